@@ -1,0 +1,51 @@
+package blueprint
+
+import "reflect"
+
+// Catalogue lists what a plugin offers to trees.
+type Catalogue struct {
+	Leaves []LeafInfo
+	// Components are those that keys may name.
+	Components []ComponentInfo
+	// Types are those that variables may name, besides Go's own.
+	Types map[string]reflect.Type
+}
+
+// LeafInfo describes something that was registered by name.
+type LeafInfo struct {
+	Name string
+	// Kind is task, condition, action, score, scope or control.
+	Kind        Kind
+	Description string
+	Ports       []Port
+	// Outcomes are the ways in which it ends. If empty: success and failure.
+	Outcomes []Outcome
+	// AgentOnly marks an external task whose system cannot see sub-entities.
+	AgentOnly bool
+	// Fault says why the leaf cannot be used, if it cannot.
+	Fault string
+}
+
+// ComponentInfo describes a component type by the name that keys use for it.
+type ComponentInfo struct {
+	Name string
+	Type reflect.Type
+}
+
+// Port describes a parameter or result of a node.
+type Port struct {
+	Name        string
+	Description string
+	// Type is that of the port's literals and keys; for an [Optional], its T.
+	Type reflect.Type
+	// Input ports are read at the start, Output ports written on success.
+	Input, Output bool
+	// Required ports may not be omitted.
+	Required bool
+	// Fixed ports take a literal, never a key.
+	Fixed bool
+	// Choices, if any, are the only literals allowed.
+	Choices []string
+	// Default is the value of an omitted input, if that is not zero.
+	Default any
+}

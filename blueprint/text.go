@@ -1,0 +1,78 @@
+package blueprint
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// String prints the tree, and then each tree that it calls, as indented text.
+func (t *Tree) String() string {
+	var text strings.Builder
+	for _, tree := range t.Trees() {
+		fmt.Fprintf(&text, "tree %s\n", word(tree.Name))
+		for _, v := range tree.Variables {
+			text.WriteString("  var " + word(v.Name))
+			if v.Type != "" {
+				text.WriteString(" " + word(v.Type))
+			}
+			if v.Initial != nil {
+				text.WriteString(" = " + literal(v.Initial))
+			}
+			text.WriteByte('\n')
+		}
+		tree.Root.print(&text, 1)
+	}
+	return text.String()
+}
+
+func (n Node) print(text *strings.Builder, depth int) {
+	text.WriteString(strings.Repeat("  ", depth) + n.String() + "\n")
+	for _, child := range n.Children {
+		child.print(text, depth+1)
+	}
+}
+
+// String describes the node in one line, without its children:
+// its kind, name and ports, with keys in braces.
+func (n Node) String() string {
+	words := []string{word(string(n.Kind))}
+	if n.Name != "" {
+		words = append(words, word(n.Name))
+	}
+	for _, port := range slices.Sorted(maps.Keys(n.Ports)) {
+		words = append(words, word(port)+"="+literal(n.Ports[port]))
+	}
+	return strings.Join(words, " ")
+}
+
+func literal(v any) string {
+	switch v := v.(type) {
+	case Key:
+		return "{" + word(string(v)) + "}"
+	case Text:
+		return word(string(v))
+	case string:
+		return word(v)
+	case time.Duration:
+		return v.String()
+	}
+	if data, err := json.Marshal(v); err == nil {
+		return string(data)
+	}
+	return fmt.Sprintf("(%T)", v)
+}
+
+// word quotes s if it would not read as one word on one line.
+func word(s string) string {
+	odd := func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune(` "{}`, r) }
+	if s == "" || strings.ContainsFunc(s, odd) {
+		return strconv.Quote(s)
+	}
+	return s
+}

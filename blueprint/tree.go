@@ -1,0 +1,104 @@
+package blueprint
+
+import (
+	"iter"
+	"reflect"
+	"strconv"
+)
+
+// Limits on a tree, with every subtree call counted as a copy. Node indices
+// are 16 bits wide, and the walk recurses as deep as the tree.
+const (
+	MaxNodes = 30_000
+	MaxDepth = 200
+)
+
+// Tree is a named behaviour. Do not change one that is in use.
+type Tree struct {
+	// Name identifies the tree in saves, hot reload and subtree calls.
+	Name string
+	// Note is free text for the tree's readers.
+	Note      string
+	Variables []Variable
+	Root      Node
+	// Source is where a reader found the tree.
+	Source Source
+}
+
+// Variable is a value that each agent keeps for each call of a tree.
+// A subtree's variables are also its parameters; see [Call].
+type Variable struct {
+	Name string
+	// Type is the Go type as package reflect prints it, such as "float64" or
+	// "main.Vec2". If empty, it is that of the ports the variable is bound to.
+	Type string
+	// Initial is a literal or a [Text]. If nil, the variable starts as zero.
+	Initial any
+	// Keep carries the value from one run of a subtree call to the next.
+	Keep bool
+}
+
+// NewTree returns a tree.
+func NewTree(name string, root Node, variables ...Variable) *Tree {
+	return &Tree{Name: name, Root: root, Variables: variables}
+}
+
+// Var declares a variable of type T.
+func Var[T any](name string, initial T) Variable {
+	return Variable{Name: name, Type: reflect.TypeFor[T]().String(), Initial: initial}
+}
+
+// Call runs another tree as a node, with variables and node memory of its own.
+// The callee's variables are the node's ports: [Node.Set] gives one its first
+// value, and [Node.Bind] makes it another name for a key of the caller.
+func Call(tree *Tree) Node {
+	call := Node{Kind: KindSubtree, Tree: tree}
+	if tree != nil {
+		call.Name = tree.Name
+	}
+	return call
+}
+
+// Walk yields each node with its ID, parents first, without entering subtrees.
+//
+// A node with no [Node.ID] of its own is identified by its place: "root" for
+// the root, and otherwise its parent's ID, a dot, and its index ("root.1.0") or,
+// for a state, its name ("root.idle"). In a compiled tree, the ID of a node
+// inside a subtree follows the ID of the call and a slash ("root.2/root.0").
+func (t *Tree) Walk() iter.Seq2[string, *Node] {
+	return func(yield func(string, *Node) bool) { walk(&t.Root, "root", yield) }
+}
+
+func walk(n *Node, id string, yield func(string, *Node) bool) bool {
+	if n.ID != "" {
+		id = n.ID
+	}
+	if !yield(id, n) {
+		return false
+	}
+	for i := range n.Children {
+		child, place := &n.Children[i], strconv.Itoa(i)
+		if child.Kind == KindState || child.Kind == KindFinal {
+			place = child.Name
+		}
+		if !walk(child, id+"."+place, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Trees returns t and every tree that it calls at any depth, each once,
+// in the order in which they are first met.
+func (t *Tree) Trees() []*Tree {
+	trees, seen := []*Tree{t}, map[*Tree]bool{t: true}
+	for i := 0; i < len(trees); i++ {
+		for _, n := range trees[i].Walk() {
+			if n.Tree != nil && !seen[n.Tree] {
+				seen[n.Tree] = true
+				trees = append(trees, n.Tree)
+			}
+		}
+	}
+	return trees
+}

@@ -1,0 +1,13 @@
+module github.com/archebt/arche-bt
+
+go 1.26
+
+require (
+	github.com/joeycumines/go-behaviortree v1.11.0 // indirect
+	github.com/joeycumines/go-bigbuff v1.21.0 // indirect
+	github.com/mlange-42/arche v0.15.3 // indirect
+	github.com/mlange-42/arche-model v0.10.0 // indirect
+	github.com/mlange-42/arche-serde v0.2.1 // indirect
+	github.com/stretchr/testify v1.12.1 // indirect
+	pgregory.net/rapid v1.3.0 // indirect
+)
