@@ -1,0 +1,173 @@
+package program
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/suggest"
+)
+
+// expandTree appends a copy of a tree, as the root or for the subtree node call.
+func (c *compiler) expandTree(tree *blueprint.Tree, call Index) {
+	if c.ids[tree] == nil {
+		for id := range tree.Walk() {
+			c.ids[tree] = append(c.ids[tree], id)
+		}
+	}
+	s := &scope{tree: tree, call: call, ids: c.ids[tree]}
+	if call != None {
+		s.prefix = c.Info[call].ID + "/"
+	}
+	c.calls = append(c.calls, s)
+	c.expand(&tree.Root, s, call, 0)
+	c.declare(s)
+}
+
+func (c *compiler) expand(source *blueprint.Node, s *scope, parent Index, place int) {
+	i, id := Index(len(c.Nodes)), s.ids[0]
+	s.ids = s.ids[1:]
+	c.Nodes = append(c.Nodes, Node{Parent: parent, Leaf: -1, Memory: -1, Mark: -1, Shield: None, Target: None})
+	c.Info = append(c.Info, Info{
+		ID: s.prefix + id, LocalID: id, Tree: s.tree, Source: source,
+		Kind: source.Kind, Parent: parent, Place: place,
+	})
+	c.scopes = append(c.scopes, s)
+	c.identify(i)
+	c.classify(i)
+
+	if source.Kind == blueprint.KindSubtree && source.Tree != nil {
+		c.expandTree(source.Tree, i)
+	}
+	for place := range source.Children {
+		c.expand(&source.Children[place], s, i, place)
+	}
+	c.Nodes[i].End = Index(len(c.Nodes))
+}
+
+func (c *compiler) identify(i Index) {
+	info := &c.Info[i]
+	if strings.Contains(info.Source.ID, "/") {
+		c.errorf(i, "ID %q has a slash, which is kept for the IDs of nodes in subtrees", info.Source.ID)
+	}
+	other, taken := c.ByID[info.ID]
+	switch {
+	case !taken:
+		c.ByID[info.ID] = i
+	case info.Source.ID != "" || c.Info[other].Source.ID != "" || c.Info[other].Parent == info.Parent:
+		// Else the two are below a pair that has been reported.
+		c.errorf(i, "ID %q is already that of %s", info.LocalID, c.Path(other))
+	}
+}
+
+// classify settles what node i is, and checks that it has the shape and place for that.
+func (c *compiler) classify(i Index) {
+	source := c.Info[i].Source
+	kind, known := source.Kind.Info()
+	switch {
+	case source.Kind == "":
+		c.errorf(i, "the node has no kind")
+	case !known:
+		var all []string
+		for _, k := range blueprint.Kinds() {
+			all = append(all, string(k.Kind))
+		}
+		c.errorf(i, "there is no kind of node %q%s", source.Kind, suggest.Hint(string(source.Kind), all))
+	case kind.Named && source.Name == "":
+		c.errorf(i, "a %s needs a name", source.Kind)
+	case kind.Registered && c.catalogue != nil:
+		c.findLeaf(i)
+		kind, _ = c.Info[i].Kind.Info()
+	case source.Kind == blueprint.KindSubtree && source.Tree == nil:
+		c.errorf(i, "there is no tree %q to call", source.Name)
+	}
+	if c.Info[i].Kind == blueprint.KindLeaf && len(source.Children) > 0 {
+		c.Info[i].Kind = blueprint.KindControl
+	}
+	n, t := &c.Nodes[i], templates[c.Info[i].Kind]
+	n.Op, n.Stop, n.Result = t.op, t.stop, t.result
+	if known {
+		c.checkChildCount(i, kind)
+		c.checkPlace(i)
+	}
+}
+
+func (c *compiler) findLeaf(i Index) {
+	info := &c.Info[i]
+	name := info.Source.Name
+	index, found := c.leaves[name]
+	if !found {
+		c.errorf(i, "no leaf %q is registered%s", name, suggest.Hint(name, slices.Collect(maps.Keys(c.leaves))))
+		return
+	}
+	leaf := &c.catalogue.Leaves[index]
+	if info.Kind != blueprint.KindLeaf && info.Kind != leaf.Kind {
+		c.errorf(i, "%q is registered as kind %s, not %s", name, leaf.Kind, info.Kind)
+		return
+	}
+	if leaf.Fault != "" {
+		c.errorf(i, "%s", leaf.Fault)
+		return
+	}
+	info.Kind, c.Nodes[i].Leaf = leaf.Kind, int32(index)
+}
+
+// leaf returns the catalogue's entry for node i, or nil.
+func (c *compiler) leaf(i Index) *blueprint.LeafInfo {
+	if n := &c.Nodes[i]; n.Leaf >= 0 && n.Op != OpEvent {
+		return &c.catalogue.Leaves[n.Leaf]
+	}
+	return nil
+}
+
+func (c *compiler) checkChildCount(i Index, kind blueprint.KindInfo) {
+	switch have, least, most := len(c.Info[i].Source.Children), kind.MinChildren, kind.MaxChildren; {
+	case least <= have && have <= most:
+	case have == 0 && least == 1:
+		c.errorf(i, "%s is empty: it needs a child", kind.Kind)
+	case most == 0:
+		c.errorf(i, "%s takes no children, but has %d", kind.Kind, have)
+	case least == most:
+		c.errorf(i, "%s takes exactly %d, but has %d children", kind.Kind, least, have)
+	default:
+		c.errorf(i, "%s takes %d to %d children, but has %d", kind.Kind, least, most, have)
+	}
+}
+
+// checkPlace enforces the kinds that only make sense together.
+func (c *compiler) checkPlace(i Index) {
+	info := &c.Info[i]
+	var parent blueprint.Kind
+	if info.Parent != None {
+		parent = c.Info[info.Parent].Kind
+	}
+	var allowed []blueprint.Kind
+	switch {
+	case parent == blueprint.KindMachine:
+		allowed = []blueprint.Kind{blueprint.KindState, blueprint.KindFinal, blueprint.KindEdge}
+	case parent == blueprint.KindState && info.Place > 0:
+		allowed = []blueprint.Kind{blueprint.KindEdge}
+	case parent == blueprint.KindUtility:
+		allowed = []blueprint.Kind{blueprint.KindScored}
+	case parent == blueprint.KindScored && info.Place == 0:
+		allowed = []blueprint.Kind{blueprint.KindScore, blueprint.KindLeaf}
+	}
+	home := homes[info.Kind]
+	switch {
+	case slices.Contains(allowed, info.Kind):
+	case allowed != nil:
+		c.errorf(i, "%s expects a node of kind %s here, not %s", parent, allowed[0], info.Kind)
+	case home != "" && (info.Kind != blueprint.KindWeighted || parent != blueprint.KindRandom):
+		c.errorf(i, "%s belongs %s", info.Kind, home)
+	}
+}
+
+var homes = map[blueprint.Kind]string{
+	blueprint.KindState:    "in a machine",
+	blueprint.KindFinal:    "in a machine",
+	blueprint.KindEdge:     "in a machine, or in a state after its body",
+	blueprint.KindWeighted: "directly below random",
+	blueprint.KindScored:   "directly below utility",
+	blueprint.KindScore:    "first in a scored node",
+}

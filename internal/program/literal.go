@@ -1,0 +1,111 @@
+package program
+
+import (
+	"bytes"
+	"encoding"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strconv"
+	"time"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/value"
+)
+
+// literal converts a literal to type t. The result is invalid if t is unknown or it does not fit.
+func (c *compiler) literal(i Index, what string, literal any, t reflect.Type) reflect.Value {
+	if t == nil {
+		return reflect.Value{}
+	}
+	v, err := Convert(literal, t)
+	if err != nil {
+		c.errorf(i, "%s has type %s: %v", what, c.typeName(t), err)
+	}
+	return v
+}
+
+// Convert returns an addressable copy of a literal as type t. What is not of
+// that type already fits if it would after a trip through a tree file.
+func Convert(literal any, t reflect.Type) (reflect.Value, error) {
+	v := reflect.New(t).Elem()
+	var err error
+	switch given := literal.(type) {
+	case nil:
+		if !value.Nillable(t) {
+			err = fmt.Errorf("null does not fit")
+		}
+	case blueprint.Text:
+		err = parse(string(given), v)
+	default:
+		if reflect.TypeOf(literal).AssignableTo(t) {
+			v.Set(reflect.ValueOf(literal))
+			value.Unshare(v)
+		} else {
+			err = recode(literal, v)
+		}
+	}
+	if err != nil {
+		return reflect.Value{}, err
+	}
+	return v, nil
+}
+
+func recode(literal any, v reflect.Value) error {
+	if d, isDuration := literal.(time.Duration); isDuration {
+		return fmt.Errorf("the duration %v does not fit", d)
+	}
+	data, err := json.Marshal(literal)
+	if err != nil {
+		return fmt.Errorf("a %T does not fit", literal)
+	}
+	if v.Type() == durationType {
+		if text, isString := literal.(string); isString {
+			return parse(text, v)
+		}
+		return fmt.Errorf(`%.60s does not fit; write a duration with its unit, such as "1.5s"`, data)
+	}
+	return decode(data, v)
+}
+
+func parse(text string, v reflect.Value) error {
+	if u, parses := v.Addr().Interface().(encoding.TextUnmarshaler); parses {
+		return u.UnmarshalText([]byte(text))
+	}
+	switch {
+	case v.Type() == durationType:
+		d, err := time.ParseDuration(text)
+		if err != nil {
+			return fmt.Errorf(`%.60q is not a duration such as "1.5s"`, text)
+		}
+		v.SetInt(int64(d))
+	case v.Kind() == reflect.String || v.Type() == anyType:
+		v.Set(reflect.ValueOf(text).Convert(v.Type()))
+	case v.Kind() == reflect.Bool:
+		b, err := strconv.ParseBool(text)
+		if err != nil {
+			return fmt.Errorf("%.60q is neither true nor false", text)
+		}
+		v.SetBool(b)
+	case v.CanFloat():
+		f, err := strconv.ParseFloat(text, v.Type().Bits())
+		if err != nil {
+			return fmt.Errorf("%.60q is not a number", text)
+		}
+		v.SetFloat(f)
+	case !json.Valid([]byte(text)):
+		return fmt.Errorf("%.60q does not fit", text)
+	default:
+		return decode([]byte(text), v)
+	}
+	return nil
+}
+
+func decode(data []byte, v reflect.Value) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(v.Addr().Interface()); err != nil {
+		return fmt.Errorf("%.60s does not fit (%w)", data, err)
+	}
+	return nil
+}
