@@ -9,5 +9,6 @@ require (
 	github.com/mlange-42/arche-model v0.10.0 // indirect
 	github.com/mlange-42/arche-serde v0.2.1 // indirect
 	github.com/stretchr/testify v1.12.1 // indirect
+	go.yaml.in/yaml/v3 v3.0.5 // indirect
 	pgregory.net/rapid v1.3.0 // indirect
 )

@@ -21,6 +21,11 @@ type Tree struct {
 	Note      string
 	Variables []Variable
 	Root      Node
+	// Subtrees are the other trees of this tree's file, in order, so that saving
+	// keeps those that nothing calls. A tree need not be here to be called.
+	Subtrees []*Tree
+	// Schema is the file's "$schema" field, which only text editors read.
+	Schema string
 	// Source is where a reader found the tree.
 	Source Source
 }

@@ -1,0 +1,169 @@
+package blueprint
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/archebt/arche-bt/internal/jsonfile"
+	"github.com/archebt/arche-bt/internal/suggest"
+)
+
+// maxFiles bounds the files that one tree is read from.
+const maxFiles = 256
+
+// Load reads a tree from a JSON file, with the files that it calls into.
+// It opens nothing outside fsys. The error, if any, is a [Problems].
+//
+// Load checks the notation only. A tree with an empty sequence or an edge to
+// nowhere loads, so that an editor can hold it; compiling reports such faults.
+//
+// See also [Marshal] and [Watch].
+func Load(fsys fs.FS, name string) (*Tree, error) {
+	data, err := jsonfile.Read(fsys, name)
+	if err != nil {
+		return nil, Problems{{Source: Source{File: name}, Message: jsonfile.Cause(err)}}
+	}
+	return Unmarshal(data, fsys, name)
+}
+
+// Unmarshal is [Load] with the contents of the file given, as from an editor that
+// has not saved yet. If the tree calls into no other file, fsys may be nil.
+func Unmarshal(data []byte, fsys fs.FS, name string) (*Tree, error) {
+	l := &loader{fsys: fsys, files: map[string]map[string]*Tree{}}
+	tree := l.read(name, data)
+	// Linking a call may read a file, which adds more calls.
+	for i := 0; i < len(l.calls) && len(l.problems) < maxProblems; i++ {
+		l.link(l.calls[i])
+	}
+	if l.problems == nil {
+		l.refuseCycles(tree)
+	}
+	if l.problems != nil {
+		return nil, l.problems
+	}
+	return tree, nil
+}
+
+type loader struct {
+	trail
+	fsys fs.FS
+	// files holds the trees of each file by name; nil for a file that is bad.
+	files map[string]map[string]*Tree
+	calls []pendingCall
+	// bytes and nodes count across all files.
+	bytes, nodes int
+}
+
+// pendingCall is a subtree node whose tree may not have been read yet.
+type pendingCall struct {
+	node         *Node
+	caller       *Tree
+	callee, file string
+}
+
+func (l *loader) link(call pendingCall) {
+	name := call.node.Source.File
+	if call.file == "" {
+		call.node.Tree = l.files[name][call.callee]
+		return
+	}
+	name = path.Join(path.Dir(name), call.file)
+	var fault string
+	switch _, known := l.files[name]; {
+	case strings.Contains(call.file, `\`):
+		fault = "write a path with / between folders"
+	case path.IsAbs(call.file) || !fs.ValidPath(name) || l.fsys == nil:
+		fault = "it lies outside the folder that trees are read from"
+	case !isNative(name):
+		fault = "only a .json tree file can be called into"
+	case !known:
+		fault = l.open(name)
+	}
+	trees := l.files[name]
+	if call.node.Tree = trees[call.callee]; fault == "" && trees != nil && call.node.Tree == nil {
+		fault = fmt.Sprintf("it has no tree %q%s", call.callee, suggest.Hint(call.callee, slices.Collect(maps.Keys(trees))))
+	}
+	if fault != "" {
+		l.reportAt(call.caller, call.node, fmt.Sprintf("file %q: %s", call.file, fault))
+	}
+}
+
+// open reads a further file, and says why if it cannot.
+func (l *loader) open(name string) (fault string) {
+	l.files[name] = nil
+	if len(l.files) > maxFiles {
+		return fmt.Sprintf("a tree may be read from at most %d files", maxFiles)
+	}
+	data, err := jsonfile.Read(l.fsys, name)
+	if err != nil {
+		return jsonfile.Cause(err) + l.nearestFile(name)
+	}
+	if l.bytes+len(data) > jsonfile.MaxSize {
+		return fmt.Sprintf("the tree's files are larger than %d MiB together", jsonfile.MaxSize>>20)
+	}
+	l.read(name, data)
+	return ""
+}
+
+func (l *loader) nearestFile(name string) string {
+	entries, _ := fs.ReadDir(l.fsys, path.Dir(name)) // without them there is just no hint
+	var others []string
+	for _, entry := range entries {
+		if entry.Name() != path.Base(name) {
+			others = append(others, entry.Name())
+		}
+	}
+	return suggest.Hint(path.Base(name), others)
+}
+
+func isNative(file string) bool { return strings.EqualFold(path.Ext(file), ".json") }
+
+// reportAt adds a problem about a node of a tree that is complete.
+func (t *trail) reportAt(tree *Tree, target *Node, message string) {
+	var search func(n *Node, place, siblings int)
+	search = func(n *Node, place, siblings int) {
+		t.enter(n, place, siblings)
+		if n == target {
+			t.report(n.Source, message)
+		}
+		for i := range n.Children {
+			search(&n.Children[i], i, len(n.Children))
+		}
+		t.leave()
+	}
+	t.tree = tree
+	search(&tree.Root, 0, 1)
+}
+
+// refuseCycles reports the first cycle of calls that the trees of a file lead to.
+func (t *trail) refuseCycles(main *Tree) {
+	var open []string
+	const done = -1
+	places := map[*Tree]int{} // in open, or done
+	var isSound func(tree *Tree) bool
+	isSound = func(tree *Tree) bool {
+		places[tree], open = len(open), append(open, tree.Name)
+		for _, n := range tree.Walk() {
+			switch place, seen := places[n.Tree]; {
+			case n.Tree == nil || place == done:
+			case seen:
+				cycle := strings.Join(append(open[place:], n.Tree.Name), " -> ")
+				t.reportAt(tree, n, "subtrees call each other in a cycle: "+cycle)
+				return false
+			case !isSound(n.Tree):
+				return false
+			}
+		}
+		places[tree], open = done, open[:len(open)-1]
+		return true
+	}
+	for _, tree := range append([]*Tree{main}, main.Subtrees...) {
+		if tree != nil && places[tree] != done && !isSound(tree) {
+			return
+		}
+	}
+}
