@@ -8,7 +8,9 @@ require (
 	github.com/mlange-42/arche v0.15.3 // indirect
 	github.com/mlange-42/arche-model v0.10.0 // indirect
 	github.com/mlange-42/arche-serde v0.2.1 // indirect
+	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3 // indirect
 	github.com/stretchr/testify v1.12.1 // indirect
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
+	golang.org/x/text v0.14.0 // indirect
 	pgregory.net/rapid v1.3.0 // indirect
 )

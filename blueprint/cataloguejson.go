@@ -1,0 +1,213 @@
+package blueprint
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/archebt/arche-bt/internal/jsonfile"
+	"github.com/archebt/arche-bt/internal/shape"
+)
+
+type catalogueJSON struct {
+	Version    int                   `json:"version"`
+	Leaves     []leafJSON            `json:"leaves,omitempty"`
+	Components []componentJSON       `json:"components,omitempty"`
+	Types      map[string]shape.Type `json:"types,omitempty"`
+}
+
+type leafJSON struct {
+	Name        string     `json:"name"`
+	Kind        Kind       `json:"kind"`
+	Description string     `json:"description,omitempty"`
+	Ports       []portJSON `json:"ports,omitempty"`
+	Outcomes    []Outcome  `json:"outcomes,omitempty"`
+	AgentOnly   bool       `json:"agentOnly,omitempty"`
+	Fault       string     `json:"fault,omitempty"`
+}
+
+type portJSON struct {
+	Name        string          `json:"name"`
+	Type        string          `json:"type"`
+	Description string          `json:"description,omitempty"`
+	Input       bool            `json:"input,omitempty"`
+	Output      bool            `json:"output,omitempty"`
+	Required    bool            `json:"required,omitempty"`
+	Fixed       bool            `json:"fixed,omitempty"`
+	Choices     []string        `json:"choices,omitempty"`
+	Default     json.RawMessage `json:"default,omitempty"`
+}
+
+type componentJSON struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+}
+
+// MarshalJSON describes the catalogue for tools that do not link the game,
+// with each Go type given by its name and shape.
+func (c Catalogue) MarshalJSON() ([]byte, error) {
+	file := catalogueJSON{Version: formatVersion}
+	var types shape.Table
+	for _, name := range slices.Sorted(maps.Keys(c.Types)) {
+		types.AddVariable(name, c.Types[name])
+	}
+	for _, leaf := range c.Leaves {
+		var ports []portJSON
+		for _, p := range leaf.Ports {
+			ports = append(ports, portJSON{
+				Name: p.Name, Type: types.Add(p.Type), Description: p.Description, Input: p.Input, Output: p.Output,
+				Required: p.Required, Fixed: p.Fixed, Choices: p.Choices, Default: formatDefault(p.Default),
+			})
+		}
+		file.Leaves = append(file.Leaves, leafJSON{
+			Name: leaf.Name, Kind: leaf.Kind, Description: leaf.Description, Ports: ports,
+			Outcomes: leaf.Outcomes, AgentOnly: leaf.AgentOnly, Fault: leaf.Fault,
+		})
+	}
+	for _, component := range c.Components {
+		file.Components = append(file.Components, componentJSON{component.Name, types.Add(component.Type)})
+	}
+	file.Types = types.Types
+	return jsonfile.Encode(file)
+}
+
+func formatDefault(v any) json.RawMessage {
+	if v == nil {
+		return nil
+	}
+	text, err := formatArgument(v, false)
+	if err != nil { // a default is only shown, so infinity need not spoil the catalogue
+		text, _ = formatArgument(Text(fmt.Sprint(v)), false)
+	}
+	return json.RawMessage(text)
+}
+
+// UnmarshalJSON reads what [Catalogue.MarshalJSON] wrote. The error is a [Problems].
+//
+// The types that it gives are stand-ins, good for checking trees but not for running
+// them. A named number or string becomes a plain one, and a type that parses its own
+// literals takes any literal.
+func (c *Catalogue) UnmarshalJSON(data []byte) error {
+	var r catalogueReader
+	r.Report = func(line int, message string) { r.report(Source{Line: line}, message) }
+	top, err := jsonfile.Parse(data)
+	if err != nil {
+		r.Report(err.Line, err.Message)
+	} else if r.Only(top, "version", "leaves", "components", "types") && r.Version(top, formatVersion) {
+		r.read(top)
+	}
+	if r.problems != nil {
+		return r.problems
+	}
+	*c = r.Catalogue
+	return nil
+}
+
+type catalogueReader struct {
+	Catalogue
+	trail
+	jsonfile.Checker
+	builder shape.Builder
+}
+
+func (r *catalogueReader) read(top *jsonfile.Value) {
+	r.Types, r.builder.Types = map[string]reflect.Type{}, map[string]shape.Type{}
+	types := r.Fields(top.Field("types"))
+	for _, v := range types {
+		r.builder.Types[v.Name] = r.readShape(&v)
+	}
+	for _, v := range types {
+		if t := r.build(&v, v.Name); r.builder.Types[v.Name].Variable {
+			r.Types[v.Name] = t
+		}
+	}
+	names := map[string]bool{}
+	for _, v := range r.List(top.Field("leaves")) {
+		if r.Only(&v, "name", "kind", "description", "ports", "outcomes", "agentOnly", "fault") {
+			leaf := r.readLeaf(&v)
+			if names[leaf.Name] {
+				r.Errorf(&v, "there are two leaves named %q", leaf.Name)
+			}
+			names[leaf.Name], r.Leaves = true, append(r.Leaves, leaf)
+		}
+	}
+	for _, v := range r.List(top.Field("components")) {
+		if r.Only(&v, "name", "type") {
+			r.Components = append(r.Components, ComponentInfo{r.Text(r.Need(&v, "name")), r.build(&v, r.Text(r.Need(&v, "type")))})
+		}
+	}
+}
+
+// build stops at the first problem, which every user of a bad type would repeat.
+func (r *catalogueReader) build(at *jsonfile.Value, name string) reflect.Type {
+	if r.problems != nil {
+		return nil
+	}
+	t, err := r.builder.Build(name)
+	if err != nil && at.Name != "" {
+		r.Errorf(at, "type %.60q: %v", name, err)
+	} else if err != nil {
+		r.Errorf(at, "%v", err)
+	}
+	return t
+}
+
+func (r *catalogueReader) readShape(v *jsonfile.Value) (t shape.Type) {
+	if !r.Only(v, "shape", "custom", "key", "elem", "len", "fields", "variable") {
+		return t
+	}
+	t.Shape, t.Key, t.Elem = r.Text(r.Need(v, "shape")), r.Text(v.Field("key")), r.Text(v.Field("elem"))
+	t.Custom, t.Variable = r.Flag(v.Field("custom")), r.Flag(v.Field("variable"))
+	if length := v.Field("len"); length != nil {
+		var err error
+		t.Len, err = strconv.Atoi(length.String())
+		r.Expect(length, err == nil, "a whole number")
+	}
+	for _, f := range r.List(v.Field("fields")) {
+		if r.Only(&f, "name", "type", "json", "embedded") {
+			t.Fields = append(t.Fields, shape.Field{
+				Name: r.Text(r.Need(&f, "name")), Type: r.Text(r.Need(&f, "type")),
+				JSON: r.Text(f.Field("json")), Embedded: r.Flag(f.Field("embedded")),
+			})
+		}
+	}
+	return t
+}
+
+func (r *catalogueReader) readLeaf(v *jsonfile.Value) LeafInfo {
+	leaf := LeafInfo{
+		Name: r.Text(r.Need(v, "name")), Description: r.Text(v.Field("description")),
+		AgentOnly: r.Flag(v.Field("agentOnly")), Fault: r.Text(v.Field("fault")),
+	}
+	if kind := r.Need(v, "kind"); kind != nil {
+		text, _ := kind.Token.(string)
+		info, _ := Kind(text).Info()
+		r.Expect(kind, info.Registered && info.Kind != KindLeaf, "task, condition, action, score, scope or control")
+		leaf.Kind = info.Kind
+	}
+	for _, outcome := range r.List(v.Field("outcomes")) {
+		leaf.Outcomes = append(leaf.Outcomes, Outcome(r.Text(&outcome)))
+	}
+	for _, p := range r.List(v.Field("ports")) {
+		if r.Only(&p, "name", "type", "description", "input", "output", "required", "fixed", "choices", "default") {
+			leaf.Ports = append(leaf.Ports, r.readPort(&p))
+		}
+	}
+	return leaf
+}
+
+func (r *catalogueReader) readPort(v *jsonfile.Value) Port {
+	port := Port{
+		Name: r.Text(r.Need(v, "name")), Type: r.build(v, r.Text(r.Need(v, "type"))), Description: r.Text(v.Field("description")),
+		Input: r.Flag(v.Field("input")), Output: r.Flag(v.Field("output")),
+		Required: r.Flag(v.Field("required")), Fixed: r.Flag(v.Field("fixed")),
+		Default: readArgument(r.Checker, v.Field("default")),
+	}
+	for _, choice := range r.List(v.Field("choices")) {
+		port.Choices = append(port.Choices, r.Text(&choice))
+	}
+	return port
+}

@@ -1,0 +1,146 @@
+package blueprint
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const schemaFile = "../docs/tree.schema.json"
+
+var updateSchema = flag.Bool("update-schema", false, "rewrite "+schemaFile)
+
+type schema = map[string]any
+
+func ref(name string) schema { return schema{"$ref": "#/definitions/" + name} }
+
+func described(s schema, description string) schema {
+	s["description"] = description
+	return s
+}
+
+func closed(properties schema, required ...string) schema {
+	return schema{"type": "object", "properties": properties, "required": required, "additionalProperties": false}
+}
+
+func portSchema(port Port) schema {
+	literal := map[reflect.Type]schema{
+		reflect.TypeFor[time.Duration](): ref("duration"), reflect.TypeFor[int](): {"type": "integer"},
+		reflect.TypeFor[float64](): {"type": "number"}, reflect.TypeFor[bool](): {"type": "boolean"},
+		reflect.TypeFor[string](): {"type": "string"}, reflect.TypeFor[any](): {},
+	}[port.Type]
+	if port.Choices != nil {
+		literal = schema{"enum": port.Choices}
+	}
+	options := []schema{literal, ref("tagged")}
+	if !port.Fixed {
+		options = append(options, ref("key"))
+	}
+	return schema{"description": port.Description, "anyOf": options}
+}
+
+func kindSchema(f *form) schema {
+	properties := schema{}
+	for _, field := range f.fields {
+		properties[field] = schema{"type": "string"}
+	}
+	properties["ports"], properties[f.children] = ref("ports"), ref("nodes")
+	if f.Kind == KindState {
+		properties["edges"] = ref("nodes")
+	}
+	for _, port := range f.Ports {
+		if port.Name == f.headPort {
+			properties[f.head] = portSchema(port)
+		} else {
+			properties[port.Name] = portSchema(port)
+		}
+	}
+	described(properties[f.head].(schema), f.Description)
+	return closed(properties, f.head)
+}
+
+func treeSchema() schema {
+	text := schema{"type": "string"}
+	tree := func() schema {
+		return schema{"name": text, "note": text, "root": ref("node"), "variables": schema{"type": "array", "items": closed(schema{
+			"name":    text,
+			"type":    described(schema{"type": "string"}, "A Go type, such as float64 or main.Vec2; if omitted, that of the ports it is bound to."),
+			"initial": schema{},
+			"keep":    described(schema{"type": "boolean"}, "Carry the value from one run of a subtree call to the next."),
+		}, "name")}}
+	}
+	defs := schema{
+		"nodes":    schema{"if": schema{"type": "array"}, "then": schema{"items": ref("node")}, "else": ref("node")},
+		"ports":    described(schema{"type": "object"}, "A literal, or a key in braces, for each port."),
+		"key":      schema{"type": "string", "pattern": `^\{.*\}$`},
+		"duration": schema{"type": "string", "pattern": `^[-+]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$`},
+		"tagged":   schema{"type": "object", "minProperties": 1, "maxProperties": 1, "propertyNames": schema{"pattern": `^\$`}},
+	}
+	// Choosing by the head, not by trying every kind, gives an editor one error for one slip.
+	heads, byHead, hasHead := schema{}, schema{}, []schema{}
+	for _, info := range Kinds() {
+		f := forms[headOf(info.Kind)]
+		defs[string(f.Kind)+"Node"], byHead[f.head] = kindSchema(f), ref(string(f.Kind)+"Node")
+		heads[f.head], hasHead = described(schema{}, f.Description), append(hasHead, schema{"required": []string{f.head}})
+	}
+	defs["node"] = schema{"type": "object", "properties": heads, "anyOf": hasHead, "dependencies": byHead}
+
+	top := tree()
+	top["$schema"], top["version"] = text, schema{"const": formatVersion}
+	top["subtrees"] = schema{"type": "array", "items": closed(tree(), "name", "root")}
+	file := closed(top, "version", "name", "root")
+	file["$schema"], file["title"], file["definitions"] = "http://json-schema.org/draft-07/schema#", "arche-bt tree", defs
+	return file
+}
+
+func TestSchemaIsInStepWithTheKinds(t *testing.T) {
+	want, err := json.MarshalIndent(treeSchema(), "", "  ")
+	require.NoError(t, err)
+	if *updateSchema {
+		require.NoError(t, os.WriteFile(schemaFile, append(want, '\n'), 0o644))
+	}
+	shipped, err := os.ReadFile(schemaFile)
+	require.NoError(t, err)
+	assert.JSONEq(t, string(want), string(shipped), "run: go test ./blueprint -update-schema")
+}
+
+func TestSchemaWithAValidator(t *testing.T) {
+	validator, err := jsonschema.NewCompiler().Compile(schemaFile)
+	require.NoError(t, err)
+	validate := func(data []byte) error {
+		document, err := jsonschema.UnmarshalJSON(bytes.NewReader(data))
+		require.NoError(t, err)
+		return validator.Validate(document)
+	}
+	data, err := os.ReadFile("testdata/v1/everything.json")
+	require.NoError(t, err)
+	require.NoError(t, validate(data))
+	for right, wrong := range map[string]string{
+		`"version": 1`: `"version": 2`, `"selector"`: `"selecter"`, `"upTo"`: `"upto"`, `"500ms"`: `"500"`,
+		`"retry": 2`: `"retry": 2.5`, `"then": "last"`: `"then": "first"`, `"join": true`: `"join": "{key}"`,
+		`"keep"`: `"kept"`, `{"fail": []}`: `{"fail": [], "idle": []}`, `"to": "done", `: ``, `"name": "spare",`: ``,
+	} {
+		require.Contains(t, string(data), right)
+		assert.Error(t, validate([]byte(strings.Replace(string(data), right, wrong, 1))), wrong)
+	}
+}
+
+// A field with the name of a kind would make a node of two kinds.
+func TestNoFieldIsNamedLikeAKind(t *testing.T) {
+	for _, f := range forms {
+		for _, field := range f.fields[1:] {
+			assert.Nil(t, forms[field], "%s in %s", field, f.Kind)
+		}
+		assert.Len(t, slices.Compact(slices.Sorted(slices.Values(f.fields))), len(f.fields), f.Kind)
+	}
+}
