@@ -107,7 +107,13 @@ const (
 
 	Successes = 0 // that a parallel needs, or 0 for all
 	Failures  = 1 // that fail it, or 0 if omitted
-	Verdict   = 2 // its result plus one, once that is certain
+	Verdict   = 2 // its result, in the form of a mark, once that is certain
+)
+
+// The marks that a parallel keeps about a child that has ended.
+const (
+	BranchSucceeded = 1
+	BranchFailed    = 2
 )
 
 type template struct {

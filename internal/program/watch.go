@@ -35,7 +35,7 @@ func (c *compiler) plan(i Index, above vigil) {
 	}
 
 	for child := range c.Children(i) {
-		below := above
+		var below vigil
 		switch {
 		case n.Op == OpParallel:
 			below = vigil{tangled: true}

@@ -18,6 +18,7 @@ type Field struct {
 	Input, Output bool
 	// Type is the field's, or for a blueprint.Optional that of its value.
 	Type     reflect.Type
+	Index    int
 	Offset   uintptr
 	Optional bool
 	// GivenOffset locates the flag of an Optional.
@@ -36,7 +37,7 @@ func FieldOf(f reflect.StructField) (field Field, isPort bool) {
 	field = Field{
 		Name: name, Description: f.Tag.Get("doc"), Default: f.Tag.Get("default"),
 		Input: direction == "" || direction == "inout", Output: direction == "out" || direction == "inout",
-		Type: f.Type, Offset: f.Offset,
+		Type: f.Type, Index: f.Index[0], Offset: f.Offset,
 	}
 	if f.Type.PkgPath() == blueprintPackage && strings.HasPrefix(f.Type.Name(), "Optional[") {
 		field.Optional, field.Type, field.GivenOffset = true, f.Type.Field(0).Type, f.Offset+f.Type.Field(1).Offset

@@ -1,0 +1,76 @@
+package engine
+
+import (
+	"sync"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archebt/arche-bt/components"
+)
+
+// Result is the end of one run of a task, on its way to becoming a transition.
+type Result struct {
+	Agent   ecs.Entity
+	Run     uint32
+	Outcome components.Code
+}
+
+// Letter is a result that came by ticket.
+type Letter struct {
+	Result
+	// Outputs is nil or a value of the task's type.
+	Outputs any
+}
+
+// Inbox is the one part of the resource that other goroutines touch.
+type Inbox struct {
+	mutex   sync.Mutex
+	letters []Letter
+}
+
+// Post adds a letter.
+func (in *Inbox) Post(letter Letter) {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	in.letters = append(in.letters, letter)
+}
+
+// Take moves the letters to the end of a list.
+func (in *Inbox) Take(list []Letter) []Letter {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	list = append(list, in.letters...)
+	clear(in.letters)
+	in.letters = in.letters[:0]
+	return list
+}
+
+// Peek returns a copy of the letters.
+func (in *Inbox) Peek() []Letter {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	return append([]Letter(nil), in.letters...)
+}
+
+// RunnerOf returns the runner that is still on a result's run, with its cursor, or nil.
+func (b *Behaviours) RunnerOf(result Result) (ecs.Entity, *components.TaskTree) {
+	a := b.Find(result.Agent)
+	if a == nil || result.Run == 0 {
+		return ecs.Entity{}, nil
+	}
+	for runner, cursor := range b.Cursors(a) {
+		if cursor.Run == result.Run {
+			return runner, cursor
+		}
+	}
+	return ecs.Entity{}, nil
+}
+
+// SignalOf returns the transition on a runner, unless there is none or it is for an earlier run.
+func (b *Behaviours) SignalOf(runner ecs.Entity, run uint32) *components.TaskTransition {
+	signal := (*components.TaskTransition)(b.World.GetUnchecked(runner, b.IDs.Transition))
+	if signal == nil || signal.Run != 0 && signal.Run != run {
+		return nil
+	}
+	return signal
+}

@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archebt/arche-bt/components"
+)
+
+// View is what user code sees of a set of rows: a stretch of one archetype for
+// a task system, or a single agent for a leaf or hook.
+type View struct {
+	// From and To bound the rows to be yielded next. Row is the one at hand.
+	From, To, Row int
+	// Tasks is the start of the archetype's column of tasks.
+	Tasks  unsafe.Pointer
+	Delta  float64
+	Engine *Behaviours
+
+	cursors *components.TaskTree
+	query   ecs.Query
+	task    ecs.ID
+	length  int
+	open    bool
+	// direct: the rows are the agents themselves, not branches.
+	direct bool
+	filled []uint8
+	// Columns holds the start of each agent component's column, once asked for.
+	Columns [256]unsafe.Pointer
+}
+
+// Views lends views to task systems. There are several only if loops are nested.
+type Views struct {
+	// Reopening is called when a task system begins a further loop.
+	Reopening func()
+	// Used says that the current task system has begun one.
+	Used  bool
+	views []*View
+}
+
+// Column returns the index in [View.Columns] for a component.
+func (b *Behaviours) Column(id ecs.ID) uint8 {
+	if !slices.Contains(b.columns, id) {
+		b.columns = append(b.columns, id)
+	}
+	return uint8(slices.Index(b.columns, id))
+}
+
+// Open starts a pass over the runners of a task.
+func (b *Behaviours) Open(task *Leaf) *View {
+	vs := &b.Views
+	if vs.Used && !b.World.IsLocked() {
+		vs.Reopening()
+	}
+	vs.Used = true
+	i := slices.IndexFunc(vs.views, func(v *View) bool { return !v.open })
+	if i < 0 {
+		i, vs.views = len(vs.views), append(vs.views, &View{Engine: b})
+	}
+	v := vs.views[i]
+	v.query, v.task, v.open = b.World.Query(&task.Active), task.ID, true
+	v.length, v.To = 0, 0
+	return v
+}
+
+// Abandon closes the views that are open, and returns the cursor of the innermost one's row.
+func (vs *Views) Abandon() (at components.TaskTree, found bool) {
+	for _, v := range vs.views {
+		if v.open {
+			at, found = *v.Cursor(v.Row), true
+			v.Close()
+		}
+	}
+	return at, found
+}
+
+// Close ends a pass early.
+func (v *View) Close() {
+	v.open = false
+	v.query.Close()
+}
+
+// Next moves on to the next stretch of rows whose agents think in this frame
+// with one time step. It closes the view when there is none.
+func (v *View) Next() bool {
+	b := v.Engine
+	for v.To < v.length || v.nextArchetype() {
+		v.From, v.Delta = v.To, b.Clock.Seconds
+		if v.direct && len(b.Resting)+len(b.Paced) == 0 {
+			v.To = v.length
+			return true
+		}
+		for v.From < v.length && !v.thinks(v.From) {
+			v.From++
+		}
+		if v.To = v.From; v.From == v.length {
+			continue
+		}
+		v.Delta = b.DeltaOf(v.Cursor(v.From).Agent.ID())
+		for v.To++; v.To < v.length && v.thinks(v.To) && b.DeltaOf(v.Cursor(v.To).Agent.ID()) == v.Delta; {
+			v.To++
+		}
+		return true
+	}
+	return false
+}
+
+func (v *View) thinks(row int) bool {
+	agent := v.Cursor(row).Agent
+	return !v.Engine.Resting.Has(agent.ID()) && (v.direct || v.Engine.World.Alive(agent))
+}
+
+func (v *View) nextArchetype() bool {
+	for _, column := range v.filled {
+		v.Columns[column] = nil
+	}
+	v.filled = v.filled[:0]
+	if v.open = v.query.Step(max(v.length, 1)); !v.open {
+		return false
+	}
+	b := v.Engine
+	mask := v.query.Mask()
+	length, known := b.Moves.Rows(&mask)
+	if !known {
+		length = 1 // arche does not tell where a relation's archetype ends
+	}
+	v.length, v.To, v.Row, v.direct = length, 0, 0, !mask.Get(b.IDs.Branch)
+	v.cursors, v.Tasks = (*components.TaskTree)(v.query.Get(b.IDs.Tree)), v.query.Get(v.task)
+	return true
+}
+
+// Cursor returns the cursor in a row.
+func (v *View) Cursor(row int) *components.TaskTree {
+	return (*components.TaskTree)(unsafe.Add(unsafe.Pointer(v.cursors), uintptr(row)*unsafe.Sizeof(components.TaskTree{})))
+}
+
+// Find returns a component of a row's agent, or nil, and notes its column if it has one.
+func (v *View) Find(row int, column uint8) unsafe.Pointer {
+	world, id, agent := v.Engine.World, v.Engine.columns[column], v.Cursor(row).Agent
+	if v.direct {
+		if v.Columns[column] = v.query.Get(id); v.Columns[column] != nil {
+			v.filled = append(v.filled, column)
+		}
+	}
+	if !world.Alive(agent) {
+		return nil
+	}
+	return world.GetUnchecked(agent, id)
+}

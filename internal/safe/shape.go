@@ -1,0 +1,69 @@
+package safe
+
+import (
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archebt/arche-bt/internal/value"
+)
+
+// shape is what is known of the archetypes with one set of components.
+type shape struct {
+	mask     ecs.Mask
+	pointers []pointer
+	// rows is a closed query over the one archetype of a shape without a
+	// relation. arche never drops such an archetype, and a copy of the query
+	// counts and indexes it afresh, without the cost of a lock or a lookup.
+	rows ecs.Query
+
+	hasRelation bool
+	relation    ecs.ID
+	related     ecs.RelationFilter
+}
+
+// pointer locates one pointer in a row.
+type pointer struct {
+	component ecs.ID
+	offset    uintptr
+}
+
+type shapes map[ecs.Mask]*shape
+
+func (m *Mover) shapeOf(mask *ecs.Mask) *shape {
+	s := m.shapes[*mask]
+	if s == nil {
+		s = m.study(*mask)
+		if m.shapes == nil {
+			m.shapes = shapes{}
+		}
+		m.shapes[*mask] = s
+	}
+	return s
+}
+
+func (m *Mover) study(mask ecs.Mask) *shape {
+	s := &shape{mask: mask}
+	for _, id := range ecs.ComponentIDs(m.world) {
+		if !mask.Get(id) {
+			continue
+		}
+		info, _ := ecs.ComponentInfo(m.world, id)
+		offsets := value.PointerOffsets(info.Type)
+		m.suspect.Set(id, len(offsets) > 0)
+		for _, offset := range offsets {
+			s.pointers = append(s.pointers, pointer{id, offset})
+		}
+		if info.IsRelation {
+			s.hasRelation, s.relation = true, id
+		}
+	}
+	exactly := mask.Exclusive()
+	if s.hasRelation {
+		s.related.Filter = &exactly
+		return s
+	}
+	cached := m.world.Cache().Register(&exactly)
+	s.rows = m.world.Query(&cached)
+	s.rows.Close()
+	m.world.Cache().Unregister(&cached)
+	return s
+}
