@@ -16,7 +16,7 @@ type TaskTree struct {
 	Tree  uint16 `json:"-"`
 	Node  uint16 `json:"-"`
 	// Run is the serial number of this run of the node.
-	// It is 0 while the node has yet to be entered.
+	// It is 0 while the node has yet to be entered, and when the tree has ended.
 	Run uint32 `json:"-"`
 }
 

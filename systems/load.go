@@ -1,0 +1,114 @@
+package systems
+
+import (
+	"fmt"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/program"
+)
+
+// load reads the agent's cursors into the lanes, and sees off the tasks that have ended.
+func (w *walker) load() {
+	w.openNotebook()
+	lost := !w.loadLane(0, w.Engine.Root(w.Agent))
+	for i := 1; i < len(w.lanes); i++ {
+		lost = !w.loadLane(i, *w.Tree.Runner(w.Memory, i)) || lost
+	}
+	w.loaded = true
+	for i := range w.lanes {
+		if l := &w.lanes[i]; l.phase == ended && l.task != nil {
+			w.finish(l)
+		}
+	}
+	if lost {
+		w.haltLost()
+	}
+}
+
+// loadLane reads one runner, and reports false if it or its cursor was removed by hand.
+func (w *walker) loadLane(i int, runner ecs.Entity) bool {
+	b, l := w.Engine, &w.lanes[i]
+	*l = lane{cursor: cursor{at: none}, owed: none, runner: runner}
+	if runner.IsZero() {
+		if i == 0 {
+			l.at = root // the first step
+		}
+		return true
+	}
+	tree := b.CursorOf(runner)
+	if tree == nil {
+		w.loadLost(i)
+		return false
+	}
+	l.at, l.run = index(tree.Node), tree.Run
+	if l.run != 0 {
+		l.phase = waiting
+	}
+	l.task = w.Tree.TaskAt(tree.Node, tree.Run)
+	signal := (*components.TaskTransition)(b.World.GetUnchecked(runner, b.IDs.Transition))
+	l.signalled = signal != nil
+	if l.task == nil {
+		return true
+	}
+	if b.World.HasUnchecked(runner, l.task.ID) {
+		l.owed = l.at
+	} else {
+		l.phase, l.result = ended, failure
+	}
+	if l.signalled && (signal.Run == 0 || signal.Run == l.run) {
+		l.phase, l.result = ended, signal.Outcome
+	}
+	return true
+}
+
+// loadLost fails a lane whose place is unknown. If the entity is still there,
+// its components tell which task is owed a stop.
+func (w *walker) loadLost(i int) {
+	b, l, top := w.Engine, &w.lanes[i], w.Tree.Lanes[i]
+	l.cursor = cursor{at: top, phase: ended, result: failure}
+	b.Probes.Stale = true
+	if !b.World.Alive(l.runner) {
+		l.runner = ecs.Entity{}
+		return
+	}
+	l.signalled = b.World.HasUnchecked(l.runner, b.IDs.Transition)
+	for j := top; j < w.nodes[top].End; j++ {
+		if n := &w.nodes[j]; n.Op == program.OpTask && int(n.Lane) == i && b.World.HasUnchecked(l.runner, w.Tree.Links[j].Leaf.ID) {
+			l.owed = j
+		}
+	}
+}
+
+func (w *walker) haltLost() {
+	for i, top := range w.Tree.Lanes {
+		if l := &w.lanes[i]; l.phase == ended && l.run == 0 {
+			if l.owed != none {
+				l.task = w.Tree.Links[l.owed].Leaf
+			}
+			w.halt(top, l.cursor)
+		}
+	}
+}
+
+// finish writes the outputs of a task that has ended, and calls its stop hook.
+func (w *walker) finish(l *lane) {
+	link := &w.Tree.Links[l.at]
+	outcome := l.task.Outcome(l.result)
+	if outcome == "" {
+		w.Cursor.Node = uint16(l.at)
+		panic(fmt.Sprintf("task %q ended with an outcome that it did not declare; it has %q", l.task.Name, l.task.Outcomes))
+	}
+	if len(link.Outputs) > 0 && l.result != failure {
+		if data := w.taskData(l); data == nil || !w.Write(link, data) {
+			l.result, outcome = failure, l.task.Outcome(failure)
+		}
+	}
+	if w.noting {
+		w.because(engine.ByResult, l.at)
+		w.noteEnd(l.at, l.result)
+	}
+	w.stopTask(l, engine.End{Outcome: outcome})
+}

@@ -1,0 +1,105 @@
+package systems
+
+import (
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/engine"
+)
+
+// Reap notices what was removed with plain arche calls. It frees the branches,
+// scopes and memory of a removed agent, stops an agent that lost its TaskTree,
+// and has a removed task or branch fail.
+//
+// It compares counts, and looks at agents only in a frame in which they differ.
+// The world's one listener is left to the user.
+type Reap struct {
+	w        walker
+	detached ecs.CachedFilter
+}
+
+// Initialize finds the plugin's resource.
+func (s *Reap) Initialize(world *ecs.World) {
+	s.w.Init(resource(world))
+	s.detached = world.Cache().Register(ecs.All(s.w.Engine.IDs.Detached))
+}
+
+// Update runs the system.
+func (s *Reap) Update(*ecs.World) {
+	w, b := &s.w, s.w.Engine
+	defer w.rescue()
+	s.buryDeparted()
+	if s.stock() == b.Expected {
+		return
+	}
+	for a := range b.Started() {
+		if !b.World.Alive(a.Entity) {
+			w.turnTo(a)
+			w.bury(b.Root(a))
+		}
+	}
+	s.buryDeparted()
+	if s.stock() == b.Expected {
+		return
+	}
+	for a := range b.Started() {
+		s.inspect(a)
+	}
+	s.dismissStrangers()
+	b.Expected = s.stock()
+}
+
+func (s *Reap) buryDeparted() {
+	for b := s.w.Engine; len(b.Departed) > 0; {
+		remains := b.Departed[0]
+		b.Departed = b.Departed[1:]
+		s.w.turnTo(&remains.Agent)
+		s.w.bury(remains.Root)
+	}
+}
+
+func (s *Reap) stock() engine.Stock {
+	b := s.w.Engine
+	stock := engine.Stock{Anchors: b.Count(&b.Runners) + b.Count(&s.detached)}
+	for _, task := range b.Tasks {
+		stock.Tasks += b.Count(&task.Holders)
+	}
+	return stock
+}
+
+// dismissStrangers takes the cursors off entities that the plugin did not give
+// them to, such as those of a save that it refused. Their tasks could never end.
+func (s *Reap) dismissStrangers() {
+	b := s.w.Engine
+	var strangers []ecs.Entity
+	query := b.World.Query(&b.Runners)
+	for query.Next() {
+		a := b.Find((*components.TaskTree)(query.Get(b.IDs.Tree)).Agent)
+		if a == nil || !a.Is(engine.Seated) || a.Entity != query.Entity() && !query.Has(b.IDs.Branch) {
+			strangers = append(strangers, query.Entity())
+		}
+	}
+	for _, stranger := range strangers {
+		s.w.strip(stranger, b.IDs.Tree, b.IDs.Transition)
+	}
+}
+
+// inspect marks an agent as due if a runner or a task of it is missing.
+func (s *Reap) inspect(a *engine.Agent) {
+	w, b := &s.w, s.w.Engine
+	if !a.Is(engine.Seated) || !b.World.Alive(a.Entity) {
+		return
+	}
+	if !a.Is(engine.Detached) && b.CursorOf(a.Entity) == nil {
+		w.stop(a, true)
+		return
+	}
+	w.turnTo(a)
+	w.loadQuietly(b.Root(a))
+	for i := range w.lanes {
+		if w.lanes[i].phase == ended {
+			b.Due.Add(a.Entity.ID())
+		}
+	}
+	w.done()
+}
