@@ -1,0 +1,74 @@
+package bttask
+
+import "time"
+
+// Census counts what all agents do at each node, for as long as it is open.
+// Censuses that are open together share their counts. Reloading a tree restarts its own.
+type Census struct{ plugin *Plugin }
+
+// NodeCount is the census of one node.
+type NodeCount struct {
+	// Node is the node's ID; see [blueprint.Tree.Walk].
+	Node string
+	// Inside is the number of agents that are in the node now.
+	Inside int
+	// Succeeded includes named outcomes.
+	Succeeded, Failed, Interrupted int
+	// Total is the time that all agents together have spent in the node.
+	// Mean is that for each run that is over, or 0 if none is.
+	Total, Mean time.Duration
+}
+
+// Census starts counting. It makes each step a little dearer, until [Census.Close].
+func (p *Plugin) Census() *Census {
+	b := p.state()
+	b.Probes.Censuses++
+	b.Probes.Stale = true
+	if !b.Busy {
+		b.Recount()
+	}
+	return &Census{plugin: p}
+}
+
+// Of returns the count for each node of a tree, parents first.
+// It returns nil if the census is closed or the tree is another plugin's.
+func (c *Census) Of(tree *Tree) []NodeCount {
+	if tree.plugin != c.plugin {
+		return nil
+	}
+	if b := c.plugin.state(); !b.Busy {
+		b.Recount()
+	}
+	current := tree.current()
+	counts := make([]NodeCount, len(current.Tallies))
+	for i, t := range current.Tallies {
+		counts[i] = NodeCount{
+			Node: current.Info[i].ID, Inside: t.Inside, Total: seconds(t.Seconds),
+			Succeeded: t.Succeeded, Failed: t.Failed, Interrupted: t.Interrupted,
+		}
+		if over := t.Succeeded + t.Failed + t.Interrupted; over > 0 {
+			counts[i].Mean = seconds(t.Seconds / float64(over))
+		}
+	}
+	return counts
+}
+
+// seconds converts to a duration. A million agents fill one in a few hours, so it saturates.
+func seconds(s float64) time.Duration {
+	const most = 9e9
+	return time.Duration(min(s, most) * float64(time.Second))
+}
+
+// Close stops counting.
+func (c *Census) Close() {
+	if c.plugin == nil {
+		return
+	}
+	b := c.plugin.b
+	c.plugin = nil
+	if b.Probes.Censuses--; b.Probes.Censuses == 0 {
+		for _, tree := range b.Trees {
+			tree.Tallies = nil
+		}
+	}
+}

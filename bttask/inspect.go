@@ -1,0 +1,91 @@
+package bttask
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/value"
+)
+
+// Status is a copy of where one agent stands.
+type Status struct {
+	Tree *Tree
+	// Branches has the root first, and then each running child of a parallel, left to right.
+	Branches []Branch
+	// Variables are by name; those of a subtree follow the ID of its call and a slash.
+	Variables map[string]any
+	// Result is empty until the root has ended.
+	Result blueprint.Outcome
+	Paused bool
+	Pace   int
+}
+
+// Branch is one line of an agent's activity.
+type Branch struct {
+	// Runner is the agent or a sub-entity.
+	Runner ecs.Entity
+	// Path holds the IDs of the nodes that it is inside, from the top of the branch down.
+	Path []string
+	// Node is the last of those, or nil if there is none. Do not change it.
+	Node *blueprint.Node
+	// Task is a copy of the running task's component, or nil.
+	Task any
+}
+
+// Inspect describes an agent, if it has a tree. It allocates: it is for tools
+// and tests. In a game's systems, query for the task components.
+func (p *Plugin) Inspect(agent ecs.Entity) (status Status, ok bool) {
+	a := p.find(agent)
+	if a == nil {
+		return Status{}, false
+	}
+	b, tree := p.b, p.b.Trees[a.Tree]
+	status = Status{Tree: p.trees[a.Tree], Variables: map[string]any{}, Paused: a.Is(engine.Paused), Pace: max(int(b.Peek(a).Pace), 1)}
+	status.Result, _ = p.Result(agent)
+	for _, v := range tree.Variables {
+		status.Variables[v.ID] = value.Clone(tree.Variable(tree.Memory(a), v)).Interface()
+	}
+	for runner, cursor := range b.Cursors(a) {
+		branch := Branch{Runner: runner}
+		for _, i := range slices.Backward(tree.Entered(cursor)) {
+			branch.Path, branch.Node = append(branch.Path, tree.Info[i].ID), tree.Info[i].Source
+		}
+		if task := tree.TaskAt(cursor.Node, cursor.Run); task != nil && b.World.Has(runner, task.ID) {
+			branch.Task = value.Clone(value.At(task.Type, b.World.Get(runner, task.ID))).Interface()
+		}
+		status.Branches = append(status.Branches, branch)
+	}
+	return status, true
+}
+
+// Agents yields every agent that has a tree, in the order of their entity IDs.
+func (p *Plugin) Agents() iter.Seq[ecs.Entity] {
+	return func(yield func(ecs.Entity) bool) {
+		for a := range p.state().Started() {
+			if p.b.World.Alive(a.Entity) && !yield(a.Entity) {
+				return
+			}
+		}
+	}
+}
+
+// AgentsAt yields the agents that are inside the node with an ID, in the order
+// of their entity IDs. It looks at every agent of the plugin.
+func (t *Tree) AgentsAt(node string) iter.Seq[ecs.Entity] {
+	return func(yield func(ecs.Entity) bool) {
+		b, tree := t.plugin.state(), t.current()
+		i, found := tree.ByID[node]
+		if !found {
+			return
+		}
+		for a := range b.Started() {
+			if a.Tree == t.index && b.World.Alive(a.Entity) && b.IsInside(a, i) && !yield(a.Entity) {
+				return
+			}
+		}
+	}
+}

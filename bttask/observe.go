@@ -1,0 +1,88 @@
+package bttask
+
+import (
+	"time"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/program"
+)
+
+// Step records one thing that happened to one node of one agent.
+type Step struct {
+	Frame int64
+	Time  time.Duration
+	Agent ecs.Entity
+	Tree  *Tree
+	// Node is the node's ID; see [blueprint.Tree.Walk].
+	Node string
+	// Kind and Name are the node's.
+	Kind  blueprint.Kind
+	Name  string
+	Event Event
+	// Outcome is set if the node has [Ended].
+	Outcome blueprint.Outcome
+	// Reason says what set this off, and Cause is the ID of the node behind it, if any.
+	Reason Reason
+	Cause  string
+}
+
+// Event is what happened to a node.
+type Event string
+
+// A node that was entered later ends or is interrupted.
+const (
+	Entered     Event = "entered"
+	Ended       Event = "ended"
+	Interrupted Event = "interrupted"
+)
+
+// Reason is why the walk through a tree went on.
+type Reason string
+
+// The reasons, each with what [Step.Cause] is for it.
+const (
+	ByStart     Reason = "start"      // the root
+	ByResult    Reason = "result"     // the task that ended
+	ByTimer     Reason = "timer"      // the wait, delay or timeout that ran out
+	ByGuard     Reason = "guard"      // the condition or branch that now answers otherwise
+	ByParallel  Reason = "parallel"   // the parallel that has decided
+	ByNextFrame Reason = "next frame" // the node that was put off to this frame
+	ByOrder     Reason = "order"      // nothing: the agent was stopped, removed or given another tree
+	ByReload    Reason = "reload"     // nothing: the tree was replaced
+)
+
+var (
+	events  = [...]Event{engine.Entered: Entered, engine.Finished: Ended, engine.Halted: Interrupted}
+	reasons = [...]Reason{
+		engine.ByStart: ByStart, engine.ByResult: ByResult, engine.ByTimer: ByTimer, engine.ByGuard: ByGuard,
+		engine.ByParallel: ByParallel, engine.ByNextFrame: ByNextFrame, engine.ByOrder: ByOrder, engine.ByReload: ByReload,
+	}
+)
+
+// Observe calls tell for what happens to an agent, or to all if agent is zero,
+// at the end of each of its steps. Guards that were read again and changed
+// nothing are left out. Call stop to end it.
+func (p *Plugin) Observe(agent ecs.Entity, tell func(Step)) (stop func()) {
+	b := p.state()
+	observer := &engine.Observer{Agent: agent, Tell: func(agent ecs.Entity, tree *engine.Tree, notes []engine.Note) {
+		for _, note := range notes {
+			info := &tree.Info[note.Node]
+			step := Step{
+				Frame: b.Clock.Frame, Time: b.Clock.Now, Agent: agent, Tree: p.trees[tree.Index],
+				Node: info.ID, Kind: info.Kind, Name: info.Source.Name, Event: events[note.Happening], Reason: reasons[note.Reason],
+			}
+			if note.Happening == engine.Finished {
+				step.Outcome = tree.Outcome(note.Result)
+			}
+			if note.Cause != program.None {
+				step.Cause = tree.Info[note.Cause].ID
+			}
+			tell(step)
+		}
+	}}
+	b.Probes.Observers = append(b.Probes.Observers, observer)
+	return func() { b.Probes.Observers = without(b.Probes.Observers, observer) }
+}

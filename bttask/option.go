@@ -1,0 +1,88 @@
+package bttask
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/engine"
+)
+
+// Option adds to the registration of a leaf. One that does not fit the leaf panics there.
+type Option struct{ apply func(*engine.Leaf) }
+
+// End tells a stop hook how a task ended.
+type End struct {
+	// Outcome is empty if the task was interrupted.
+	Outcome blueprint.Outcome
+}
+
+// Interrupted reports whether the task was halted before it reported an end.
+func (e End) Interrupted() bool { return e.Outcome == "" }
+
+// OnStart gives a task a hook that runs when its component has been added and its inputs set.
+func OnStart[T any](hook func(Run, *T)) Option {
+	return Option{func(leaf *engine.Leaf) {
+		mustBeTask[T](leaf, "OnStart")
+		leaf.Start = func(view *engine.View, data unsafe.Pointer) { hook(Run{view: view}, (*T)(data)) }
+	}}
+}
+
+// OnStop gives a task a hook that runs once for each start, before any successor's
+// start hook. It cannot run if the agent or the task was removed with arche's own calls.
+func OnStop[T any](hook func(Run, *T, End)) Option {
+	return Option{func(leaf *engine.Leaf) {
+		mustBeTask[T](leaf, "OnStop")
+		leaf.Stop = func(view *engine.View, data unsafe.Pointer, end engine.End) {
+			hook(Run{view: view}, (*T)(data), End(end))
+		}
+	}}
+}
+
+// Outcomes lists all the ways in which a leaf ends, in place of success and failure.
+// A state that runs it needs an edge for each, and no others.
+// Only tasks and control nodes can have named outcomes.
+func Outcomes(outcomes ...blueprint.Outcome) Option {
+	return Option{func(leaf *engine.Leaf) {
+		named := slices.ContainsFunc(outcomes, func(o blueprint.Outcome) bool { return o != blueprint.Success && o != blueprint.Failure })
+		must(leaf, !named || leaf.Kind == blueprint.KindTask || leaf.Kind == blueprint.KindControl,
+			"only tasks and control nodes have named outcomes")
+		leaf.Outcomes = slices.Clone(outcomes)
+	}}
+}
+
+// OnBranches declares that the system of an [External] task also serves sub-entities,
+// by finding the agent through components.TaskTree.
+func OnBranches() Option {
+	return Option{func(leaf *engine.Leaf) {
+		must(leaf, leaf.Kind == blueprint.KindTask, "OnBranches is for external tasks")
+		leaf.AgentOnly = false
+	}}
+}
+
+// Remembers makes the state of a [Control] node last from one run to the next,
+// for as long as the agent has the tree. Its ports are still set at each start.
+func Remembers() Option {
+	return Option{func(leaf *engine.Leaf) {
+		must(leaf, leaf.Kind == blueprint.KindControl, "Remembers is for control nodes")
+		leaf.Remembers = true
+	}}
+}
+
+// Describe gives a leaf a description for the catalogue and the editor.
+func Describe(description string) Option {
+	return Option{func(leaf *engine.Leaf) { leaf.Description = description }}
+}
+
+func mustBeTask[T any](leaf *engine.Leaf, option string) {
+	must(leaf, leaf.Kind == blueprint.KindTask, option+" is for tasks")
+	must(leaf, leaf.Type == reflect.TypeFor[T](), fmt.Sprintf("%s takes a %v, but the task is a %v", option, reflect.TypeFor[T](), leaf.Type))
+}
+
+func must(leaf *engine.Leaf, ok bool, problem string) {
+	if !ok {
+		panic(fmt.Sprintf("bttask: registering %q: %s", leaf.Name, problem))
+	}
+}

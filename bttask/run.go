@@ -1,0 +1,108 @@
+package bttask
+
+import (
+	"iter"
+	"math/rand/v2"
+	"time"
+	"unsafe"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/engine"
+)
+
+// Run is one agent's run of a leaf. It is valid only during the call, or the
+// round of the loop, that gave it. To finish a task later, keep its [Run.Ticket].
+type Run struct {
+	view *engine.View
+	row  int
+}
+
+// Agent returns the agent, also when the leaf runs on one of its branches.
+func (r Run) Agent() ecs.Entity { return r.view.Cursor(r.row).Agent }
+
+// Delta returns the seconds that a task should cover in this frame.
+func (r Run) Delta() float64 { return r.view.Delta }
+
+// Now returns the agent's own time, on which its timers run. It is the plugin's
+// clock, less the time that the agent has been paused.
+func (r Run) Now() time.Duration {
+	b := r.view.Engine
+	if a := b.Find(r.Agent()); a != nil {
+		return b.TimeOf(a)
+	}
+	return b.Clock.Now
+}
+
+// Rand returns the agent's own random stream. Do not keep it:
+// the next call, for whichever agent, switches the same generator over.
+func (r Run) Rand() *rand.Rand { return r.view.Engine.Rand(r.view.Engine.Find(r.Agent())) }
+
+// Succeed ends a task. The tree goes on in the next update. Only the first result of a run counts.
+func (r Run) Succeed() { r.report(components.Success) }
+
+// Fail is [Run.Succeed] for a failure.
+func (r Run) Fail() { r.report(components.Failure) }
+
+// End is [Run.Succeed] for any outcome. A named one must be among the task's [Outcomes].
+func (r Run) End(outcome blueprint.Outcome) { r.report(components.CodeOf(outcome)) }
+
+func (r Run) report(outcome components.Code) {
+	ticket, b := r.Ticket(), r.view.Engine
+	b.Reported = append(b.Reported, engine.Result{Agent: ticket.Agent, Run: ticket.Run, Outcome: outcome})
+}
+
+// Ticket names one run of a task, for [Plugin.Finish].
+// It is plain data, and stays good across a save and a reload.
+type Ticket struct {
+	Agent ecs.Entity
+	Run   uint32
+}
+
+// Ticket returns the ticket for this run of a task.
+//
+// Panics, as do the methods that end a task, if the leaf is not a task.
+func (r Run) Ticket() Ticket {
+	cursor := r.view.Cursor(r.row)
+	if cursor.Run == 0 {
+		panic("bttask: only a task can be ended; an instant leaf returns its result")
+	}
+	return Ticket{Agent: cursor.Agent, Run: cursor.Run}
+}
+
+// Finish ends a run of a task from outside, on any goroutine. The tree goes on in the
+// next update. If that run is over by then, nothing happens.
+//
+// Outputs is nil, or a value of the task's type whose output ports are copied to the task.
+func (p *Plugin) Finish(ticket Ticket, outcome blueprint.Outcome, outputs any) {
+	result := engine.Result{Agent: ticket.Agent, Run: ticket.Run, Outcome: components.CodeOf(outcome)}
+	p.b.Inbox.Post(engine.Letter{Result: result, Outputs: outputs})
+}
+
+// Running is what a task's system is given: the runs of the task in this frame.
+type Running[T any] struct {
+	b    *engine.Behaviours
+	task *engine.Leaf
+}
+
+// All yields each run with its task, in no particular order. It leaves out the
+// tasks that have ended and the agents that do not think in this frame.
+// The world is locked meanwhile, as in any query.
+func (r Running[T]) All() iter.Seq2[Run, *T] {
+	// Small enough for Go to inline with the loop's body, which saves a call for each row.
+	return func(yield func(Run, *T) bool) {
+		view := r.b.Open(r.task)
+		for view.Next() {
+			tasks := unsafe.Slice((*T)(view.Tasks), view.To)
+			for row := view.From; row < len(tasks); row++ {
+				view.Row = row
+				if !yield(Run{view, row}, &tasks[row]) {
+					view.Close()
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package bttask
+
+import (
+	"encoding/json"
+	"errors"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/snapshot"
+)
+
+var errNotFree = errors.New("not possible inside a query, leaf or hook; do it between updates")
+
+// Save returns all the plugin's state, running tasks included, as one JSON value.
+// It is for a save system of your own: arche-serde saves the plugin with the
+// world unasked. Saving changes nothing.
+//
+// It is an error if orders are queued, or if a task or variable holds what JSON would lose.
+func (p *Plugin) Save() (json.RawMessage, error) {
+	switch {
+	case p.state().Busy:
+		return nil, errNotFree
+	case len(p.b.Orders) > 0:
+		return nil, errors.New("orders are queued; call Flush before saving")
+	}
+	return snapshot.Save(p.b)
+}
+
+// Load restores what [Plugin.Save] returned, into a plugin that has no agents.
+// First register the leaves, compile the trees, and restore the entities with
+// their old IDs and their own components. Load puts back the library's
+// components and the tasks, and calls no start hook.
+//
+// A tree that was edited since is treated as by [Plugin.Reload].
+// On an error, the plugin and the world are as they were.
+func (p *Plugin) Load(data []byte) error {
+	return p.exclusively(func() error { return snapshot.Load(p.b, data) })
+}
+
+// Export takes an agent's behaviour off it, mid-task and without calling hooks,
+// for [Plugin.Import] to carry on, usually in another world. The entity stays.
+// On an error, the agent runs on.
+func (p *Plugin) Export(agent ecs.Entity) (data json.RawMessage, err error) {
+	p.Flush()
+	err = p.exclusively(func() error {
+		a := p.find(agent)
+		if a == nil {
+			return errors.New("the entity is not an agent with a tree")
+		}
+		data, err = snapshot.Export(p.b, a)
+		return err
+	})
+	if err == nil {
+		p.order(engine.Order{Entity: agent, Kind: engine.Withdraw})
+	}
+	return data, err
+}
+
+// Import carries on an exported behaviour on an entity that has no tree.
+// The plugin must have a tree of the same name. No start hook runs.
+//
+// In tasks and variables, the old agent becomes the new one. Every other entity
+// becomes what translate returns for it, or zero if translate is nil. A [Ticket]
+// that was handed out before stays good once its Agent is changed likewise.
+// On an error, nothing has changed.
+func (p *Plugin) Import(agent ecs.Entity, data []byte, translate func(ecs.Entity) ecs.Entity) error {
+	p.Flush()
+	defer p.Flush()
+	return p.exclusively(func() error { return snapshot.Import(p.b, agent, data, translate) })
+}
+
+// exclusively runs f between updates, with any order that it sets off queued.
+func (p *Plugin) exclusively(f func() error) error {
+	if !p.free() {
+		return errNotFree
+	}
+	p.b.Busy = true
+	defer func() { p.b.Busy = false }()
+	return f()
+}
