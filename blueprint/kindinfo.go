@@ -36,6 +36,7 @@ const many = MaxNodes
 var (
 	every    = port[time.Duration]("every", "How often to read the conditions; at every think if omitted.")
 	duration = port[time.Duration]("duration", "How long.").required()
+	eager    = port[bool]("eager", "Begin the next round in the same frame even after one that took no time.").fixed()
 	rounds   = port[int]("count", "How many rounds; -1 for no end.").required()
 )
 
@@ -68,8 +69,8 @@ var kinds = []KindInfo{
 	kind(KindForceFailure, 1, 1, "Fails however its child ends."),
 	kind(KindForever, 1, 1, "Starts its child again however it ends."),
 	kind(KindRepeat, 1, 1, "Runs its child until it has succeeded count times or fails.", rounds,
-		port[bool]("yield", "Wait a frame after every round.").fixed()),
-	kind(KindRetry, 1, 1, "Runs its child until it has failed count times or succeeds.", rounds),
+		port[bool]("yield", "Wait a frame after every round.").fixed(), eager),
+	kind(KindRetry, 1, 1, "Runs its child until it has failed count times or succeeds.", rounds, eager),
 	kind(KindUntilFailure, 1, many, "Cycles through its children until one fails, then succeeds."),
 	kind(KindUntilSuccess, 1, many, "Cycles through its children until one succeeds."),
 	kind(KindTimeout, 1, 1, "Halts its child and fails when the time is up.", duration),

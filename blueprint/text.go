@@ -24,6 +24,9 @@ func (t *Tree) String() string {
 			if v.Initial != nil {
 				text.WriteString(" = " + literal(v.Initial))
 			}
+			if v.Keep {
+				text.WriteString(" (kept)")
+			}
 			text.WriteByte('\n')
 		}
 		tree.Root.print(&text, 1)

@@ -60,6 +60,13 @@ func (p *Plugin) Start(agent ecs.Entity, tree *Tree, options ...StartOption) err
 	return nil
 }
 
+// MustStart is [Plugin.Start] where an error would be a mistake in the program. It panics on one.
+func (p *Plugin) MustStart(agent ecs.Entity, tree *Tree, options ...StartOption) {
+	if err := p.Start(agent, tree, options...); err != nil {
+		panic(err)
+	}
+}
+
 func (s *start) variable(given blueprint.Variable) (*program.Variable, reflect.Value, error) {
 	var names []string
 	for _, v := range s.tree.current().Variables {

@@ -1,6 +1,7 @@
 package bttask
 
 import (
+	"iter"
 	"reflect"
 	"unsafe"
 
@@ -22,9 +23,10 @@ type Component[T any] struct {
 
 // changes holds the values of the orders that are queued.
 type changes[T any] struct {
-	plugin *Plugin
-	id     []ecs.ID
-	values []T
+	plugin  *Plugin
+	id      []ecs.ID
+	holders ecs.Mask
+	values  []T
 	// flushes tells when the queue was last emptied, and the values with it.
 	flushes uint64
 }
@@ -34,7 +36,7 @@ type changes[T any] struct {
 // Panics if the world has no room for another component type.
 func Access[T any](p *Plugin) Component[T] {
 	id := p.state().MustComponent(reflect.TypeFor[T]())
-	return Component[T]{changes: &changes[T]{plugin: p, id: []ecs.ID{id}}, column: p.b.Column(id)}
+	return Component[T]{changes: &changes[T]{plugin: p, id: []ecs.ID{id}, holders: ecs.All(id)}, column: p.b.Column(id)}
 }
 
 // ID returns the component's ID, for arche's own calls.
@@ -62,6 +64,22 @@ func (c Component[T]) Get(entity ecs.Entity) *T {
 		return nil
 	}
 	return (*T)(b.World.GetUnchecked(entity, c.ID()))
+}
+
+// All yields every entity that has the component, with it, in no particular order.
+// The world is locked meanwhile. For more than one component, arche's own queries are faster.
+func (c Component[T]) All() iter.Seq2[ecs.Entity, *T] {
+	return func(yield func(ecs.Entity, *T) bool) {
+		query, open := c.changes.plugin.b.World.Query(&c.changes.holders), true
+		defer func() {
+			if open {
+				query.Close()
+			}
+		}()
+		for open = query.Next(); open && yield(query.Entity(), (*T)(query.Get(c.ID()))); {
+			open = query.Next()
+		}
+	}
 }
 
 // Set adds the component to an entity, or overwrites it. It is an order.

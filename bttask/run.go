@@ -26,6 +26,10 @@ func (r Run) Agent() ecs.Entity { return r.view.Cursor(r.row).Agent }
 // Delta returns the seconds that a task should cover in this frame.
 func (r Run) Delta() float64 { return r.view.Delta }
 
+// DeltaTime is [Run.Delta] on the integer clock. A task that counts a duration
+// down by it ends on the very frame on which a [blueprint.Wait] would.
+func (r Run) DeltaTime() time.Duration { return r.view.Engine.StepOf(r.Agent().ID()) }
+
 // Now returns the agent's own time, on which its timers run. It is the plugin's
 // clock, less the time that the agent has been paused.
 func (r Run) Now() time.Duration {

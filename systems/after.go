@@ -89,7 +89,7 @@ func (w *walker) loop(i, child index, result code, fresh bool) code {
 				*left--
 			}
 		}
-		if child = i + 1; roundIsFresh || n.Yield {
+		if child = i + 1; roundIsFresh && !n.Eager || n.Yield {
 			return w.postpone(child)
 		}
 		roundIsFresh = true

@@ -4,6 +4,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/store"
 )
 
 // Timer marks the agents whose deadline has come as due, and says which of the
@@ -19,9 +20,12 @@ func (s *Timer) Update(*ecs.World) {
 	for id, rings := b.Alarms.Pop(b.Clock.Now); rings; id, rings = b.Alarms.Pop(b.Clock.Now) {
 		b.Due.Add(id)
 	}
-	for id := range b.Paced.All() {
-		if a := b.Agents.Find(id); !a.Is(engine.Paused) {
-			s.pace(a, id)
+	for i, paced := range b.Paced {
+		for ; paced != 0; paced &= paced - 1 {
+			id := store.Lowest(i, paced)
+			if a := b.Agents.Find(id); !a.Is(engine.Paused) {
+				s.pace(a, id)
+			}
 		}
 	}
 }

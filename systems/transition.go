@@ -1,12 +1,11 @@
 package systems
 
 import (
-	"math/bits"
-
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/store"
 )
 
 // Transition steps each agent that is due, alert or has a TaskTransition:
@@ -26,7 +25,7 @@ func (s *Transition) Update(*ecs.World) {
 	for i := range max(len(b.Due), len(b.Alert)) {
 		due := b.Due.Word(i)
 		for todo := (due | b.Alert.Word(i)) &^ b.Resting.Word(i); todo != 0; todo &= todo - 1 {
-			id := uint32(i*64 + bits.TrailingZeros64(todo))
+			id := store.Lowest(i, todo)
 			b.Due.Remove(id)
 			if w.attend(b.Agents.Find(id)) && (due&todo&-todo != 0 || !w.guardsAreQuiet()) {
 				w.step()

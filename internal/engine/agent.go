@@ -2,6 +2,7 @@ package engine
 
 import (
 	"iter"
+	"math"
 	"time"
 
 	"github.com/mlange-42/arche/ecs"
@@ -108,9 +109,11 @@ func (b *Behaviours) Unschedule(id uint32) {
 // Started yields the agents that have a tree, in order. Some may have been removed.
 func (b *Behaviours) Started() iter.Seq[*Agent] {
 	return func(yield func(*Agent) bool) {
-		for a := range b.Agents.All() {
-			if a.Is(HasTree) && !yield(a) {
-				return
+		for _, page := range b.Agents.Pages() {
+			for i := 0; page != nil && i < len(page); i++ {
+				if page[i].Is(HasTree) && !yield(&page[i]) {
+					return
+				}
 			}
 		}
 	}
@@ -156,6 +159,14 @@ func (b *Behaviours) DeltaOf(id uint32) float64 {
 	return b.Clock.Seconds
 }
 
+// StepOf is [Behaviours.DeltaOf] on the integer clock.
+func (b *Behaviours) StepOf(id uint32) time.Duration {
+	if delta := b.DeltaOf(id); delta != b.Clock.Seconds {
+		return time.Duration(math.Round(delta * float64(time.Second)))
+	}
+	return b.Clock.Step
+}
+
 // Root returns the runner of an agent's root lane, or zero if it has none yet.
 func (b *Behaviours) Root(a *Agent) ecs.Entity {
 	switch {
@@ -167,18 +178,23 @@ func (b *Behaviours) Root(a *Agent) ecs.Entity {
 	return a.Entity
 }
 
+// Runner returns the runner of any lane of an agent, or zero.
+func (b *Behaviours) Runner(a *Agent, lane int) ecs.Entity {
+	if lane == 0 {
+		return b.Root(a)
+	}
+	tree := b.Trees[a.Tree]
+	return *tree.Runner(tree.Memory(a), lane)
+}
+
 // Cursors yields each of an agent's runners that still exists, with its cursor.
 func (b *Behaviours) Cursors(a *Agent) iter.Seq2[ecs.Entity, *components.TaskTree] {
 	return func(yield func(ecs.Entity, *components.TaskTree) bool) {
 		if !a.Is(Seated) {
 			return
 		}
-		tree := b.Trees[a.Tree]
-		for lane := range tree.Lanes {
-			runner := b.Root(a)
-			if lane > 0 {
-				runner = *tree.Runner(tree.Memory(a), lane)
-			}
+		for lane := range b.Trees[a.Tree].Lanes {
+			runner := b.Runner(a, lane)
 			if cursor := b.CursorOf(runner); cursor != nil && !yield(runner, cursor) {
 				return
 			}

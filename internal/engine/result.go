@@ -55,11 +55,12 @@ func (in *Inbox) Peek() []Letter {
 // RunnerOf returns the runner that is still on a result's run, with its cursor, or nil.
 func (b *Behaviours) RunnerOf(result Result) (ecs.Entity, *components.TaskTree) {
 	a := b.Find(result.Agent)
-	if a == nil || result.Run == 0 {
+	if a == nil || !a.Is(Seated) || result.Run == 0 {
 		return ecs.Entity{}, nil
 	}
-	for runner, cursor := range b.Cursors(a) {
-		if cursor.Run == result.Run {
+	for lane := range b.Trees[a.Tree].Lanes {
+		runner := b.Runner(a, lane)
+		if cursor := b.CursorOf(runner); cursor != nil && cursor.Run == result.Run {
 			return runner, cursor
 		}
 	}

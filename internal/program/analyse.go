@@ -39,13 +39,22 @@ func (c *compiler) analyse(i Index) {
 	for _, child := range children {
 		info.Instant = info.Instant && c.Info[child].Instant
 		info.Unsure = info.Unsure || c.Info[child].Unsure
+		info.rounds = max(info.rounds, c.Info[child].rounds)
+	}
+	if n.Eager && n.Amount != nil {
+		if info.rounds = max(info.rounds, 1) * min(n.Amount.Int, MaxEagerRounds+1); info.rounds > MaxEagerRounds {
+			c.errorf(i, "eager loops may run at most %d rounds in one frame, with nested ones multiplied", MaxEagerRounds)
+			info.rounds = 0
+		}
 	}
 	switch n.Op {
 	case OpTask:
 		// An unknown leaf may turn out to be instant, so it is given the benefit of the doubt.
 		info.Instant = info.Kind != blueprint.KindTask
-	case OpControl, OpWaitUntil, OpLoop, OpDelay, OpWait, OpIdle, OpMachine:
+	case OpControl, OpWaitUntil, OpDelay, OpWait, OpIdle, OpMachine:
 		info.Instant = false
+	case OpLoop:
+		info.Instant = info.Instant && n.Eager
 	case OpResuming:
 		info.Instant = info.Instant && !n.Yield
 	}

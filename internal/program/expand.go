@@ -80,7 +80,11 @@ func (c *compiler) classify(i Index) {
 		c.findLeaf(i)
 		kind, _ = c.Info[i].Kind.Info()
 	case source.Kind == blueprint.KindSubtree && source.Tree == nil:
-		c.errorf(i, "there is no tree %q to call", source.Name)
+		var all []string
+		for _, tree := range c.Info[0].Tree.Subtrees {
+			all = append(all, tree.Name)
+		}
+		c.errorf(i, "there is no tree %q to call%s", source.Name, suggest.Hint(source.Name, all))
 	}
 	if c.Info[i].Kind == blueprint.KindLeaf && len(source.Children) > 0 {
 		c.Info[i].Kind = blueprint.KindControl

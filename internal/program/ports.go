@@ -154,6 +154,8 @@ func (c *compiler) setOption(i Index, port string, v reflect.Value) {
 	switch n := &c.Nodes[i]; port {
 	case "yield":
 		n.Yield = v.Bool()
+	case "eager":
+		n.Eager = v.Bool()
 	case "join":
 		n.Join = v.Bool()
 	case "restart":
@@ -179,6 +181,8 @@ func (c *compiler) checkTogether(i Index) {
 	switch n := &c.Nodes[i]; {
 	case n.Op == OpWait && n.Amount.isLiteral() && n.Bound.isLiteral() && n.Bound.Int < n.Amount.Int:
 		c.errorf(i, "upTo is less than duration")
+	case n.Eager && (n.Yield || !n.Amount.isLiteral() || n.Amount.Int < 0):
+		c.errorf(i, "an eager loop needs a literal count that is not -1, and cannot yield")
 	case n.Op == OpCompare && len(n.Args) > 0 && n.Args[0].Key.Type != nil && n.Accept != 0:
 		t := n.Args[0].Key.Type
 		isEquality := n.Accept == operators["=="] || n.Accept == operators["!="]

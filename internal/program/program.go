@@ -13,6 +13,10 @@ import (
 // an agent's events are the bits of a word.
 const MaxEvents = 64
 
+// MaxEagerRounds bounds the rounds of eager loops, multiplied where they are nested,
+// since all may fall in one step.
+const MaxEagerRounds = 10_000
+
 // Index is a node's place in [Program.Nodes].
 type Index int32
 
@@ -43,7 +47,8 @@ type Node struct {
 	// Stop is the kind of child's result at which a composite or loop ends.
 	Stop Stop
 	// Yield makes a loop or resuming sequence give up the rest of the frame.
-	Yield bool
+	// Eager makes a counted loop never do so.
+	Yield, Eager bool
 	// Guarded: a cursor here has conditions to read at every think.
 	Guarded bool
 	// Parent takes this node's result. For an edge that is its machine.
@@ -112,6 +117,9 @@ type Info struct {
 	// absent or a task is lost. They are a guess if Unsure, for want of a catalogue.
 	Outcomes []blueprint.Outcome
 	Unsure   bool
+
+	// rounds is the most that eager loops at or below the node can run in one step.
+	rounds int64
 }
 
 // Watch is an ancestor that can halt its running child.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/shape"
 	"github.com/archebt/arche-bt/internal/suggest"
 )
 
@@ -93,10 +94,10 @@ func (c *compiler) resolve(s *scope, key blueprint.Key) (*Key, error) {
 	if err != nil || !hasPath {
 		return k, err
 	}
-	if k.Type == nil {
-		return &Key{}, nil
-	}
 	for part := range strings.SplitSeq(path, ".") {
+		if k.Type == nil || k.Type == reflect.TypeFor[shape.Opaque]() { // only the game knows its fields
+			return &Key{}, nil
+		}
 		offset, t, err := c.field(k.Type, part)
 		if err != nil {
 			return nil, err

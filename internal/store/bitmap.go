@@ -1,9 +1,6 @@
 package store
 
-import (
-	"iter"
-	"math/bits"
-)
+import "math/bits"
 
 // Bitmap is a set of IDs, 64 to a word.
 type Bitmap []uint64
@@ -34,15 +31,5 @@ func (b Bitmap) Word(i int) uint64 {
 	return 0
 }
 
-// All yields the IDs in order. It reads each word once, so the ID at hand may be removed.
-func (b Bitmap) All() iter.Seq[uint32] {
-	return func(yield func(uint32) bool) {
-		for i, word := range b {
-			for ; word != 0; word &= word - 1 {
-				if !yield(uint32(i*64 + bits.TrailingZeros64(word))) {
-					return
-				}
-			}
-		}
-	}
-}
+// Lowest returns the lowest ID in what is left of word i.
+func Lowest(i int, word uint64) uint32 { return uint32(i*64 + bits.TrailingZeros64(word)) }

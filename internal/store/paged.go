@@ -35,6 +35,9 @@ func (p *Paged[T]) At(i uint32) *T {
 	return &p.pages[page][i%pageSize]
 }
 
+// Pages returns the pages, some of which are nil.
+func (p *Paged[T]) Pages() []*[pageSize]T { return p.pages }
+
 // All yields the elements of every page, in order.
 func (p *Paged[T]) All() iter.Seq[*T] {
 	return func(yield func(*T) bool) {

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/bttask"
+)
+
+// archeBT is this library, used as the README teaches it.
+type archeBT struct {
+	crowd
+	ai   *bttask.Plugin
+	tree *bttask.Tree
+}
+
+func newArcheBT(w workload, agents int) simulation {
+	s := &archeBT{}
+	s.init(w, agents)
+	s.ai = bttask.New(&s.world)
+	s.tree = s.ai.MustCompile(blueprint.NewTree(w.name, s.behaviour()))
+	for agent := range agents {
+		entity := s.spawn(agent)
+		s.ai.Reseed(entity, uint64(streamOf(agent)))
+		s.ai.MustStart(entity, s.tree)
+	}
+	return s
+}
+
+func (s *archeBT) step() {
+	s.senseAlarms()
+	s.ai.Update(&s.world)
+	s.frame++
+}
+
+func (s *archeBT) behaviour() blueprint.Node {
+	if s.asleep {
+		return blueprint.Wait(sleepFrames * (time.Second / 60))
+	}
+	t := []blueprint.Node{
+		register[[0]int](s, 0), register[[1]int](s, 1), register[[2]int](s, 2), register[[3]int](s, 3),
+		register[[4]int](s, 4), register[[5]int](s, 5), register[[6]int](s, 6), register[[7]int](s, 7),
+	}
+	if s.parallel {
+		return blueprint.Forever(blueprint.Parallel(
+			blueprint.Sequence(t[0], t[1]), blueprint.Sequence(t[2], t[3]), blueprint.Sequence(t[4], t[5])))
+	}
+
+	lucky := bttask.Condition(s.ai, "Lucky", func(run bttask.Run) bool { return oneInFour(run.Rand().Uint64()) })
+	choice := blueprint.Selector(
+		blueprint.Sequence(lucky, t[0], t[1]),
+		blueprint.Sequence(lucky, t[2], t[3]),
+		blueprint.Sequence(lucky, t[4], t[5]),
+		blueprint.Sequence(t[6], t[7]),
+	)
+	for range s.depth {
+		choice = blueprint.Sequence(choice)
+	}
+	patrol := blueprint.Forever(choice)
+	if !s.guarded {
+		return patrol
+	}
+
+	shifts := bttask.Access[shift](s.ai)
+	tired := bttask.Condition(s.ai, "Tired", func(run bttask.Run) bool { return shifts.Of(run).tired(s.frame) })
+	return blueprint.Forever(blueprint.ReactiveSelector(
+		blueprint.While(bttask.Has[alarm](s.ai, "Alarmed"), register[[flee]int](s, flee)),
+		blueprint.While(tired, register[[rest]int](s, rest)),
+		patrol,
+	))
+}
+
+func register[Tag any](s *archeBT, number int) blueprint.Node {
+	positions, velocities := bttask.Access[position](s.ai), bttask.Access[velocity](s.ai)
+	system := func(tasks bttask.Running[task[Tag]]) {
+		for run, t := range tasks.All() {
+			positions.Of(run).move(velocities.Of(run))
+			if t.Left--; t.Left == 0 {
+				run.Succeed()
+			}
+		}
+	}
+	start := func(run bttask.Run, t *task[Tag]) { t.Left = s.start(number, run.Rand().Uint64()) }
+	return bttask.Task(s.ai, "Task"+strconv.Itoa(number), system, bttask.OnStart(start))
+}

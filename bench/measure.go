@@ -1,0 +1,109 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+)
+
+// simulation is one contender running one workload.
+type simulation interface {
+	step()
+	// sum is a checksum of the task starts and the positions so far.
+	sum() uint64
+}
+
+type contender struct {
+	name string
+	make func(workload, int) simulation
+}
+
+var contenders = []contender{
+	{"arche-bt", newArcheBT}, {"hand-fsm", newHandFSM}, {"pointer-tree", newPointerTree}, {"go-behaviortree", newGoBT},
+}
+
+// contendersFor leaves go-behaviortree out of crowds that would take it minutes.
+func contendersFor(agents int) []contender {
+	if agents > 100_000 {
+		return contenders[:3]
+	}
+	return contenders
+}
+
+// result is one contender's line of a cell.
+type result struct {
+	Workload  string  `json:"workload"`
+	Agents    int     `json:"agents"`
+	Contender string  `json:"contender"`
+	Nanos     float64 `json:"ns_per_agent_frame"`
+	Allocs    float64 `json:"allocs_per_frame"`
+	Bytes     float64 `json:"bytes_per_agent"`
+	Checksum  string  `json:"checksum"`
+}
+
+const (
+	// warmUp is about how many frames it takes to shuffle arche's storage, which doubles the cost in a large crowd.
+	warmUp = 100
+	rounds = 9
+)
+
+// measure runs the contenders in interleaved rounds, so that a slow spell of the
+// machine hits all alike, and reports the median round of each.
+func measure(w workload, agents int, field []contender) ([]result, error) {
+	results, sims := make([]result, len(field)), make([]simulation, len(field))
+	for i, c := range field {
+		before := liveHeap()
+		sims[i] = c.make(w, agents)
+		steps(sims[i], warmUp)
+		results[i] = result{Workload: w.name, Agents: agents, Contender: c.name, Bytes: (liveHeap() - before) / float64(agents)}
+	}
+	frames := min(max(300_000/agents, 3), 30)
+	nanos, allocs := make([][]float64, len(field)), make([][]float64, len(field))
+	for range rounds {
+		for i, sim := range sims {
+			elapsed, allocated := round(sim, frames)
+			nanos[i] = append(nanos[i], float64(elapsed)/float64(frames*agents))
+			allocs[i] = append(allocs[i], float64(allocated)/float64(frames))
+		}
+	}
+	for i, sim := range sims {
+		results[i].Nanos, results[i].Allocs = median(nanos[i]), median(allocs[i])
+		if results[i].Checksum = fmt.Sprintf("%016x", sim.sum()); results[i].Checksum != results[0].Checksum {
+			return nil, fmt.Errorf("%s: %s and %s did not do the same work", w.name, field[0].name, field[i].name)
+		}
+	}
+	return results, nil
+}
+
+func round(sim simulation, frames int) (elapsed time.Duration, allocated uint64) {
+	var before, after runtime.MemStats
+	sim.step() // the last contender has had the caches
+	runtime.ReadMemStats(&before)
+	start := time.Now()
+	steps(sim, frames)
+	elapsed = time.Since(start)
+	runtime.ReadMemStats(&after)
+	if after.TotalAlloc-before.TotalAlloc > 1<<20 {
+		runtime.GC() // or the next contender would pay for this one's garbage
+	}
+	return elapsed, after.Mallocs - before.Mallocs
+}
+
+func steps(sim simulation, frames int) {
+	for range frames {
+		sim.step()
+	}
+}
+
+func liveHeap() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return values[len(values)/2]
+}
