@@ -8,7 +8,8 @@ type crowd struct {
 	world    ecs.World
 	entities []ecs.Entity
 
-	position, velocity, shift, label, alarm ecs.ID
+	position, velocity, shift, label ecs.ID
+	alarm                            []ecs.ID
 	// body has the components that every agent is made with.
 	body []ecs.ID
 }
@@ -17,7 +18,7 @@ func (c *crowd) init(w workload, agents int) {
 	c.workload, c.world, c.entities = w, ecs.NewWorld(), make([]ecs.Entity, agents)
 	world := &c.world
 	c.position, c.velocity = ecs.ComponentID[position](world), ecs.ComponentID[velocity](world)
-	c.shift, c.label, c.alarm = ecs.ComponentID[shift](world), ecs.ComponentID[label](world), ecs.ComponentID[alarm](world)
+	c.shift, c.label, c.alarm = ecs.ComponentID[shift](world), ecs.ComponentID[label](world), []ecs.ID{ecs.ComponentID[alarm](world)}
 	c.body = []ecs.ID{c.position, c.velocity}
 	if w.guarded {
 		c.body = append(c.body, c.shift)
@@ -52,9 +53,9 @@ func (c *crowd) senseAlarms() {
 	}
 	sense(c.frame, len(c.entities), func(agent int, on bool) {
 		if on {
-			c.world.Add(c.entities[agent], c.alarm)
+			c.world.Add(c.entities[agent], c.alarm...)
 		} else {
-			c.world.Remove(c.entities[agent], c.alarm)
+			c.world.Remove(c.entities[agent], c.alarm...)
 		}
 	})
 }

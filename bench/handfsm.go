@@ -176,7 +176,7 @@ func (s *handFSM) wanted(alarmed bool, at *shift) int32 {
 // An agent that changes state does its work afterwards.
 func (s *handFSM) stepGuarded() {
 	s.changes = s.changes[:0]
-	positions, velocities, shifts, alarms := s.position, s.velocity, s.shift, s.alarm
+	positions, velocities, shifts, alarms := s.position, s.velocity, s.shift, s.alarm[0]
 	for state := range int32(tasks) {
 		id, group := s.states[state][0], int32(patrolling)
 		if state >= flee {
