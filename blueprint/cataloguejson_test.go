@@ -9,11 +9,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	bp "github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/check"
+	"github.com/archebt/arche-bt/bttask"
 )
 
 type (
@@ -102,6 +104,20 @@ func TestCatalogueFileJudgesAsTheGameDoes(t *testing.T) {
 	}
 	assert.EqualError(t, check.Tree(bp.NewTree("t", bp.Leaf("GoTo").Bind("target", "Home.Size")), once),
 		`t/GoTo: port "target" has type blueprint_test.Vec2, but key "Home.Size" has type blueprint_test.Size`)
+}
+
+func TestCatalogueOfAPlugin(t *testing.T) {
+	type Chase struct {
+		Who ecs.Entity `bt:"who"`
+	}
+	world := ecs.NewWorld()
+	ai := bttask.New(&world)
+	bttask.Access[Home](ai)
+	chase := bttask.Task(ai, "Chase", func(bttask.Running[Chase]) {})
+	tree := bp.NewTree("t", bp.Sequence(chase.Bind("who", "Home.Pos"), chase.Bind("who", "enemy")), bp.Var("enemy", ecs.Entity{}))
+	_, want := ai.Compile(tree)
+	assert.EqualError(t, want, `t/sequence/Chase[0]: port "who" has type ecs.Entity, but key "Home.Pos" has type blueprint_test.Vec2`)
+	assert.EqualError(t, check.Tree(saveAndLoad(t, tree), throughJSON(t, throughJSON(t, ai.Catalogue()))), want.Error())
 }
 
 func TestVersion1FileCompiles(t *testing.T) {

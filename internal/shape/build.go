@@ -41,7 +41,12 @@ func (*customString) UnmarshalText([]byte) error { return nil }
 // type, which keeps two types with the same fields apart.
 type mark struct{}
 
+// Every game has entities, which parse their own literals. Their stand-in has no
+// name of its own, so that errors use the catalogue's.
+const entityName = "ecs.Entity"
+
 var (
+	entityType = reflect.TypeFor[struct{ Opaque }]()
 	anyType    = reflect.TypeFor[any]()
 	markType   = reflect.TypeFor[mark]()
 	opaqueType = reflect.TypeFor[Opaque]()
@@ -125,6 +130,8 @@ func (b *Builder) build(name string) (reflect.Type, error) {
 func (b *Builder) construct(name string, described Type) (reflect.Type, error) {
 	t := simple[described.Shape]
 	switch {
+	case name == entityName:
+		return entityType, nil
 	case described.Custom:
 		return customFor(t), nil
 	case t != nil:

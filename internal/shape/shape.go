@@ -72,6 +72,8 @@ func (table *Table) AddVariable(name string, t reflect.Type) {
 func nameOf(t reflect.Type) string {
 	switch {
 	case t.Name() != "":
+	case t == entityType:
+		return entityName
 	case t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Type == markType:
 		return string(t.Field(0).Tag)
 	case t.Kind() == reflect.Slice:
