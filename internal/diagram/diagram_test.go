@@ -1,0 +1,80 @@
+package diagram_test
+
+import (
+	"encoding/xml"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	bp "github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/diagram"
+)
+
+func TestMermaidDrawsMachinesAndSubtrees(t *testing.T) {
+	rest := bp.NewTree("rest", bp.While(bp.Compare("Health.Now", "<", 5), bp.Wait(time.Second)))
+	assert.Equal(t, `flowchart TD
+  subgraph tree0["guard"]
+    direction TD
+    n0["machine"]
+    n1(["state walk"])
+    n2("GoTo<br>target={Home.Pos}")
+    n3(["state sit"])
+    n4[["subtree rest"]]
+  end
+  subgraph tree1["rest"]
+    direction TD
+    n5["while"]
+    n6{{"{Health.Now} #60; 5"}}
+    n7("wait<br>duration=1s")
+  end
+  n0 ==>|"start"| n1
+  n1 --- n2
+  n1 ==>|"on success"| n3
+  n3 --- n4
+  n4 -.-> n5
+  n0 ==>|"from any state<br>when invert(event calm)"| n1
+  n5 ---|1| n6
+  n5 ---|2| n7
+`, diagram.Mermaid(bp.NewTree("guard", bp.Machine(
+		bp.State("walk", bp.Leaf("GoTo").Bind("target", "Home.Pos"), bp.On(bp.Success, "sit")),
+		bp.State("sit", bp.Call(rest)),
+		bp.When(bp.Invert(bp.Event("calm")), "walk"),
+	))))
+}
+
+func TestNamesStayTextInMermaid(t *testing.T) {
+	for name, want := range map[string]string{
+		`a"]; click n0`:  `a#34;#93;#59; click n0`,
+		"<b>*x*</b>":     `#60;b#62;#42;x#42;#60;#47;b#62;`,
+		"`#35;` fa:fa-x": `#96;#35;35#59;#96; fa#58;#8203;fa#45;x`,
+		"1. www.x\n%%":   `1#46; www#46;x#92;n#37;#37;`,
+		"$$":             "#36;#8203;#36;#8203;",
+		"守衛 é":           "守衛 é",
+	} {
+		assert.Contains(t, diagram.Mermaid(bp.NewTree("t", bp.Leaf(name))), `n0("`+want+`")`)
+	}
+}
+
+func TestNamesStayTextInGraphviz(t *testing.T) {
+	if _, err := exec.LookPath("dot"); err != nil {
+		t.Skip("Graphviz is not installed")
+	}
+	for name, want := range map[string]string{
+		`a"]; x -> y`: `a"]; x -> y`, `\N \l ends\`: `\N \l ends\`, "<b>&amp;</b>": "<b>&amp;</b>", "守衛 {a|b}": "守衛 {a|b}",
+		"two\nlines": `two\nlines`, strings.Repeat("x", 20_000): strings.Repeat("x", 200) + "…",
+	} {
+		dot := exec.Command("dot", "-Tsvg")
+		dot.Stdin = strings.NewReader(diagram.DOT(bp.NewTree(name, bp.Leaf(name))))
+		picture, err := dot.Output()
+		require.NoError(t, err, name)
+		var svg struct {
+			Texts []string `xml:"g>g>text"`
+		}
+		require.NoError(t, xml.Unmarshal(picture, &svg))
+		assert.Equal(t, []string{want, want}, svg.Texts)
+	}
+}

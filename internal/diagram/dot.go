@@ -1,0 +1,51 @@
+package diagram
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/archebt/arche-bt/blueprint"
+)
+
+var (
+	dotLooks = map[look]string{
+		branch:   `shape=box, style=filled, fillcolor="#eeeeee"`,
+		leaf:     `shape=box, style="filled,rounded", fillcolor="#dbeafe"`,
+		question: `shape=ellipse, style=filled, fillcolor="#fef3c7"`,
+		state:    `shape=box, style="filled,rounded,bold", fillcolor="#dcfce7"`,
+		call:     `shape=box, peripheries=2`,
+	}
+	dotRoles = map[role]string{
+		toChild:  `arrowhead=none`,
+		toState:  `color="#15803d", fontcolor="#15803d"`,
+		toCallee: `style=dashed`,
+	}
+	// Graphviz reads HTML entities even in a quoted string.
+	dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `&`, `&amp;`)
+)
+
+func dotLabel(lines ...string) string {
+	return `label="` + escape(lines, `\n`, dotEscapes.Replace) + `"`
+}
+
+// DOT returns the tree in the language of Graphviz.
+func DOT(tree *blueprint.Tree) string {
+	g := newGraph(tree)
+	var text strings.Builder
+	text.WriteString("digraph {\n  graph [ordering=out, fontname=Helvetica]\n  node [fontname=Helvetica]\n  edge [fontname=Helvetica, fontsize=11]\n")
+	for i, group := range g.groups {
+		fmt.Fprintf(&text, "  subgraph cluster%d {\n    graph [%s, labeljust=l, color=gray]\n", i, dotLabel(group.title))
+		for _, box := range group.boxes {
+			fmt.Fprintf(&text, "    %s [%s, %s]\n", box.id, dotLabel(box.lines...), dotLooks[box.look])
+		}
+		text.WriteString("  }\n")
+	}
+	for _, arrow := range g.arrows {
+		attributes := dotRoles[arrow.role]
+		if arrow.lines != nil { // padded, since Graphviz lets neighbouring labels touch
+			attributes = `label="  ` + escape(arrow.lines, `  \n  `, dotEscapes.Replace) + `  ", ` + attributes
+		}
+		fmt.Fprintf(&text, "  %s -> %s [%s]\n", arrow.from, arrow.to, attributes)
+	}
+	return text.String() + "}\n"
+}
