@@ -1,0 +1,29 @@
+package harness
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"time"
+)
+
+// play is the game loop. It returns the number of frames that it ran, which
+// is fewer than asked for after Ctrl-C.
+func play(game *Game, o options, camera *camera) (frames int, err error) {
+	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	ticker := time.NewTicker(time.Second / Rate)
+	defer ticker.Stop()
+
+	endless := game.RealTime && !o.given["frames"]
+	for ; (endless || frames < o.frames) && interrupt.Err() == nil; frames++ {
+		if game.RealTime {
+			<-ticker.C
+		}
+		if err := game.Update(); err != nil {
+			return frames, err
+		}
+		camera.see(frames)
+	}
+	return frames, nil
+}

@@ -1,0 +1,118 @@
+package harness
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"text/tabwriter"
+	"time"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/bttask"
+)
+
+// report has a chapter for each tree. Trees of one name in several worlds share one.
+type report struct{ chapters []*chapter }
+
+type chapter struct {
+	copies   []counted
+	timeline *timeline
+}
+
+type counted struct {
+	tree   *bttask.Tree
+	census *bttask.Census
+}
+
+func newReport(game *Game) *report {
+	r := &report{}
+	byName := map[string]*chapter{}
+	for _, stage := range game.worlds() {
+		census := stage.AI.Census()
+		for _, tree := range stage.AI.Trees() {
+			c := byName[tree.Name()]
+			if c == nil {
+				c = &chapter{}
+				byName[tree.Name()], r.chapters = c, append(r.chapters, c)
+			}
+			c.copies = append(c.copies, counted{tree, census})
+			if c.timeline == nil {
+				c.timeline = followFirst(stage.AI, tree)
+			}
+		}
+	}
+	return r
+}
+
+func (r *report) write(out io.Writer) {
+	for _, c := range r.chapters {
+		fmt.Fprintf(out, "\n%v", c.copies[0].tree)
+		if c.timeline != nil {
+			c.timeline.write(out)
+		}
+		c.writeShares(out)
+	}
+}
+
+func (c *chapter) writeShares(out io.Writer) {
+	counts := c.counts()
+	if len(counts) == 0 || counts[0].Total == 0 {
+		return
+	}
+	fmt.Fprint(out, "\nHow all agents shared their time\n")
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprint(table, "time\tsucceeded\tfailed\tinterrupted\t\n")
+	leaves := leavesOf(c.copies[0].tree.Blueprint())
+	for _, n := range counts {
+		if leaf, ok := leaves[n.Node]; ok && (n.Total > 0 || leaf.kind == blueprint.KindAction) {
+			share := 100 * n.Total.Seconds() / counts[0].Total.Seconds()
+			fmt.Fprintf(table, "%.1f%%\t%d\t%d\t%d\t  %s\n", share, n.Succeeded, n.Failed, n.Interrupted, leaf.label)
+		}
+	}
+	table.Flush()
+}
+
+// counts adds up the censuses of all worlds. The root comes first.
+func (c *chapter) counts() []bttask.NodeCount {
+	sum := c.copies[0].census.Of(c.copies[0].tree)
+	for _, other := range c.copies[1:] {
+		for _, n := range other.census.Of(other.tree) {
+			if i := slices.IndexFunc(sum, func(s bttask.NodeCount) bool { return s.Node == n.Node }); i >= 0 {
+				sum[i].Total += n.Total
+				sum[i].Succeeded += n.Succeeded
+				sum[i].Failed += n.Failed
+				sum[i].Interrupted += n.Interrupted
+			}
+		}
+	}
+	return sum
+}
+
+type leaf struct {
+	kind  blueprint.Kind
+	label string
+}
+
+// leavesOf describes the childless nodes of a tree and of those that it calls, by their compiled IDs.
+func leavesOf(tree *blueprint.Tree) map[string]leaf {
+	leaves := map[string]leaf{}
+	states := map[*blueprint.Node]string{}
+	for id, node := range tree.Walk() {
+		for i := range node.Children {
+			states[&node.Children[i]] = states[node]
+			if node.Kind == blueprint.KindState {
+				states[&node.Children[i]] = node.Name + ": "
+			}
+		}
+		if node.Tree != nil {
+			for innerID, inner := range leavesOf(node.Tree) {
+				leaves[id+"/"+innerID] = leaf{inner.kind, states[node] + node.Tree.Name + ": " + inner.label}
+			}
+		} else if len(node.Children) == 0 && node.Kind != blueprint.KindEdge || node.Kind == blueprint.KindWaitUntil {
+			leaves[id] = leaf{node.Kind, states[node] + node.String()}
+		}
+	}
+	return leaves
+}
+
+func seconds(d time.Duration) string { return fmt.Sprintf("%.2f s", d.Seconds()) }
