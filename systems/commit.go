@@ -71,10 +71,10 @@ func (w *walker) seat(i int) {
 		add = append(add, b.IDs.Tree)
 		b.Expected.Anchors++
 	}
-	if exists {
-		b.Moves.Exchange(l.runner, add, remove)
-	} else {
+	if !exists {
 		w.hire(i, add)
+	} else if len(add)+len(remove) > 0 {
+		b.Moves.Move(l.runner, &has, add, remove)
 	}
 	w.settle(l, blank)
 }
@@ -183,6 +183,7 @@ func (w *walker) schedule() {
 	}
 	if guarded {
 		b.Guarded.Add(id)
+		*b.Lookouts.At(id) = uint16(w.lanes[0].at)
 	} else {
 		b.Guarded.Remove(id)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/safe"
 	"github.com/archebt/arche-bt/internal/value"
 )
 
@@ -19,6 +20,7 @@ type Complete struct {
 	b          *engine.Behaviours
 	transition []ecs.ID
 	letters    []engine.Letter
+	spare      []engine.Result
 }
 
 // Initialize finds the plugin's resource.
@@ -39,22 +41,31 @@ func (s *Complete) Update(*ecs.World) {
 	}
 }
 
-// signalReported goes backwards. So the first of two results for a run is the one
-// that stays, and rows leave an archetype from its end, which spares arche a swap.
+// signalReported goes backwards, so that the first of two results for a run is
+// the one that stays. Transition then takes the rows off the end of their new
+// archetypes, which spares arche a swap.
 func (s *Complete) signalReported() {
 	b := s.b
-	for _, result := range slices.Backward(b.Reported) {
-		if runner, cursor := b.RunnerOf(result); cursor != nil {
-			s.signal(runner, result)
+	s.arrange()
+	for len(b.Reported) > 0 {
+		rest := max(0, len(b.Reported)-safe.TouchBatch)
+		batch := b.Reported[rest:]
+		if b.IsCrowded() {
+			s.readAhead(batch)
 		}
+		for i := len(batch) - 1; i >= 0; i-- {
+			if runner, cursor := b.RunnerOf(batch[i]); cursor != nil {
+				s.signal(runner, batch[i])
+			}
+		}
+		b.Reported = b.Reported[:rest]
 	}
-	b.Reported = b.Reported[:0]
 }
 
 func (s *Complete) signal(runner ecs.Entity, result engine.Result) {
 	b := s.b
-	if !b.World.HasUnchecked(runner, b.IDs.Transition) {
-		b.Moves.Exchange(runner, s.transition, nil)
+	if has := b.World.Mask(runner); !b.World.HasUnchecked(runner, b.IDs.Transition) {
+		b.Moves.Move(runner, &has, s.transition, nil)
 	}
 	*(*components.TaskTransition)(b.World.Get(runner, b.IDs.Transition)) =
 		components.TaskTransition{Outcome: result.Outcome, Run: result.Run}

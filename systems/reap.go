@@ -5,6 +5,7 @@ import (
 
 	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/store"
 )
 
 // Reap notices what was removed with plain arche calls. It frees the branches,
@@ -13,30 +14,29 @@ import (
 //
 // It compares counts, and looks at agents only in a frame in which they differ.
 // The world's one listener is left to the user.
-type Reap struct {
-	w        walker
-	detached ecs.CachedFilter
-}
+type Reap struct{ w walker }
 
 // Initialize finds the plugin's resource.
-func (s *Reap) Initialize(world *ecs.World) {
-	s.w.Init(resource(world))
-	s.detached = world.Cache().Register(ecs.All(s.w.Engine.IDs.Detached))
-}
+func (s *Reap) Initialize(world *ecs.World) { s.w.Init(resource(world)) }
 
 // Update runs the system.
 func (s *Reap) Update(*ecs.World) {
 	w, b := &s.w, s.w.Engine
 	defer w.rescue()
 	s.buryDeparted()
+	// An agent that was paused before its first step has nothing on it to count.
+	for i, resting := range b.Resting {
+		for waiting := resting & b.Due.Word(i); waiting != 0; waiting &= waiting - 1 {
+			if a := b.Agents.Find(store.Lowest(i, waiting)); a.Flags&(engine.HasTree|engine.Seated) == engine.HasTree {
+				s.buryIfGone(a)
+			}
+		}
+	}
 	if s.stock() == b.Expected {
 		return
 	}
 	for a := range b.Started() {
-		if !b.World.Alive(a.Entity) {
-			w.turnTo(a)
-			w.bury(b.Root(a))
-		}
+		s.buryIfGone(a)
 	}
 	s.buryDeparted()
 	if s.stock() == b.Expected {
@@ -47,6 +47,13 @@ func (s *Reap) Update(*ecs.World) {
 	}
 	s.dismissStrangers()
 	b.Expected = s.stock()
+}
+
+func (s *Reap) buryIfGone(a *engine.Agent) {
+	if b := s.w.Engine; !b.World.Alive(a.Entity) {
+		s.w.turnTo(a)
+		s.w.bury(b.Root(a))
+	}
 }
 
 func (s *Reap) buryDeparted() {
@@ -60,7 +67,7 @@ func (s *Reap) buryDeparted() {
 
 func (s *Reap) stock() engine.Stock {
 	b := s.w.Engine
-	stock := engine.Stock{Anchors: b.Count(&b.Runners) + b.Count(&s.detached)}
+	stock := engine.Stock{Anchors: b.CountAnchors()}
 	for _, task := range b.Tasks {
 		stock.Tasks += b.Count(&task.Holders)
 	}

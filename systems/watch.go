@@ -78,11 +78,7 @@ func (w *walker) checkTest(i, child index, was cursor) (code, bool) {
 // reports whether they all say what they said before. This is all that most
 // guarded agents do in most frames. If not, the step reuses the answers.
 func (w *walker) guardsAreQuiet() bool {
-	cursor := w.Engine.CursorOf(w.Engine.Root(w.Agent))
-	if cursor == nil {
-		return false
-	}
-	tests := w.nodes[cursor.Node].Tests
+	tests := w.nodes[*w.Engine.Lookouts.Find(w.Cursor.Agent.ID())].Tests
 	for _, test := range tests {
 		if w.ask(test.Node) != test.Want {
 			return false

@@ -46,6 +46,7 @@ type Behaviours struct {
 	Runners, Signalled ecs.CachedFilter
 	Views              Views
 
+	detached ecs.CachedFilter
 	seed     uint64
 	resource ecs.ResID
 	columns  []ecs.ID
@@ -72,6 +73,9 @@ type Run struct {
 	// think, and Alert ones in this frame. Resting ones do not think in this frame.
 	Due, Guarded, Alert, Paced, Resting store.Bitmap
 	Alarms                              store.Alarms
+	// Lookouts holds the node of each guarded agent's root cursor, so that reading
+	// its guards need not touch its archetype.
+	Lookouts store.Paged[uint16]
 
 	// Reported holds the results of task systems and hooks since the last Complete.
 	Reported []Result
@@ -104,6 +108,7 @@ func New(world *ecs.World, seed uint64, rate int) *Behaviours {
 	}
 	b.Runners = world.Cache().Register(ecs.All(b.IDs.Tree))
 	b.Signalled = world.Cache().Register(ecs.All(b.IDs.Tree, b.IDs.Transition))
+	b.detached = world.Cache().Register(ecs.All(b.IDs.Detached))
 	b.random = rand.New(&b.stream)
 	b.Clock.Rate = rate
 	b.Attach()
@@ -207,6 +212,13 @@ func (b *Behaviours) Count(filter ecs.Filter) int {
 	query.Close()
 	return count
 }
+
+// IsCrowded reports whether the agents are too many for a core's own cache,
+// so that it pays to read their rows ahead.
+func (b *Behaviours) IsCrowded() bool { return b.Expected.Anchors > 30_000 }
+
+// CountAnchors counts in the world what [Stock.Anchors] expects.
+func (b *Behaviours) CountAnchors() int { return b.Count(&b.Runners) + b.Count(&b.detached) }
 
 // Later returns t+d, or the end of time if that overflows.
 func Later(t, d time.Duration) time.Duration {

@@ -26,7 +26,10 @@ type View struct {
 	open    bool
 	// direct: the rows are the agents themselves, not branches.
 	direct bool
-	filled []uint8
+	// orphans: some agents have been removed since Reap, so their branches must be
+	// left out. It is worked out at the first branch.
+	orphans, counted bool
+	filled           []uint8
 	// Columns holds the start of each agent component's column, once asked for.
 	Columns [256]unsafe.Pointer
 }
@@ -61,7 +64,7 @@ func (b *Behaviours) Open(task *Leaf) *View {
 	}
 	v := vs.views[i]
 	v.query, v.task, v.open = b.World.Query(&task.Active), task.ID, true
-	v.length, v.To = 0, 0
+	v.length, v.To, v.orphans, v.counted = 0, 0, false, false
 	return v
 }
 
@@ -88,7 +91,7 @@ func (v *View) Next() bool {
 	b := v.Engine
 	for v.To < v.length || v.nextArchetype() {
 		v.From, v.Delta = v.To, b.Clock.Seconds
-		if v.direct && len(b.Resting)+len(b.Paced) == 0 {
+		if !v.orphans && len(b.Resting)+len(b.Paced) == 0 {
 			v.To = v.length
 			return true
 		}
@@ -109,7 +112,7 @@ func (v *View) Next() bool {
 
 func (v *View) thinks(row int) bool {
 	agent := v.Cursor(row).Agent
-	return !v.Engine.Resting.Has(agent.ID()) && (v.direct || v.Engine.World.Alive(agent))
+	return !v.Engine.Resting.Has(agent.ID()) && (!v.orphans || v.Engine.World.Alive(agent))
 }
 
 func (v *View) nextArchetype() bool {
@@ -128,6 +131,9 @@ func (v *View) nextArchetype() bool {
 	}
 	v.length, v.To, v.Row, v.direct = length, 0, 0, !mask.Get(b.IDs.Branch)
 	v.cursors, v.Tasks = (*components.TaskTree)(v.query.Get(b.IDs.Tree)), v.query.Get(v.task)
+	if !v.direct && !v.counted {
+		v.counted, v.orphans = true, b.CountAnchors() != b.Expected.Anchors
+	}
 	return true
 }
 
@@ -139,13 +145,20 @@ func (v *View) Cursor(row int) *components.TaskTree {
 // Find returns a component of a row's agent, or nil, and notes its column if it has one.
 func (v *View) Find(row int, column uint8) unsafe.Pointer {
 	world, id, agent := v.Engine.World, v.Engine.columns[column], v.Cursor(row).Agent
-	if v.direct {
-		if v.Columns[column] = v.query.Get(id); v.Columns[column] != nil {
-			v.filled = append(v.filled, column)
-		}
-	}
 	if !world.Alive(agent) {
 		return nil
 	}
+	if v.direct {
+		return v.fill(agent, column)
+	}
 	return world.GetUnchecked(agent, id)
+}
+
+//go:noinline
+func (v *View) fill(agent ecs.Entity, column uint8) unsafe.Pointer {
+	id := v.Engine.columns[column]
+	if v.Columns[column] = v.query.Get(id); v.Columns[column] != nil {
+		v.filled = append(v.filled, column)
+	}
+	return v.Engine.World.GetUnchecked(agent, id)
 }

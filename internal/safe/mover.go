@@ -20,12 +20,14 @@ type Mover struct {
 	suspect ecs.Mask
 	shapes  shapes
 	held    []unsafe.Pointer
+	// touched takes the bytes that Touch reads, so that the reads are not optimised away.
+	touched byte
 }
 
 // NewMover returns the mover for a world.
 func NewMover(world *ecs.World) *Mover {
 	none := ecs.All()
-	return &Mover{world: world, suspect: none.Not()}
+	return &Mover{world: world, suspect: none.Not(), shapes: shapes{all: map[ecs.Mask]*shape{}}}
 }
 
 // Exchange is [ecs.World.Exchange]. The lists may both be empty.
@@ -33,7 +35,17 @@ func (m *Mover) Exchange(entity ecs.Entity, add, remove []ecs.ID) {
 	if len(add)+len(remove) == 0 {
 		return // arche would panic if there is a listener
 	}
-	m.hold(entity)
+	mask := m.world.Mask(entity)
+	m.Move(entity, &mask, add, remove)
+}
+
+// Move is [Mover.Exchange] for a caller that has the entity's mask, and lists that are not both empty.
+func (m *Mover) Move(entity ecs.Entity, mask *ecs.Mask, add, remove []ecs.ID) {
+	if !mask.ContainsAny(&m.suspect) {
+		m.world.Exchange(entity, add, remove)
+		return
+	}
+	m.holdRows(entity, m.shapeOf(mask))
 	m.world.Exchange(entity, add, remove)
 	m.release()
 }
@@ -53,11 +65,12 @@ func (m *Mover) Relate(entity ecs.Entity, relation ecs.ID, target ecs.Entity) {
 }
 
 func (m *Mover) hold(entity ecs.Entity) {
-	mask := m.world.Mask(entity)
-	if !mask.ContainsAny(&m.suspect) {
-		return
+	if mask := m.world.Mask(entity); mask.ContainsAny(&m.suspect) {
+		m.holdRows(entity, m.shapeOf(&mask))
 	}
-	s := m.shapeOf(&mask)
+}
+
+func (m *Mover) holdRows(entity ecs.Entity, s *shape) {
 	if len(s.pointers) == 0 {
 		return
 	}
@@ -74,10 +87,8 @@ func (m *Mover) holdRow(entity ecs.Entity, s *shape) {
 }
 
 func (m *Mover) release() {
-	if len(m.held) > 0 {
-		clear(m.held)
-		m.held = m.held[:0]
-	}
+	clear(m.held)
+	m.held = m.held[:0]
 }
 
 // lastBeside returns the last entity in the archetype of another.
@@ -92,6 +103,26 @@ func (m *Mover) lastBeside(entity ecs.Entity, s *shape) ecs.Entity {
 	rows.Close()
 	return last
 }
+
+// Touch reads the rows of some living entities, just to get them into the cache.
+// These reads do not depend on one another, so their misses overlap; those of a move cannot.
+func (m *Mover) Touch(entities []ecs.Entity) {
+	var sum byte
+	var shapes [TouchBatch]*shape
+	for i, entity := range entities {
+		mask := m.world.Mask(entity)
+		shapes[i] = m.shapeOf(&mask)
+	}
+	for i, entity := range entities {
+		for _, id := range shapes[i].columns {
+			sum += *(*byte)(m.world.GetUnchecked(entity, id))
+		}
+	}
+	m.touched += sum
+}
+
+// TouchBatch is the most entities that [Mover.Touch] takes.
+const TouchBatch = 64
 
 // Rows returns the length of the archetype with exactly these components,
 // which must exist. With a relation there are many such, and ok is false.

@@ -1,6 +1,8 @@
 package safe
 
 import (
+	"unsafe"
+
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/internal/value"
@@ -10,6 +12,8 @@ import (
 type shape struct {
 	mask     ecs.Mask
 	pointers []pointer
+	// columns are the components that have a size.
+	columns []ecs.ID
 	// rows is a closed query over the one archetype of a shape without a
 	// relation. arche never drops such an archetype, and a copy of the query
 	// counts and indexes it afresh, without the cost of a lock or a lookup.
@@ -26,18 +30,23 @@ type pointer struct {
 	offset    uintptr
 }
 
-type shapes map[ecs.Mask]*shape
+type shapes struct {
+	all map[ecs.Mask]*shape
+	// recent is a cache in front of the map, which costs as much as a small move.
+	recent [256]*shape
+}
 
 func (m *Mover) shapeOf(mask *ecs.Mask) *shape {
-	s := m.shapes[*mask]
-	if s == nil {
-		s = m.study(*mask)
-		if m.shapes == nil {
-			m.shapes = shapes{}
-		}
-		m.shapes[*mask] = s
+	// A mask starts with a word of bits, with or without arche's tag "tiny".
+	slot := &m.shapes.recent[*(*uint64)(unsafe.Pointer(mask))*0x9e3779b97f4a7c15>>56]
+	if s := *slot; s != nil && s.mask.Contains(mask) && mask.Contains(&s.mask) {
+		return s
 	}
-	return s
+	if m.shapes.all[*mask] == nil {
+		m.shapes.all[*mask] = m.study(*mask)
+	}
+	*slot = m.shapes.all[*mask]
+	return *slot
 }
 
 func (m *Mover) study(mask ecs.Mask) *shape {
@@ -51,6 +60,9 @@ func (m *Mover) study(mask ecs.Mask) *shape {
 		m.suspect.Set(id, len(offsets) > 0)
 		for _, offset := range offsets {
 			s.pointers = append(s.pointers, pointer{id, offset})
+		}
+		if info.Type.Size() > 0 {
+			s.columns = append(s.columns, id)
 		}
 		if info.IsRelation {
 			s.hasRelation, s.relation = true, id
