@@ -163,13 +163,14 @@ func (c Checker) Need(v *Value, name string) *Value {
 // Version reports whether the object says that it is in the given version of its format.
 func (c Checker) Version(v *Value, version int) bool {
 	given := v.Field("version")
-	switch {
-	case given == nil:
+	if given == nil {
 		c.Errorf(v, `the file must say "version": %d`, version)
-	case given.Token != json.Number(fmt.Sprint(version)):
-		c.Errorf(given, "the file has version %.20s, but this release reads version %d", given, version)
-	default:
-		return true
+		return false
 	}
-	return false
+	number, _ := given.Token.(json.Number)
+	found, err := number.Float64()
+	if c.Expect(given, err == nil, "a number") && found != float64(version) {
+		c.Errorf(given, "the file has version %v, but this release reads version %d", found, version)
+	}
+	return found == float64(version)
 }
