@@ -3,6 +3,7 @@ package blueprint
 import (
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Problem is one fault of a tree, or one warning about it.
@@ -30,7 +31,9 @@ func (p Problem) Error() string {
 	if p.Warning {
 		parts = append(parts, "warning")
 	}
-	if p.Path != "" {
+	if strings.ContainsFunc(p.Path, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		parts = append(parts, strconv.Quote(p.Path)) // a name must not steer the terminal
+	} else if p.Path != "" {
 		parts = append(parts, p.Path)
 	}
 	return strings.Join(append(parts, p.Message), ": ")

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +22,7 @@ func (t *Tree) String() string {
 			if v.Type != "" {
 				text.WriteString(" " + word(v.Type))
 			}
-			if v.Initial != nil {
+			if v.Initial != nil && !reflect.ValueOf(v.Initial).IsZero() {
 				text.WriteString(" = " + literal(v.Initial))
 			}
 			if v.Keep {
@@ -48,10 +49,24 @@ func (n Node) String() string {
 	if n.Name != "" {
 		words = append(words, word(n.Name))
 	}
-	for _, port := range slices.Sorted(maps.Keys(n.Ports)) {
-		words = append(words, word(port)+"="+literal(n.Ports[port]))
+	others := maps.Clone(n.Ports)
+	for _, part := range phrases[n.Kind] {
+		if v, given := others[part.port]; given {
+			words = append(words, part.before+literal(v))
+			delete(others, part.port)
+		}
+	}
+	for _, port := range slices.Sorted(maps.Keys(others)) {
+		words = append(words, word(port)+"="+literal(others[port]))
 	}
 	return strings.Join(words, " ")
+}
+
+// phrases are for the kinds that read better as a sentence than as a list of ports.
+var phrases = map[Kind][]struct{ before, port string }{
+	KindCompare: {{"", "left"}, {"", "operator"}, {"", "right"}},
+	KindAssign:  {{"", "key"}, {"= ", "value"}},
+	KindEdge:    {{"on ", "on"}, {"-> ", "to"}},
 }
 
 func literal(v any) string {

@@ -51,10 +51,12 @@ func (p *Plugin) Start(agent ecs.Entity, tree *Tree, options ...StartOption) err
 	if err := p.state().CanHost(agent, tree.current(), s.detached); err != nil {
 		return err
 	}
-	for _, given := range s.variables {
-		if _, _, err := s.variable(given); err != nil {
+	for i, given := range s.variables {
+		_, value, err := s.variable(given)
+		if err != nil {
 			return fmt.Errorf("tree %q: %w", tree.Name(), err)
 		}
+		s.variables[i].Initial = value.Interface() // a copy, as the order may have to wait
 	}
 	p.order(engine.Order{Entity: agent, Kind: engine.Stop, Change: s})
 	return nil
@@ -175,6 +177,16 @@ func (p *Plugin) IsRunning(agent ecs.Entity, task blueprint.Node) bool {
 		}
 	}
 	return false
+}
+
+// IsAt reports whether the agent is inside the node with an ID; see [blueprint.Node.WithID].
+func (p *Plugin) IsAt(agent ecs.Entity, node string) bool {
+	a := p.find(agent)
+	if a == nil {
+		return false
+	}
+	i, found := p.b.Trees[a.Tree].ByID[node]
+	return found && p.b.IsInside(a, i)
 }
 
 // Delta is [Run.Delta] for the system of an external task, which should run after

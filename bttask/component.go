@@ -18,7 +18,7 @@ import (
 // collector does not see, and can so free what is still in use.
 type Component[T any] struct {
 	changes *changes[T]
-	column  uint8
+	column  engine.Column
 }
 
 // changes holds the values of the orders that are queued.
@@ -40,7 +40,7 @@ func Access[T any](p *Plugin) Component[T] {
 }
 
 // ID returns the component's ID, for arche's own calls.
-func (c Component[T]) ID() ecs.ID { return c.changes.id[0] }
+func (c Component[T]) ID() ecs.ID { return c.column.ID }
 
 // Of returns the component of a run's agent, or nil if it has none.
 // It works alike whether the leaf runs on the agent or on a branch.
@@ -49,8 +49,8 @@ func (c Component[T]) Of(run Run) *T {
 }
 
 // find takes its slow path as a parameter because Go's inliner charges little for calling one.
-func (r Run) find(column uint8, size uintptr, slow func(*engine.View, int, uint8) unsafe.Pointer) unsafe.Pointer {
-	if start := r.view.Columns[column]; start != nil {
+func (r Run) find(column engine.Column, size uintptr, slow func(*engine.View, int, engine.Column) unsafe.Pointer) unsafe.Pointer {
+	if start := r.view.Columns[column.Index]; start != nil {
 		return unsafe.Add(start, uintptr(r.row)*size)
 	}
 	return slow(r.view, r.row, column)
@@ -109,7 +109,9 @@ func (c Component[T]) Relate(entity, target ecs.Entity) {
 		if !b.Alive(target) {
 			target = ecs.Entity{}
 		}
-		b.Moves.Relate(entity, c.ID(), target)
+		if c.Get(entity) != nil { // a listener may have been at it
+			b.Moves.Relate(entity, c.ID(), target)
+		}
 	})})
 }
 
@@ -128,5 +130,7 @@ func (s *changes[T]) Apply(entity ecs.Entity, index int) {
 	if !present {
 		b.Moves.Exchange(entity, s.id, nil)
 	}
-	*(*T)(b.World.Get(entity, s.id[0])) = s.values[index]
+	if b.World.Alive(entity) && b.World.Has(entity, s.id[0]) { // a listener may have been at it
+		*(*T)(b.World.Get(entity, s.id[0])) = s.values[index]
+	}
 }

@@ -13,7 +13,7 @@
 //   - Compile: [Plugin.Compile], [Plugin.Reload], [Plugin.Catalogue].
 //   - Direct agents: [Plugin.Start], [Plugin.Stop], [Plugin.Remove], [Plugin.Raise],
 //     [Plugin.Pause], [Plugin.SetPace], [Plugin.Finish].
-//   - Ask about agents: [Plugin.Result], [Plugin.IsRunning], [Plugin.Inspect].
+//   - Ask about agents: [Plugin.Result], [Plugin.IsRunning], [Plugin.IsAt], [Plugin.Inspect].
 //   - Save and move agents: [Plugin.Save], [Plugin.Load], [Plugin.Export], [Plugin.Import].
 //   - Debug: [Plugin.Observe], [Plugin.Census], [Plugin.Gate].
 //

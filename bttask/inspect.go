@@ -14,7 +14,7 @@ import (
 // Status is a copy of where one agent stands.
 type Status struct {
 	Tree *Tree
-	// Branches has the root first, and then each running child of a parallel, left to right.
+	// Branches always has the root first, and then each running child of a parallel, left to right.
 	Branches []Branch
 	// Variables are by name; those of a subtree follow the ID of its call and a slash.
 	Variables map[string]any
@@ -58,6 +58,9 @@ func (p *Plugin) Inspect(agent ecs.Entity) (status Status, ok bool) {
 			branch.Task = value.Clone(value.At(task.Type, b.World.Get(runner, task.ID))).Interface()
 		}
 		status.Branches = append(status.Branches, branch)
+	}
+	if len(status.Branches) == 0 {
+		status.Branches = []Branch{{Runner: agent}} // before its first step
 	}
 	return status, true
 }

@@ -183,7 +183,7 @@ func (w *walker) schedule() {
 	}
 	if guarded {
 		b.Guarded.Add(id)
-		*b.Lookouts.At(id) = uint16(w.lanes[0].at)
+		*b.Lookouts.At(id) = w.Tree.Links[w.lanes[0].at].Lookout
 	} else {
 		b.Guarded.Remove(id)
 	}

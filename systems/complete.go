@@ -67,8 +67,12 @@ func (s *Complete) signal(runner ecs.Entity, result engine.Result) {
 	if has := b.World.Mask(runner); !b.World.HasUnchecked(runner, b.IDs.Transition) {
 		b.Moves.Move(runner, &has, s.transition, nil)
 	}
-	*(*components.TaskTransition)(b.World.Get(runner, b.IDs.Transition)) =
-		components.TaskTransition{Outcome: result.Outcome, Run: result.Run}
+	if !b.World.Alive(runner) { // a listener may have been at it
+		return
+	}
+	if signal := (*components.TaskTransition)(b.World.GetUnchecked(runner, b.IDs.Transition)); signal != nil {
+		signal.Outcome, signal.Run = result.Outcome, result.Run
+	}
 }
 
 func (s *Complete) signalLetter(letter engine.Letter) {

@@ -31,7 +31,7 @@ func (w *walker) control(i, child index, result code, fresh bool) code {
 		next, outcome := link.Leaf.Control(&w.View, w.Data(i), turn)
 		w.epoch++
 		if outcome != "" {
-			if result = components.CodeOf(outcome); w.Tree.Outcome(result) != outcome {
+			if result = components.CodeOf(outcome); w.Tree.Outcome(result) != outcome || len(link.Leaf.Outcomes) > 0 && link.Leaf.Outcome(result) == "" {
 				panic(fmt.Sprintf("control node %q ended with the outcome %q, which it did not declare", link.Leaf.Name, outcome))
 			}
 			if result != failure && !w.Write(link, w.Data(i)) {

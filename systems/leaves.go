@@ -35,10 +35,14 @@ func (w *walker) ask(i index) bool {
 		return w.act(i)
 	}
 	answer := w.call(i, link, link.Leaf.Scratch)
+	w.remember(i, answer)
+	return answer
+}
+
+func (w *walker) remember(i index, answer bool) {
 	if w.answers[i] = w.epoch << 1; answer {
 		w.answers[i] |= 1
 	}
-	return answer
 }
 
 // act calls an instant leaf that may change things.

@@ -78,10 +78,14 @@ func (w *walker) rescue() {
 	if cause == nil {
 		return
 	}
-	if w.Tree == nil || w.Cursor.Agent.IsZero() {
+	at := w.Cursor
+	if at.Agent.IsZero() {
 		panic(cause)
 	}
-	blame := engine.Blame(cause, w.Tree.Path(index(w.Cursor.Node)), w.Cursor.Agent)
+	if a := w.Engine.Find(at.Agent); a != nil && !w.loaded {
+		w.turnTo(a) // a flat list of guards is read without doing so
+	}
+	blame := engine.Blame(cause, w.Tree.Path(index(at.Node)), at.Agent)
 	w.noting, w.Engine.Probes.Stale = false, true
 	// Each hook is marked as called before it is, so every attempt gets further.
 	// If the panic left a query of the user's open, nothing can be moved.

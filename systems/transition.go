@@ -25,14 +25,21 @@ func (s *Transition) Update(*ecs.World) {
 	for i := range max(len(b.Due), len(b.Alert)) {
 		due := b.Due.Word(i)
 		for todo := (due | b.Alert.Word(i)) &^ b.Resting.Word(i); todo != 0; todo &= todo - 1 {
+			var heard []engine.Test
+			if todo&-todo&due == 0 {
+				if todo, heard = w.skipQuiet(i, todo, due); todo == 0 {
+					break
+				}
+			}
 			id := store.Lowest(i, todo)
 			b.Due.Remove(id)
-			if w.attend(b.Agents.Find(id)) && (due&todo&-todo != 0 || !w.guardsAreQuiet()) {
+			if w.attend(b.Agents.Find(id)) {
+				w.recall(heard)
 				w.step()
 			}
-			w.done()
 		}
 	}
+	w.done()
 }
 
 // step takes one agent from the tasks it had to the tasks it should have,

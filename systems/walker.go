@@ -90,6 +90,7 @@ const (
 // attend turns to an agent, and reports whether there is anything to step.
 func (w *walker) attend(a *engine.Agent) bool {
 	if a.Flags&(engine.HasTree|engine.Ended) != engine.HasTree {
+		w.done()
 		w.dropStraySignal(a)
 		return false
 	}
@@ -106,9 +107,12 @@ func (w *walker) turnTo(a *engine.Agent) {
 	w.Attend(a)
 	w.epoch++
 	w.loaded, w.events = false, 0
-	if w.Tree == before {
-		return
+	if w.Tree != before {
+		w.fitTree()
 	}
+}
+
+func (w *walker) fitTree() {
 	w.nodes, w.lanes = w.Tree.Nodes, resize(w.lanes, len(w.Tree.Lanes))
 	w.answers, w.visits = resize(w.answers, len(w.nodes)), resize(w.visits, len(w.nodes))
 }

@@ -73,16 +73,3 @@ func (w *walker) checkTest(i, child index, was cursor) (code, bool) {
 	w.halt(child, was)
 	return w.after(i, i+1, result, true), true
 }
-
-// guardsAreQuiet reads the flat list of an agent's guards, if it has one, and
-// reports whether they all say what they said before. This is all that most
-// guarded agents do in most frames. If not, the step reuses the answers.
-func (w *walker) guardsAreQuiet() bool {
-	tests := w.nodes[*w.Engine.Lookouts.Find(w.Cursor.Agent.ID())].Tests
-	for _, test := range tests {
-		if w.ask(test.Node) != test.Want {
-			return false
-		}
-	}
-	return tests != nil
-}

@@ -44,6 +44,9 @@ const (
 // Is reports whether any of the flags is set.
 func (f Flags) Is(flags Flags) bool { return f&flags != 0 }
 
+// HasOwnTime reports whether the agent's time or time step may differ from the clock's.
+func (f Flags) HasOwnTime() bool { return f.Is(hasExtra) }
+
 // Extra is the state that only some agents need.
 type Extra struct {
 	// Root is the root runner of a detached agent.

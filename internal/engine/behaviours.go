@@ -73,9 +73,8 @@ type Run struct {
 	// think, and Alert ones in this frame. Resting ones do not think in this frame.
 	Due, Guarded, Alert, Paced, Resting store.Bitmap
 	Alarms                              store.Alarms
-	// Lookouts holds the node of each guarded agent's root cursor, so that reading
-	// its guards need not touch its archetype.
-	Lookouts store.Paged[uint16]
+	// Lookouts holds that of each guarded agent's cursor, or nil if it has none.
+	Lookouts store.Paged[*Lookout]
 
 	// Reported holds the results of task systems and hooks since the last Complete.
 	Reported []Result

@@ -118,10 +118,10 @@ func (b *Behaviours) Leaf(name string) *Leaf {
 
 // Outcome returns the name for a code, or "" if the leaf may not end so.
 func (l *Leaf) Outcome(code components.Code) blueprint.Outcome {
-	switch code {
-	case components.Success:
+	switch {
+	case code == components.Success && len(l.codes) == 0:
 		return blueprint.Success
-	case components.Failure:
+	case code == components.Failure: // any leaf fails if a key of it is absent
 		return blueprint.Failure
 	}
 	if i := slices.Index(l.codes, code); i >= 0 {

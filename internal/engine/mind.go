@@ -25,19 +25,17 @@ type Mind struct {
 // Init prepares a mind that will not be copied.
 func (m *Mind) Init(b *Behaviours) {
 	m.Engine = b
-	m.View = View{Engine: b, cursors: &m.Cursor}
+	m.View = View{Engine: b, world: b.World, cursors: &m.Cursor}
 }
 
 // Attend turns to an agent that has a tree.
 func (m *Mind) Attend(a *Agent) {
 	b := m.Engine
-	if tree := b.Trees[a.Tree]; tree != m.Tree {
-		m.Tree = tree
-	}
+	m.Tree = b.Trees[a.Tree]
 	m.Agent, m.Memory, m.Now = a, m.Tree.Memory(a), b.Clock.Now
 	m.Cursor = components.TaskTree{Agent: a.Entity, Tree: a.Tree}
 	m.View.Delta = b.Clock.Seconds
-	if a.Is(hasExtra) {
+	if a.HasOwnTime() {
 		m.Now, m.View.Delta = b.TimeOf(a), b.DeltaOf(a.Entity.ID())
 	}
 }

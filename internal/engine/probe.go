@@ -168,11 +168,17 @@ func Blame(cause any, path string, agent ecs.Entity) error {
 
 // IsInside reports whether an agent has entered node i and not left it.
 func (b *Behaviours) IsInside(a *Agent, i program.Index) bool {
-	tree := b.Trees[a.Tree]
-	for _, cursor := range b.Cursors(a) {
-		if tree.Contains(i, program.Index(cursor.Node)) && slices.Contains(tree.Entered(cursor), i) {
-			return true
-		}
+	nodes := b.Trees[a.Tree].Nodes
+	cursor := b.CursorOf(b.Runner(a, int(nodes[i].Lane)))
+	if cursor == nil {
+		return false
 	}
-	return false
+	at := program.Index(cursor.Node)
+	if cursor.Run == 0 {
+		at = nodes[at].Parent
+	}
+	for at > i {
+		at = nodes[at].Parent
+	}
+	return at == i
 }

@@ -48,6 +48,8 @@ type Link struct {
 	Blank    bool
 	// Data is the place in memory of a scope's or control node's value.
 	Data uintptr
+	// Lookout, if not nil, stands for all the guards of a cursor here.
+	Lookout *Lookout
 	// Order compares the operands of a comparison.
 	Order func(a, b unsafe.Pointer) program.Ordering
 }
@@ -81,6 +83,7 @@ func (b *Behaviours) Compile(source *blueprint.Tree) (*Tree, error) {
 			link.connect(b.Leaves[n.Leaf], n.Args)
 		}
 	}
+	t.linkLookouts()
 	t.layOutMemory()
 	return t, nil
 }

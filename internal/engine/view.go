@@ -19,6 +19,7 @@ type View struct {
 	Delta  float64
 	Engine *Behaviours
 
+	world   *ecs.World
 	cursors *components.TaskTree
 	query   ecs.Query
 	task    ecs.ID
@@ -29,7 +30,9 @@ type View struct {
 	// orphans: some agents have been removed since Reap, so their branches must be
 	// left out. It is worked out at the first branch.
 	orphans, counted bool
-	filled           []uint8
+	// filled lists the first so many columns that are set.
+	fills  uint8
+	filled [256]uint8
 	// Columns holds the start of each agent component's column, once asked for.
 	Columns [256]unsafe.Pointer
 }
@@ -43,12 +46,18 @@ type Views struct {
 	views []*View
 }
 
-// Column returns the index in [View.Columns] for a component.
-func (b *Behaviours) Column(id ecs.ID) uint8 {
+// Column is a component and its index in [View.Columns].
+type Column struct {
+	ID    ecs.ID
+	Index uint8
+}
+
+// Column returns the column for a component.
+func (b *Behaviours) Column(id ecs.ID) Column {
 	if !slices.Contains(b.columns, id) {
 		b.columns = append(b.columns, id)
 	}
-	return uint8(slices.Index(b.columns, id))
+	return Column{id, uint8(slices.Index(b.columns, id))}
 }
 
 // Open starts a pass over the runners of a task.
@@ -60,7 +69,7 @@ func (b *Behaviours) Open(task *Leaf) *View {
 	vs.Used = true
 	i := slices.IndexFunc(vs.views, func(v *View) bool { return !v.open })
 	if i < 0 {
-		i, vs.views = len(vs.views), append(vs.views, &View{Engine: b})
+		i, vs.views = len(vs.views), append(vs.views, &View{Engine: b, world: b.World})
 	}
 	v := vs.views[i]
 	v.query, v.task, v.open = b.World.Query(&task.Active), task.ID, true
@@ -116,10 +125,10 @@ func (v *View) thinks(row int) bool {
 }
 
 func (v *View) nextArchetype() bool {
-	for _, column := range v.filled {
+	for _, column := range v.filled[:v.fills] {
 		v.Columns[column] = nil
 	}
-	v.filled = v.filled[:0]
+	v.fills = 0
 	if v.open = v.query.Step(max(v.length, 1)); !v.open {
 		return false
 	}
@@ -142,23 +151,17 @@ func (v *View) Cursor(row int) *components.TaskTree {
 	return (*components.TaskTree)(unsafe.Add(unsafe.Pointer(v.cursors), uintptr(row)*unsafe.Sizeof(components.TaskTree{})))
 }
 
-// Find returns a component of a row's agent, or nil, and notes its column if it has one.
-func (v *View) Find(row int, column uint8) unsafe.Pointer {
-	world, id, agent := v.Engine.World, v.Engine.columns[column], v.Cursor(row).Agent
-	if !world.Alive(agent) {
+// Find returns a component of a row's agent, or nil.
+// If the rows are the agents, it notes the column for the rows that follow.
+func (v *View) Find(row int, c Column) unsafe.Pointer {
+	agent := v.Cursor(row).Agent
+	if v.direct {
+		if start := v.query.Get(c.ID); start != nil {
+			v.Columns[c.Index], v.filled[v.fills] = start, c.Index
+			v.fills++
+		}
+	} else if !v.world.Alive(agent) {
 		return nil
 	}
-	if v.direct {
-		return v.fill(agent, column)
-	}
-	return world.GetUnchecked(agent, id)
-}
-
-//go:noinline
-func (v *View) fill(agent ecs.Entity, column uint8) unsafe.Pointer {
-	id := v.Engine.columns[column]
-	if v.Columns[column] = v.query.Get(id); v.Columns[column] != nil {
-		v.filled = append(v.filled, column)
-	}
-	return v.Engine.World.GetUnchecked(agent, id)
+	return v.world.GetUnchecked(agent, c.ID)
 }

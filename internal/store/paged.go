@@ -2,7 +2,10 @@
 // entity ID, which gives agents an order that does not depend on arche's storage.
 package store
 
-import "iter"
+import (
+	"iter"
+	"unsafe"
+)
 
 const (
 	pageBits = 9
@@ -34,6 +37,9 @@ func (p *Paged[T]) At(i uint32) *T {
 	}
 	return &p.pages[page][i%pageSize]
 }
+
+// Word returns the elements of the IDs in word i of a [Bitmap], making their page if need be.
+func (p *Paged[T]) Word(i int) *[64]T { return (*[64]T)(unsafe.Pointer(p.At(uint32(i) * 64))) }
 
 // Pages returns the pages, some of which are nil.
 func (p *Paged[T]) Pages() []*[pageSize]T { return p.pages }
