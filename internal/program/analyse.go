@@ -140,6 +140,7 @@ func (c *compiler) outcomes(i Index, children []Index) (all []blueprint.Outcome)
 	case OpTimeout, OpLimit, OpConstant, OpFinal:
 		pass(children, Never)
 		add(true, n.Result)
+		add(n.Replay && can(AtSuccess) > 0, components.Success) // a limit repeats a named outcome without its name
 	case OpCooldown, OpScope:
 		pass(children, Never)
 		add(true, components.Failure)

@@ -2,11 +2,15 @@ package program
 
 import (
 	"bytes"
+	"cmp"
 	"encoding"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/archebt/arche-bt/blueprint"
@@ -107,5 +111,64 @@ func decode(data []byte, v reflect.Value) error {
 	if err := decoder.Decode(v.Addr().Interface()); err != nil {
 		return fmt.Errorf("%.60s does not fit (%w)", data, err)
 	}
+	var plain any
+	_ = json.Unmarshal(data, &plain) // at worst a number is too large, and is left out
+	if err := nothingLost(plain, v.Type()); err != nil {
+		return fmt.Errorf("%.60s does not fit (%w)", data, err)
+	}
 	return nil
+}
+
+// nothingLost refuses what package json lets pass in silence: a list that is
+// too long or short for its array, and null for a type that has no nil.
+func nothingLost(plain any, t reflect.Type) error {
+	if reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
+		return nil
+	}
+	if plain == nil && !value.Nillable(t) {
+		return fmt.Errorf("%v cannot be null", t)
+	}
+	if t.Kind() == reflect.Pointer {
+		if plain == nil {
+			return nil
+		}
+		return nothingLost(plain, t.Elem())
+	}
+	var err error
+	switch plain := plain.(type) {
+	case []any:
+		if t.Kind() == reflect.Array && len(plain) != t.Len() {
+			return fmt.Errorf("%v takes %d values, not %d", t, t.Len(), len(plain))
+		}
+		for i := 0; i < len(plain) && err == nil && t.Kind() != reflect.Interface; i++ {
+			err = nothingLost(plain[i], t.Elem())
+		}
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(plain)) {
+			if member := memberType(t, name); member != nil && err == nil {
+				err = nothingLost(plain[name], member)
+			}
+		}
+	}
+	return err
+}
+
+// memberType returns the type that a member of a JSON object was decoded into, if that is certain.
+func memberType(t reflect.Type, name string) (found reflect.Type) {
+	if t.Kind() == reflect.Map {
+		return t.Elem()
+	}
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
+	for _, f := range reflect.VisibleFields(t) {
+		tag, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+		if f.IsExported() && strings.EqualFold(cmp.Or(tag, f.Name), name) {
+			if found != nil {
+				return nil
+			}
+			found = f.Type
+		}
+	}
+	return found
 }
