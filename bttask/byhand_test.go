@@ -1,0 +1,225 @@
+package bttask_test
+
+// These tests change the world with arche's own calls, behind the plugin's back.
+
+import (
+	"testing"
+
+	"github.com/mlange-42/arche/ecs"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	bp "github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/bttask"
+	"github.com/archebt/arche-bt/components"
+)
+
+// runnerOf returns the one entity that has a component.
+func runnerOf[T any](s *stage) (ecs.Entity, ecs.ID) {
+	id := ecs.ComponentID[T](s.world)
+	query := s.world.Query(ecs.All(id))
+	defer query.Close()
+	require.Equal(s.t, 1, query.Count())
+	return query.EntityAt(0), id
+}
+
+func removeEntityAt(frame int64) cue {
+	return cue{frame, func(s *stage) { s.world.RemoveEntity(s.agent) }}
+}
+
+func TestScopeIsReleasedAfterPlainRemoveEntity(t *testing.T) {
+	for name, cues := range map[string][]cue{
+		"running": {removeEntityAt(2)},
+		"paused":  {pauseAt(1), removeEntityAt(2)},
+	} {
+		for _, child := range []bp.Node{bp.Idle(), bp.Wait(4 * sec), bp.WaitUntil(since(4)), bp.Parallel(bp.Forever(bp.Succeed()))} {
+			t.Run(name+" "+string(child.Kind), func(t *testing.T) {
+				bothWays(t, func(_ *testing.T, s *stage) {
+					s.start(holding("H", holding("I", child)))
+					s.expect("0 [H [I | 2 I] H]", cues...)
+					s.assertNothingIsLeft()
+				})
+			})
+		}
+	}
+}
+
+func TestReusedIDInheritsNothing(t *testing.T) {
+	bothWays(t, func(t *testing.T, s *stage) {
+		s.start(holding("H", bp.Parallel(job("A", 2), bp.Wait(3*sec))))
+		s.step(2)
+		s.Pause(s.agent)
+		s.SetPace(s.agent, 9)
+		s.Raise(s.agent, "e")
+		old := s.agent
+		s.world.RemoveEntity(old)
+		s.agent = s.world.NewEntity()
+		require.Equal(t, old.ID(), s.agent.ID())
+
+		s.start(bp.ReactiveSelector(bp.Event("e"), job("C", 3)))
+		s.expect("0 [H +A | 2 H] +C | 5 C:success =success")
+		s.Remove(s.agent)
+		assert.Zero(t, s.count())
+	})
+}
+
+func TestAgentRemovedBeforeItsFirstStep(t *testing.T) {
+	bothWays(t, func(_ *testing.T, s *stage) {
+		s.start(holding("H", endless("A")))
+		s.expect("", removeEntityAt(0))
+		s.assertNothingIsLeft()
+	})
+}
+
+func TestBatchRemovalIsNoticed(t *testing.T) {
+	type doomed struct{}
+	bothWays(t, func(t *testing.T, s *stage) {
+		id := ecs.ComponentID[doomed](s.world)
+		tree := s.start(holding("H", bp.Parallel(bp.Idle(), bp.Idle())))
+		for range 100 {
+			s.spawn(tree, id)
+		}
+		s.step(1)
+		s.world.Batch().RemoveEntities(ecs.All(id))
+		s.step(1)
+		assert.Equal(t, 1, s.open)
+		s.assertNothingIsLeft()
+	})
+}
+
+func TestTaskRemovedByHandFails(t *testing.T) {
+	strip := cue{2, func(s *stage) {
+		runner, id := runnerOf[scripted[int]](s)
+		s.world.Remove(runner, id)
+	}}
+	for _, task := range []bp.Node{endless("A"), bp.Parallel(endless("A")), bp.While(since(0), endless("A"))} {
+		bothWays(t, func(_ *testing.T, s *stage) {
+			s.start(bp.Selector(task, job("C", 1)))
+			s.expect("0 +A | 2 +C | 3 C:success =success", strip)
+		})
+	}
+}
+
+func TestBranchRemovedByHandFails(t *testing.T) {
+	for name, c := range map[string]struct {
+		remove func(*stage, ecs.Entity)
+		want   string
+	}{
+		"its entity":         {func(s *stage, e ecs.Entity) { s.world.RemoveEntity(e) }, "H] -B"},
+		"through the plugin": {func(s *stage, e ecs.Entity) { s.Remove(e) }, "H] -B"},
+		"its cursor":         {func(s *stage, e ecs.Entity) { s.world.Remove(e, ecs.ComponentID[components.TaskTree](s.world)) }, "-A H] -B"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			bothWays(t, func(t *testing.T, s *stage) {
+				s.start(bp.Parallel(holding("H", endless("A")), endless("B")))
+				s.expect("0 [H +A +B | 2 "+c.want+" =failure", cue{2, func(s *stage) {
+					runner, _ := runnerOf[scripted[int]](s)
+					c.remove(s, runner)
+				}})
+				s.Remove(s.agent)
+				assert.Zero(t, s.count())
+			})
+		})
+	}
+}
+
+func TestAgentThatLosesItsCursorIsStopped(t *testing.T) {
+	strip := cue{2, func(s *stage) { s.world.Remove(s.agent, ecs.ComponentID[components.TaskTree](s.world)) }}
+	for _, root := range []bp.Node{endless("A"), bp.Parallel(endless("A"))} {
+		s := newStage(t)
+		s.start(holding("H", root))
+		s.expect("0 [H +A | 2 -A H]", strip)
+		assert.Equal(t, ecs.All(), s.world.Mask(s.agent))
+		s.assertNothingIsLeft()
+	}
+}
+
+// everyCallback returns a tree that calls meddle from the kind of user code that is named.
+func everyCallback(s *stage, where string, meddle func(ecs.Entity)) bp.Node {
+	at := func(place string, run bttask.Run) bool {
+		if place == where {
+			meddle(run.Agent())
+		}
+		return true
+	}
+	task := bttask.Task(s.Plugin, "Task", func(tasks bttask.Running[probe]) {
+		for run, task := range tasks.All() {
+			assert.Equal(s.t, 7, task.N)
+			run.Succeed()
+		}
+	},
+		bttask.OnStart(func(run bttask.Run, _ *probe) { at("start", run) }),
+		bttask.OnStop(func(run bttask.Run, _ *probe, _ bttask.End) { at("stop", run) }),
+	).With(probe{N: 7})
+	scope := bttask.Scope(s.Plugin, "Scope",
+		func(run bttask.Run, _ *probe) bool { s.open++; return at("enter", run) },
+		func(run bttask.Run, _ *probe) { s.open--; at("exit", run) })
+	condition := bttask.Condition(s.Plugin, "Condition", func(run bttask.Run) bool { return at("condition", run) })
+	action := bttask.Action(s.Plugin, "Action", func(run bttask.Run) bool { return at("action", run) })
+	return bp.Sequence(task, scope.Over(bp.Parallel(task, bp.Sequence(task, action, task))), bp.While(condition, bp.Sequence(task, action)))
+}
+
+var callbacks = []string{"start", "stop", "enter", "exit", "condition", "action"}
+
+func TestUserCodeMayMoveEntities(t *testing.T) {
+	type tag struct{}
+	for _, where := range callbacks {
+		t.Run(where, func(t *testing.T) {
+			bothWays(t, func(t *testing.T, s *stage) {
+				id, agents := ecs.ComponentID[tag](s.world), []ecs.Entity{s.agent}
+				tree := s.start(everyCallback(s, where, func(ecs.Entity) {
+					for _, agent := range agents[:3] {
+						if s.world.Has(agent, id) {
+							s.world.Remove(agent, id)
+						} else {
+							s.world.Add(agent, id)
+						}
+					}
+					s.world.NewEntity(id)
+				}))
+				for range 4 {
+					agents = append(agents, s.spawn(tree))
+				}
+				s.expect("4 =success")
+				assert.Equal(t, 5, s.count(ecs.ComponentID[components.TreeResult](s.world)))
+			})
+		})
+	}
+}
+
+func TestUserCodeMayRemoveItsOwnAgent(t *testing.T) {
+	for name, reuse := range map[string]bool{"": false, " and reuse its ID": true} {
+		for _, where := range callbacks {
+			t.Run(where+name, func(t *testing.T) {
+				bothWays(t, func(t *testing.T, s *stage) {
+					heir := s.compile(job("A", 1))
+					s.start(everyCallback(s, where, func(agent ecs.Entity) {
+						if s.world.RemoveEntity(agent); reuse {
+							s.agent = s.spawn(heir)
+						}
+					}))
+					s.step(8)
+					assert.Equal(t, reuse, s.ended)
+					s.assertNothingIsLeft()
+				})
+			})
+		}
+	}
+}
+
+func TestUserCodeMayRemoveAnAgentThatIsYetToBeStepped(t *testing.T) {
+	for _, where := range callbacks {
+		t.Run(where, func(t *testing.T) {
+			bothWays(t, func(_ *testing.T, s *stage) {
+				var victim ecs.Entity
+				victim = s.spawn(s.start(everyCallback(s, where, func(ecs.Entity) {
+					if s.world.Alive(victim) {
+						s.world.RemoveEntity(victim)
+					}
+				})))
+				s.expect("4 =success")
+				s.assertNothingIsLeft()
+			})
+		})
+	}
+}
