@@ -19,6 +19,8 @@ type camera struct {
 	wrap func(reflect.Value) (*datum, error)
 	// reports are the results that are not transitions yet, by ticket.
 	reports map[engine.Result]pendingReport
+	// inside tells which nodes the agent at hand is in.
+	inside []bool
 	// err is the first value that could not be wrapped.
 	err error
 }
@@ -77,11 +79,14 @@ func (c *camera) all(wanted func(*engine.Agent) bool) (agents []*agent) {
 
 func (c *camera) capture(a *engine.Agent, root ecs.Entity) *agent {
 	b := c.Engine
-	saved := &agent{Entity: a.Entity, Removed: !b.World.Alive(a.Entity)}
+	saved := &agent{Entity: a.Entity, Removed: !b.World.Alive(a.Entity), Replaced: b.Find(a.Entity) != a}
 	if id, extra := a.Entity.ID(), b.Peek(a); !saved.Removed {
 		saved.Random, saved.Time, saved.Paused = a.Random, b.TimeOf(a), a.Is(engine.Paused)
 		if b.Paced.Has(id) {
-			saved.Pace = &pace{extra.Pace, a.Is(engine.PaceIsNew), b.Resting.Has(id), extra.Through, extra.Delta}
+			saved.Pace = &pace{Frames: extra.Pace, New: a.Is(engine.PaceIsNew), Resting: b.Resting.Has(id), Delta: extra.Delta}
+			if !saved.Pace.New {
+				saved.Pace.Through = extra.Through
+			}
 		}
 	}
 	if !a.Is(engine.HasTree) {
@@ -99,16 +104,18 @@ func (c *camera) capture(a *engine.Agent, root ecs.Entity) *agent {
 			}
 		}
 	}
-	if c.Memory != nil {
-		c.captureMemory(saved)
-	}
+	c.inside = append(c.inside[:0], make([]bool, len(c.Tree.Nodes))...)
 	c.captureRunner(saved, root, 0)
 	for lane := 1; lane < len(c.Tree.Lanes); lane++ {
 		c.captureRunner(saved, *c.Tree.Runner(c.Memory, lane), lane)
 	}
+	if c.Memory != nil {
+		c.captureMemory(saved)
+	}
 	return saved
 }
 
+// captureMemory leaves out what a node will set afresh when it is next entered.
 func (c *camera) captureMemory(saved *agent) {
 	saved.Memory, saved.Variables = map[string]*memory{}, map[string]*datum{}
 	for _, v := range c.Tree.Variables {
@@ -116,16 +123,18 @@ func (c *camera) captureMemory(saved *agent) {
 	}
 	for i := range program.Index(len(c.Tree.Nodes)) {
 		n, m := &c.Tree.Nodes[i], memory{}
-		for word := int32(0); n.Memory >= 0 && word < c.Tree.WordsOf(i); word++ {
+		counts := c.inside[i] || n.Op == program.OpCooldown || n.Op == program.OpLimit || n.Op == program.OpScope ||
+			n.Op == program.OpControl && c.Tree.Links[i].Leaf.Remembers
+		for word := int32(0); counts && word < c.Tree.WordsOf(i); word++ {
 			m.Words = append(m.Words, *c.Word(n.Memory + word))
 		}
 		if !slices.ContainsFunc(m.Words, func(word int64) bool { return word != 0 }) {
 			m.Words = nil
 		}
-		if n.Mark >= 0 {
+		if n.Mark >= 0 && (c.inside[n.Parent] || c.Tree.Nodes[n.Parent].Op == program.OpResuming) {
 			m.Mark = *c.Word(n.Mark)
 		}
-		if n.Op == program.OpControl || n.Op == program.OpScope && m.Words != nil {
+		if n.Op == program.OpControl && counts || n.Op == program.OpScope && m.Words != nil {
 			m.Data = c.datum(value.At(c.Tree.Links[i].Leaf.Type, c.Data(i)), i, "its state")
 		}
 		if m.Words != nil || m.Mark != 0 || m.Data != nil {
@@ -137,18 +146,17 @@ func (c *camera) captureMemory(saved *agent) {
 func (c *camera) captureRunner(saved *agent, entity ecs.Entity, lane int) {
 	b, cursor := c.Engine, c.Engine.CursorOf(entity)
 	if cursor == nil {
-		if lane > 0 && !entity.IsZero() { // removed by hand, which fails the branch
-			id := c.Tree.Info[c.Tree.Lanes[lane]].ID
-			if saved.Memory[id] == nil {
-				saved.Memory[id] = &memory{}
-			}
-			saved.Memory[id].Mark = program.BranchFailed
+		if !entity.IsZero() {
+			saved.Runners = append(saved.Runners, &runner{Entity: entity, Node: c.Tree.Info[c.Tree.Lanes[lane]].ID, Lost: true})
 		}
 		return
 	}
 	node := program.Index(cursor.Node)
 	r := &runner{Entity: entity, Node: c.Tree.Info[node].ID, Run: cursor.Run}
 	saved.Runners = append(saved.Runners, r)
+	for _, i := range c.Tree.Entered(cursor) {
+		c.inside[i] = true
+	}
 	if s := (*components.TaskTransition)(b.World.Get(entity, b.IDs.Transition)); s != nil {
 		r.Signal = &signal{Outcome: s.Outcome, Run: s.Run}
 	}

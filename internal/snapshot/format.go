@@ -20,6 +20,8 @@ const version = 1
 
 type file struct {
 	Format int `json:"format"`
+	// Serial is the last number given to a run. An old ticket must not fit a later one.
+	Serial uint32 `json:"serial"`
 	// World is absent from the export of one agent.
 	World  *world    `json:"world,omitempty"`
 	Trees  []outline `json:"trees"`
@@ -33,7 +35,6 @@ type world struct {
 	Step    time.Duration `json:"step"`
 	Seconds float64       `json:"seconds"`
 	Seed    uint64        `json:"seed,string"`
-	Serial  uint32        `json:"serial"`
 }
 
 type raised struct {
@@ -60,8 +61,10 @@ type outlineNode struct {
 type agent struct {
 	Entity ecs.Entity `json:"entity"`
 	// Removed: the entity is gone, and its branches and scopes are yet to be cleared away.
-	Removed bool   `json:"removed,omitempty"`
-	Random  uint64 `json:"random,string"`
+	// Replaced: another agent has its ID by now.
+	Removed  bool   `json:"removed,omitempty"`
+	Replaced bool   `json:"replaced,omitempty"`
+	Random   uint64 `json:"random,string"`
 	// Time is the agent's own, in which its deadlines are.
 	Time   time.Duration `json:"time"`
 	Paused bool          `json:"paused,omitempty"`
@@ -90,7 +93,9 @@ type runner struct {
 	Entity ecs.Entity `json:"entity"`
 	Node   string     `json:"node"`
 	Run    uint32     `json:"run"`
-	Task   *datum     `json:"task,omitempty"`
+	// Lost: it or its cursor was removed by hand, so Node is just the top of its lane.
+	Lost bool   `json:"lost,omitempty"`
+	Task *datum `json:"task,omitempty"`
 	// Signal is its TaskTransition, and Report a result that is not one yet.
 	Signal *signal `json:"signal,omitempty"`
 	Report *report `json:"report,omitempty"`
@@ -133,10 +138,7 @@ func (d *datum) as(t reflect.Type) (reflect.Value, error) {
 }
 
 func encode(v reflect.Value) (*datum, error) {
-	if err := value.Savable(v); err != nil {
-		return nil, err
-	}
-	data, err := json.Marshal(v.Addr().Interface())
+	data, err := value.Marshal(v)
 	return &datum{RawMessage: data}, err
 }
 

@@ -11,44 +11,48 @@ import (
 	"github.com/archebt/arche-bt/internal/value"
 )
 
-// install makes a plan real. It calls no user code: hooks that are owed are queued.
-// The agent is left due, and its next step schedules its guards and timers again.
+// install makes a plan real, and calls no user code. The agent is left due,
+// and its next step schedules its guards and timers again.
 func (p *plan) install(m *engine.Mind) {
 	b := p.b
-	a := &engine.Agent{Entity: p.target}
-	if !p.Removed {
-		a = b.Enrol(p.target)
-		p.installPace(a)
+	a := b.Agents.At(p.target.ID())
+	switch {
+	case !p.Removed:
+		p.installPace(b.Enrol(p.target))
+	case p.Replaced || !a.Entity.IsZero():
+		a = &engine.Agent{Entity: p.target}
+	default:
+		a.Entity = p.target
 	}
 	if p.match == nil {
 		return
 	}
-	b.Agents.At(p.target.ID()) // a due ID needs a record, even an empty one
 	paceIsNew := a.Flags & engine.PaceIsNew
 	b.Start(a, p.match.tree, p.Detached)
 	a.Flags = a.Flags&^engine.PaceIsNew | paceIsNew
 	m.Attend(a)
 	p.installMemory(m)
+	b.Probes.Stale = true
 
 	var root ecs.Entity
-	for _, s := range p.seats {
-		if runner := p.installSeat(m, s); s.at != none && m.Tree.Nodes[s.at].Lane == 0 {
-			root = runner
+	for i, s := range p.seats {
+		if runner := p.installSeat(m, s); i == 0 {
+			root, a.Flags = runner, a.Flags|engine.Seated
+		} else if s.at != none {
+			*m.Tree.Runner(m.Memory, int(m.Tree.Nodes[s.at].Lane)) = runner
 		}
 	}
-	p.queueFarewells(m)
-	b.Probes.Stale = true
-	if p.Removed {
+	if p.Detached && len(p.seats) > 0 {
+		b.Expected.Anchors++
+	}
+	if b.Find(p.target) != a {
 		b.Departed = append(b.Departed, engine.Remains{Agent: *a, Root: root})
 		return
 	}
-	if len(p.seats) > 0 {
-		a.Flags |= engine.Seated
-	}
 	if p.Detached && len(p.seats) > 0 {
-		b.Extra(a).Root = root
-		b.Expected.Anchors++
-		p.arrange(a.Entity, map[ecs.ID]bool{b.IDs.Detached: true})
+		if b.Extra(a).Root = root; !p.Removed {
+			p.arrange(a.Entity, map[ecs.ID]bool{b.IDs.Detached: true})
+		}
 	}
 	if p.Result != "" && len(p.seats) > 0 {
 		a.Flags |= engine.Ended
@@ -123,17 +127,23 @@ func (p *plan) installMemory(m *engine.Mind) {
 // installSeat gives a runner exactly the components that its seat calls for.
 func (p *plan) installSeat(m *engine.Mind, s *seat) ecs.Entity {
 	b, entity := p.b, s.Entity
-	isAgent := s == p.seats[0] && !p.Detached && !p.Removed
+	isAgent := s == p.seats[0] && !p.Detached
 	switch {
 	case isAgent:
 		entity = p.target
 	case s.at == none:
-		if s.reusable {
+		if s.reusable && b.World.Alive(entity) {
 			b.Moves.RemoveEntity(entity)
 		}
 		return ecs.Entity{}
 	case !s.reusable:
-		entity = b.World.NewEntity()
+		if entity = b.World.NewEntity(); s.Lost {
+			b.Moves.RemoveEntity(entity)
+		}
+	}
+	// Reap notices a lost runner by its absence from this count.
+	if b.Expected.Anchors++; s.Lost {
+		return entity
 	}
 	hasTask, hasResult := s.kept && s.data.IsValid(), p.Result != "" && s == p.seats[0]
 	wanted := map[ecs.ID]bool{
@@ -144,10 +154,9 @@ func (p *plan) installSeat(m *engine.Mind, s *seat) ecs.Entity {
 	}
 	p.arrange(entity, wanted)
 
-	b.Expected.Anchors++
 	cursor := components.TaskTree{Agent: p.target, Tree: m.Tree.Index, Node: uint16(s.at)}
 	if s.kept {
-		cursor.Run, b.Serial = s.Run, max(b.Serial, s.Run)
+		cursor.Run = s.Run
 	}
 	*b.CursorOf(entity) = cursor
 	if hasResult {

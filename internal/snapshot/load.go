@@ -39,11 +39,8 @@ func Load(b *engine.Behaviours, data []byte) error {
 	b.Clear()
 	w := f.World
 	b.Clock.Frame, b.Clock.Now, b.Clock.Step, b.Clock.Seconds = w.Frame, w.Now, w.Step, w.Seconds
-	b.Seed, b.Serial = w.Seed, max(b.Serial, w.Serial)
-	installAll(b, plans)
-	for _, event := range f.Raised {
-		b.Raised = append(b.Raised, engine.Event{Agent: event.Agent, Name: event.Event})
-	}
+	b.Seed = w.Seed
+	f.install(b, plans)
 	return nil
 }
 
@@ -76,18 +73,24 @@ func Import(b *engine.Behaviours, target ecs.Entity, data []byte, translate func
 	if err := p.make(); err != nil {
 		return p.blame(err)
 	}
-	installAll(b, plans)
-	for _, event := range f.Raised {
-		b.Raised = append(b.Raised, engine.Event{Agent: target, Name: event.Event})
+	for i := range f.Raised {
+		f.Raised[i].Agent = target
 	}
+	f.install(b, plans)
 	return nil
 }
 
-func installAll(b *engine.Behaviours, plans []*plan) {
+// install queues the hooks that are owed: the resources that they use may not have been loaded yet.
+func (f *file) install(b *engine.Behaviours, plans []*plan) {
+	b.Serial = max(b.Serial, f.Serial)
+	for _, event := range f.Raised {
+		b.Raised = append(b.Raised, engine.Event{Agent: event.Agent, Name: event.Event})
+	}
 	var m engine.Mind
 	m.Init(b)
 	for _, p := range plans {
 		p.install(&m)
+		queue(b, p.farewells(&m))
 	}
 }
 
@@ -154,7 +157,11 @@ func claimEntities(b *engine.Behaviours, plans []*plan) error {
 		case !p.Removed && (!b.Alive(p.Entity) || b.World.Has(p.Entity, b.IDs.Branch)):
 			return p.blame(errors.New("the world has no such entity; restore the entities first"))
 		}
-		claimed[p.Entity] = true
+		if claimed[p.Entity] = true; p.match != nil && p.Detached && !p.Removed {
+			if err := b.CanHost(p.Entity, p.match.tree, true); err != nil {
+				return p.blame(err)
+			}
+		}
 	}
 	runners := 0
 	for _, p := range plans {
@@ -162,6 +169,9 @@ func claimEntities(b *engine.Behaviours, plans []*plan) error {
 			entity := s.Entity
 			if i == 0 && !p.Detached && !p.Removed {
 				entity = p.Entity
+			} else if s.Lost && b.Issued(entity) && !b.World.Alive(entity) {
+				s.reusable = true
+				continue
 			} else if s.reusable = !claimed[entity] && isSubEntity(b, entity); !s.reusable {
 				continue
 			}

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/engine"
@@ -54,6 +55,14 @@ func (m *match) lanePath(old int) (path []int, parallel int) {
 	}
 }
 
+// contains reports whether an old node is top or lies below it.
+func (m *match) contains(top, old int) bool {
+	for old > top {
+		old = m.parent[old]
+	}
+	return old == top
+}
+
 // descent is how far an old path can be followed in the new tree.
 type descent struct {
 	// last is the deepest node that survives in its place.
@@ -89,7 +98,7 @@ func (m *match) follow(path []int, from program.Index) descent {
 	return d
 }
 
-// between returns the nodes that lie between an ancestor and a node, if a
+// between returns the nodes between an ancestor and a node, top down, if a
 // running agent can be put inside them without having entered them.
 func (m *match) between(above, below program.Index) (nodes []program.Index, ok bool) {
 	for i := m.tree.Nodes[below].Parent; i != above; i = m.tree.Nodes[i].Parent {
@@ -100,7 +109,7 @@ func (m *match) between(above, below program.Index) (nodes []program.Index, ok b
 		case program.OpParallel, program.OpScope, program.OpControl, program.OpUtility, program.OpWaitUntil, program.OpEdge:
 			return nil, false
 		}
-		nodes = append(nodes, i)
+		nodes = slices.Insert(nodes, 0, i)
 	}
 	return nodes, true
 }

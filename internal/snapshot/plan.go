@@ -26,9 +26,10 @@ type plan struct {
 	// target is the entity that carries on, and translate replaces the others, if not nil.
 	target    ecs.Entity
 	translate func(ecs.Entity) ecs.Entity
+	isReload  bool
 
 	seats []*seat
-	// inside has the nodes that the agent stays inside. Adopted ones it never entered.
+	// inside has the nodes that the agent will be inside. Adopted ones it never entered.
 	inside    map[program.Index]bool
 	adopted   []program.Index
 	variables map[*program.Variable]reflect.Value
@@ -46,7 +47,7 @@ type seat struct {
 	// at is its new cursor, or none if it is dropped. Unless it is kept, the node is entered afresh.
 	at   program.Index
 	kept bool
-	// reusable: the saved entity is there to be used.
+	// reusable: the saved entity means the same in this world.
 	reusable      bool
 	task          *engine.Leaf
 	data, outputs reflect.Value
@@ -71,11 +72,14 @@ func (p *plan) make() error {
 		}
 	}
 	switch {
-	case p.Removed:
-		p.placeRemains()
 	case len(p.seats) == 0:
 	case p.seats[0].parallel >= 0:
 		return errors.New("it has no root runner")
+	case p.Removed && !p.Detached && !p.seats[0].Lost:
+		return errors.New("it was removed, yet still runs")
+	case p.Removed || p.seats[0].Lost:
+		p.seats[0].at = 0
+		p.abandon(0, 0)
 	case p.Result != "":
 		p.seats[0].at = 0
 	default:
@@ -93,6 +97,9 @@ func (p *plan) addSeat(r *runner) error {
 	if !found {
 		return fmt.Errorf("it stands on node %q, which the saved tree does not have", r.Node)
 	}
+	if r.Lost && r.Run != 0 {
+		return fmt.Errorf("it has lost the runner of node %q, yet runs it", r.Node)
+	}
 	s := &seat{runner: r, at: none}
 	s.path, s.parallel = p.match.lanePath(old)
 	p.seats = append(p.seats, s)
@@ -104,7 +111,8 @@ func (p *plan) addSeat(r *runner) error {
 		if r.Report != nil {
 			s.outputs = p.decode(r.Report.Outputs, leaf.Type, "the outputs of task "+leaf.Name)
 		}
-		if code, ended := s.result(); ended && leaf.Outcome(code) == "" {
+		// In a reload, the task's next step is to report that, as it would have.
+		if code, ended := s.result(); ended && leaf.Outcome(code) == "" && !p.isReload {
 			return fmt.Errorf("task %q has ended with an outcome that it does not declare", leaf.Name)
 		}
 	}
@@ -136,6 +144,13 @@ func (p *plan) place(s *seat, from program.Index) {
 	case from != none && !p.laneIsFree(m.tree.Nodes[d.last].Lane, from):
 		return
 	}
+	if s.Lost {
+		if p.match.tree.Nodes[d.last].Parent == from {
+			s.at = d.last
+			p.abandon(s.path[0], d.last)
+		}
+		return
+	}
 	s.at, s.kept = d.last, d.whole && (s.Run == 0 || m.canWaitAt(d.last))
 	for _, i := range d.inside {
 		p.inside[i] = true
@@ -144,6 +159,7 @@ func (p *plan) place(s *seat, from program.Index) {
 	if !s.kept || s.Run == 0 {
 		return
 	}
+	p.inside[s.at] = true
 	for _, branch := range p.seats {
 		if branch.parallel == s.path[len(s.path)-1] {
 			p.place(branch, s.at)
@@ -170,19 +186,23 @@ func (m *match) keepsMark(old int, parent program.Index) bool {
 	return old > 0 && m.now[old] != none && m.now[m.parent[old]] == parent && parent != none
 }
 
-// placeRemains keeps the branches and scopes of a removed agent for Reap, which
-// clears them away at the moment when it would have, so entity IDs are reused alike.
-func (p *plan) placeRemains() {
+// abandon keeps the lanes and scopes below the top of a lane, wherever they fit,
+// when that lane or its agent was removed by hand. The engine will halt them
+// in the same order and frame as it would have.
+func (p *plan) abandon(oldTop int, top program.Index) {
 	m := p.match
 	for _, s := range p.seats {
-		if now := m.now[s.path[len(s.path)-1]]; now != none && !p.taken(m.tree.Nodes[now].Lane) && (p.Detached || m.tree.Nodes[now].Lane > 0) {
+		old := s.path[len(s.path)-1]
+		if now := m.now[old]; s.at == none && m.contains(oldTop, old) && m.tree.Contains(top, now) && !p.taken(m.tree.Nodes[now].Lane) {
 			s.at, s.kept = now, true
 		}
 	}
-	for _, hold := range m.tree.Nodes[0].Holds {
+	for _, hold := range m.tree.Nodes[top].Holds {
 		p.inside[hold] = true
 	}
 }
+
+func (p *plan) staysIn(i program.Index) bool { return p.inside[i] && !slices.Contains(p.adopted, i) }
 
 func (p *plan) decodeMemory() {
 	m := p.match
@@ -211,7 +231,7 @@ func (p *plan) decodeMemory() {
 		}
 		data := p.decode(p.Memory[node.ID].Data, leaf.Type, "the state of "+leaf.Name)
 		switch {
-		case node.Kind == blueprint.KindScope && (!p.inside[now] || slices.Contains(p.adopted, now)):
+		case node.Kind == blueprint.KindScope && !p.staysIn(now):
 			p.released = append(p.released, holding{leaf, data})
 		case now != none && (node.Kind == blueprint.KindScope || node.Kind == blueprint.KindControl):
 			p.data[now] = data

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/archebt/arche-bt/internal/engine"
-	"github.com/archebt/arche-bt/internal/program"
 )
 
 // Reload puts a tree in the place of the one with its index, and moves the agents over.
@@ -17,22 +16,28 @@ func Reload(b *engine.Behaviours, tree *engine.Tree) {
 
 	b.Departed = slices.DeleteFunc(b.Departed, func(r engine.Remains) bool { return onTree(&r.Agent) })
 	b.Trees[tree.Index], b.Probes.Stale = tree, true
+	var calls []func()
 	for _, saved := range agents {
-		p := &plan{agent: saved, match: m, b: b, target: saved.Entity}
-		if err := p.make(); err != nil {
-			// Only an agent that was tampered with, in this very frame, fits no plan. It starts again.
-			p = &plan{agent: saved, match: m, b: b, target: saved.Entity}
-			saved.Runners, saved.Result = nil, ""
-			_ = p.make()
-		}
+		p := &plan{agent: saved, match: m, b: b, target: saved.Entity, isReload: true}
+		_ = p.make() // so is the state of a real agent
 		if a := b.Find(saved.Entity); a != nil {
 			b.Forget(a)
 		}
 		p.uncount()
 		p.install(&c.Mind)
-		if b.Probes.Want(saved.Entity) {
-			p.queueNotes(old)
+		calls = append(calls, p.farewells(&c.Mind)...)
+		if b.Probes.Want(saved.Entity) && !saved.Removed {
+			calls = append(calls, p.tidings(old))
 		}
+	}
+
+	// User code runs last, when every agent is in the new tree, and before any
+	// later order can remove one. If it panics, the rest waits for the next flush.
+	defer func() { queue(b, calls) }()
+	for len(calls) > 0 {
+		call := calls[0]
+		calls = calls[1:]
+		call()
 	}
 }
 
@@ -46,20 +51,5 @@ func (p *plan) uncount() {
 	}
 	if p.Detached && len(p.seats) > 0 {
 		p.b.Expected.Anchors--
-	}
-}
-
-// queueNotes tells observers of the nodes that the reload has halted.
-func (p *plan) queueNotes(old *engine.Tree) {
-	var notes []engine.Note
-	for _, s := range slices.Backward(p.seats) {
-		for i, node := range slices.Backward(s.path) {
-			if entered := s.Run != 0 || i < len(s.path)-1; entered && !s.kept && !p.inside[p.match.now[node]] {
-				notes = append(notes, engine.Note{Node: program.Index(node), Cause: none, Happening: engine.Halted, Reason: engine.ByReload})
-			}
-		}
-	}
-	if b, agent := p.b, p.target; notes != nil && !p.Removed {
-		b.Orders = append(b.Orders, engine.Order{Change: engine.ChangeFunc(func() { b.Probes.Publish(agent, old, notes) })})
 	}
 }

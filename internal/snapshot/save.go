@@ -13,7 +13,7 @@ func Save(b *engine.Behaviours) ([]byte, error) {
 	c := newCamera(b, encode)
 	c.noteReports()
 	f := &file{
-		World:  &world{b.Clock.Frame, b.Clock.Now, b.Clock.Step, b.Clock.Seconds, b.Seed, b.Serial},
+		World:  &world{b.Clock.Frame, b.Clock.Now, b.Clock.Step, b.Clock.Seconds, b.Seed},
 		Agents: c.all(func(*engine.Agent) bool { return true }),
 	}
 	for _, event := range b.Raised {
@@ -50,6 +50,6 @@ func (c *camera) write(f *file) ([]byte, error) {
 	}
 	// Their order has no effect, and may be that of arche's storage.
 	slices.SortFunc(f.Raised, compareRaised)
-	f.Format = version
+	f.Format, f.Serial = version, c.Engine.Serial
 	return json.Marshal(f)
 }

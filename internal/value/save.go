@@ -1,21 +1,45 @@
 package value
 
 import (
+	"bytes"
 	"encoding"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
+	"sync"
 )
 
-// Savable says why a trip through encoding/json would lose part of a value, if it would.
-func Savable(v reflect.Value) error {
+// verdicts holds the error, or nil, that [savable] gave for each type.
+var verdicts sync.Map
+
+// Marshal returns the JSON of an addressable value, or says why that would lose part of it.
+func Marshal(v reflect.Value) ([]byte, error) {
+	if err := check(v); err != nil {
+		return nil, err
+	}
+	data, err := json.Marshal(v.Addr().Interface())
+	// Package json writes this escape only in place of a byte that it cannot.
+	if bytes.Contains(bytes.ReplaceAll(data, []byte(`\\`), nil), []byte(`\ufffd`)) {
+		return nil, errors.New("JSON cannot hold a string that is not UTF-8; use a []byte")
+	}
+	return data, err
+}
+
+func check(v reflect.Value) error {
 	if v.Kind() == reflect.Interface {
 		switch v.Interface().(type) {
 		case nil, bool, string, float64: // JSON gives these back as they were
 			return nil
 		}
 	}
-	return savable(v.Type(), map[reflect.Type]bool{})
+	verdict, known := verdicts.Load(v.Type())
+	if !known {
+		verdict = savable(v.Type(), map[reflect.Type]bool{})
+		verdicts.Store(v.Type(), verdict)
+	}
+	err, _ := verdict.(error)
+	return err
 }
 
 func savable(t reflect.Type, seen map[reflect.Type]bool) error {
