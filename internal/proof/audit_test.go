@@ -1,0 +1,230 @@
+package proof
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/mlange-42/arche/ecs"
+	"github.com/stretchr/testify/require"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/bttask"
+	"github.com/archebt/arche-bt/internal/engine"
+)
+
+// drop takes a task or a branch from an agent behind the plugin's back.
+func (s *stage) drop(p *player, d deed) (node string) {
+	status, _ := s.ai.Inspect(p.entity)
+	if len(status.Branches) == 0 {
+		return ""
+	}
+	i := d.n % len(status.Branches)
+	branch := status.Branches[i]
+	switch {
+	case d.verb == dropTask && branch.Task != nil:
+		s.world.Remove(branch.Runner, ecs.TypeID(s.world, reflect.TypeOf(branch.Task)))
+		node = branch.Path[len(branch.Path)-1]
+	case d.verb == dropBranch && i > 0 && len(branch.Path) > 0:
+		s.world.RemoveEntity(branch.Runner)
+		node = branch.Path[0]
+	default:
+		return ""
+	}
+	p.tampered = true
+	delete(p.owed, stampOf(branch.Task))
+	return node
+}
+
+func stampOf(task any) int {
+	if v := reflect.ValueOf(task); v.IsValid() && v.CanConvert(reflect.TypeFor[ports]()) {
+		return int(v.FieldByName("Stamp").Int())
+	}
+	return 0
+}
+
+// audit checks what must hold after every frame, whatever the trees mean.
+func (s *stage) audit() {
+	entities, agents := 0, 0
+	for _, p := range s.players {
+		require.Empty(s.t, p.faults)
+		if s.world.Alive(p.entity) {
+			entities++
+		}
+		status, hasTree := s.ai.Inspect(p.entity)
+		if hasTree {
+			agents++
+		}
+		for _, branch := range status.Branches {
+			if branch.Runner != p.entity && !branch.Runner.IsZero() {
+				entities++
+			}
+		}
+		s.auditHooks(p, status)
+		s.auditPlaces(p, status)
+	}
+	require.Equal(s.t, entities, countEntities(s.world), "entities")
+	rows, timers := holdings(s.world)
+	require.Equal(s.t, agents, rows, "rows of memory")
+	require.LessOrEqual(s.t, timers, agents, "timers")
+}
+
+// auditHooks checks that the tasks and scopes which an agent is in are those whose hooks are owed.
+func (s *stage) auditHooks(p *player, status bttask.Status) {
+	var tasks, owedTasks []int
+	scopes, owedScopes := 0, 0
+	for stamp, what := range p.owed {
+		if what == "task" {
+			owedTasks = append(owedTasks, stamp)
+		} else {
+			owedScopes++
+		}
+	}
+	for _, branch := range status.Branches {
+		if stamp := stampOf(branch.Task); stamp != 0 {
+			tasks = append(tasks, stamp)
+		}
+		for _, id := range branch.Path {
+			if nodeAt(status.Tree.Blueprint(), id).Name == "Hold" {
+				scopes++
+			}
+		}
+	}
+	require.ElementsMatch(s.t, owedTasks, tasks, "the tasks of agent %d that were started and not stopped", p.name)
+	// A dropped branch holds its scopes until the agent thinks.
+	if !p.tampered || status.Tree == nil {
+		require.Equal(s.t, owedScopes, scopes, "the scopes of agent %d that were entered and not left", p.name)
+	}
+}
+
+// auditPlaces checks that an agent which has thought stands where something can happen to it.
+func (s *stage) auditPlaces(p *player, status bttask.Status) {
+	if status.Paused || status.Pace > 1 || p.tampered {
+		return
+	}
+	for i, branch := range status.Branches {
+		switch n := branch.Node; {
+		case n == nil:
+		case n.Kind == blueprint.KindParallel:
+			require.Less(s.t, i+1, len(status.Branches), "agent %d waits for no branch", p.name)
+			require.True(s.t, slices.Contains(below(n), status.Branches[i+1].Node), "agent %d waits for no branch", p.name)
+		case n.Kind == blueprint.KindLeaf && len(n.Children) == 0:
+			require.NotNil(s.t, branch.Task, "agent %d waits for no task", p.name)
+		}
+	}
+}
+
+// close stops every agent, after which the plugin must hold and owe nothing.
+func (s *stage) close() {
+	for _, p := range s.players {
+		s.ai.Stop(p.entity)
+	}
+	s.update()
+	for _, p := range s.players {
+		require.Empty(s.t, p.owed)
+		if s.world.Alive(p.entity) {
+			require.Subset(s.t, []ecs.ID{s.body.ID(), s.purse.ID()}, s.world.Ids(p.entity))
+		}
+	}
+}
+
+func countEntities(world *ecs.World) int {
+	query := world.Query(ecs.All())
+	defer query.Close()
+	return query.Count()
+}
+
+// holdings counts what the public API does not show.
+func holdings(world *ecs.World) (rows, timers int) {
+	b := ecs.GetResource[engine.Behaviours](world)
+	for _, tree := range b.Trees {
+		rows += tree.Rows.Len()
+	}
+	return rows, b.Alarms.Len()
+}
+
+// nodeAt finds a node by its ID in the compiled tree.
+func nodeAt(tree *blueprint.Tree, id string) *blueprint.Node {
+	for local, n := range tree.Walk() {
+		if local == id {
+			return n
+		}
+		if call := local + "/"; len(id) > len(call) && id[:len(call)] == call {
+			return nodeAt(n.Tree, id[len(call):])
+		}
+	}
+	return nil
+}
+
+// witness checks that what Observe tells, what Census counts and what Inspect shows all agree.
+type witness struct {
+	*stage
+	census *bttask.Census
+	inside map[ecs.Entity]map[string]bool
+	told   map[place]bttask.NodeCount
+}
+
+type place struct {
+	tree *bttask.Tree
+	node string
+}
+
+func newWitness(s *stage) *witness {
+	w := &witness{stage: s, census: s.ai.Census(), inside: map[ecs.Entity]map[string]bool{}, told: map[place]bttask.NodeCount{}}
+	s.ai.Observe(ecs.Entity{}, w.hear)
+	return w
+}
+
+// restartCensus forgets the counts so far, as a reload does.
+func (w *witness) restartCensus() {
+	w.ai.Flush()
+	w.census.Close()
+	w.census = w.ai.Census()
+	clear(w.told)
+}
+
+func (w *witness) hear(step bttask.Step) {
+	count := w.told[place{step.Tree, step.Node}]
+	switch {
+	case step.Event == bttask.Interrupted:
+		count.Interrupted++
+	case step.Outcome == failure:
+		count.Failed++
+	case step.Event == bttask.Ended:
+		count.Succeeded++
+	}
+	w.told[place{step.Tree, step.Node}] = count
+
+	if w.inside[step.Agent] == nil {
+		w.inside[step.Agent] = map[string]bool{}
+	}
+	inside, enters := w.inside[step.Agent], step.Event == bttask.Entered
+	if i := slices.IndexFunc(w.players, func(p *player) bool { return p.entity == step.Agent }); inside[step.Node] == enters && !w.players[i].tampered {
+		w.players[i].faults = append(w.players[i].faults, "node "+step.Node+" was "+string(step.Event)+" out of turn")
+	}
+	if inside[step.Node] = true; !enters {
+		delete(inside, step.Node)
+	}
+}
+
+func (w *witness) compare(sights []sight) {
+	inside := map[place]int{}
+	for i, p := range w.players {
+		status, _ := w.ai.Inspect(p.entity)
+		for _, node := range sights[i].Inside {
+			inside[place{status.Tree, node}]++
+		}
+		if w.world.Alive(p.entity) && !p.tampered {
+			require.Equal(w.t, sights[i].Inside, slices.Sorted(maps.Keys(w.inside[p.entity])), "where the observer thinks agent %d is", i)
+		}
+	}
+	for _, tree := range w.trees {
+		for _, count := range w.census.Of(tree) {
+			want := w.told[place{tree, count.Node}]
+			want.Node, want.Inside, want.Total, want.Mean = count.Node, inside[place{tree, count.Node}], count.Total, count.Mean
+			if want != count {
+				require.Equal(w.t, want, count, "the census")
+			}
+		}
+	}
+}

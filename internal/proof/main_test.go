@@ -1,0 +1,31 @@
+// Package proof tests the whole engine on random trees and random plots: against
+// a plain interpreter, across saves and reloads, and in a long, rough run.
+//
+// The search is short and has a fixed seed. For a longer one, and the long soak:
+//
+//	go test ./internal/proof -timeout 0 -cases 5000 -rapid.seed 0
+//	go test ./internal/proof -timeout 0 -run Soak -soak 60 -v
+package proof
+
+import (
+	"flag"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+)
+
+var cases = flag.Int("cases", 50, "how many cases to try of each property, and more of a cheap one")
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
+
+func check(t *testing.T, weight int, property func(*grower)) {
+	require.NoError(t, flag.Set("rapid.checks", strconv.Itoa(weight**cases)))
+	rapid.Check(t, func(t *rapid.T) { property(newGrower(t)) })
+}

@@ -1,0 +1,205 @@
+package proof
+
+import (
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/archebt/arche-bt/blueprint"
+)
+
+// model is one agent in the plain interpreter. It has a tree of node objects of
+// its own, which it ticks from the root at every think. It schedules nothing.
+type model struct {
+	*actor
+	trees []*blueprint.Tree
+	// stagger is the ID of the agent's entity.
+	stagger int
+	random  *rand.Rand
+	body    Body
+	purse   *Purse
+	gone    bool
+
+	root      *node
+	variables map[string]*int
+	result    blueprint.Outcome
+	hasBegun  bool
+
+	paused       bool
+	pace         int
+	now, covered time.Duration
+
+	raised        []string
+	events, asked map[string]bool
+	heldOff       bool
+	// read has the conditions that were read since anything last ran.
+	read    map[*node]bool
+	tickets []*run
+	orders  []deed
+}
+
+// run is one run of a task.
+type run struct {
+	ports
+	outcome                blueprint.Outcome
+	started, over, dropped bool
+}
+
+func newModel(a *actor, trees []*blueprint.Tree, stagger int) *model {
+	return &model{actor: a, trees: trees, stagger: stagger, pace: 1, random: rand.New(new(splitMix(a.name))), read: map[*node]bool{}}
+}
+
+func (m *model) do(d deed, dropped string) {
+	if m.gone {
+		return
+	}
+	switch d.verb {
+	case raise:
+		m.raised = append(m.raised, d.event())
+	case finish:
+		if len(m.tickets) > 0 {
+			if r := m.tickets[d.ticket(len(m.tickets))]; r.outcome == running {
+				r.outcome, r.Out = d.outcome(), d.n%4
+			}
+		}
+	case start, spawn:
+		m.stop()
+		m.variables, m.events, m.covered = map[string]*int{}, map[string]bool{}, m.now
+		m.root = m.plant(m.trees[d.tree(len(m.trees))], nil)
+		*m.variables["b"] = d.n % 4
+	case stop:
+		m.stop()
+	case pause, resume:
+		m.paused = d.verb == pause
+	case pace:
+		m.pace = d.pace()
+	case trade:
+		if m.purse == nil {
+			m.purse = &Purse{Coins: d.n % 4}
+		} else {
+			m.purse = nil
+		}
+	case kill:
+		for n := range m.root.active() {
+			n.run = nil
+		}
+		fallthrough
+	case remove:
+		m.stop()
+		m.gone, m.body, m.purse = true, Body{}, nil
+	case dropTask, dropBranch:
+		for n := range m.root.active() {
+			if n.id == dropped {
+				n.drop(d.verb)
+			}
+		}
+	}
+}
+
+func (m *model) stop() {
+	if m.root != nil {
+		m.collect()
+		m.root.halt()
+	}
+	m.root, m.variables, m.result, m.hasBegun = nil, nil, running, false
+}
+
+func (m *model) update() sight {
+	for _, event := range m.raised {
+		if m.root != nil && m.root.names(event) {
+			m.events[event] = true
+		}
+	}
+	m.raised = nil
+	if !m.paused {
+		if m.root != nil && m.result == running && (!m.hasBegun || (m.frame+m.stagger)%m.pace == 0) {
+			m.think()
+		}
+		m.now += step
+	}
+	for _, d := range m.orders {
+		m.do(d, "")
+	}
+	m.orders = nil
+	for n := range m.root.active() {
+		if n.Name == "Chore" && n.run.isOpen() && m.isDone(n.run.Tag) {
+			n.run.outcome = m.end(&n.run.ports)
+		}
+	}
+	return m.look()
+}
+
+func (m *model) think() {
+	m.hasBegun, m.heldOff, m.asked = true, false, map[string]bool{}
+	clear(m.read)
+	m.collect()
+	for n := range m.root.activeInnermostFirst() {
+		if n.Kind == blueprint.KindUninterruptible && n.waiting == running {
+			n.waiting = n.kids[0].tick()
+		}
+	}
+	m.result = m.root.tick()
+	for event := range m.events {
+		if !m.heldOff || m.asked[event] {
+			delete(m.events, event)
+		}
+	}
+
+	for n := range m.root.active() {
+		if n.run != nil && !n.run.started {
+			n.start()
+		}
+	}
+	seconds := (m.now + step - m.covered).Seconds()
+	m.covered = m.now + step
+	for n := range m.root.active() {
+		switch {
+		case !n.run.isOpen() || len(m.orders) > 0:
+		case n.Name == "Walk" || n.Name == "Talk":
+			n.run.outcome = m.work(&n.run.ports, seconds)
+		case n.Name == "Nap" && m.isDone(0):
+			n.run.outcome = success
+		}
+	}
+}
+
+func (r *run) isOpen() bool { return r != nil && r.outcome == running && !r.dropped }
+
+// collect sees off the tasks that have ended, and then the branches that were dropped.
+func (m *model) collect() {
+	for n := range m.root.active() {
+		if r := n.run; r != nil && !r.isOpen() {
+			_, writes := n.Ports["out"]
+			if r.outcome == running || r.outcome != failure && writes && (r.dropped || !n.write(&r.ports)) {
+				r.outcome = failure
+			}
+			n.stopTask(r.outcome)
+		}
+	}
+	for _, n := range slices.Collect(m.root.active()) {
+		if n.dropped {
+			n.halt()
+			n.isActive, n.waiting = true, failure
+		}
+	}
+}
+
+func (m *model) look() sight {
+	seen := sight{Calls: m.nextFrame(), Result: m.result, Mood: m.body.Mood}
+	if m.purse != nil {
+		seen.Purse = new(*m.purse)
+	}
+	for n := range m.root.active() {
+		if !n.unseen {
+			seen.Inside = append(seen.Inside, n.id)
+		}
+	}
+	slices.Sort(seen.Inside)
+	if m.root != nil {
+		seen.Variables = map[string]any{}
+		for id, v := range m.variables {
+			seen.Variables[id] = *v
+		}
+	}
+	return seen
+}

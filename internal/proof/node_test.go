@@ -1,0 +1,233 @@
+package proof
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/archebt/arche-bt/blueprint"
+)
+
+// node is a node object of the plain interpreter.
+type node struct {
+	*blueprint.Node
+	m    *model
+	id   string
+	kids []*node
+	// keys finds a key in the node's call of its tree. It returns nil for one that is absent.
+	keys func(blueprint.Key) *int
+	// locals are the variables that a call resets, with their first values.
+	locals map[*int]int
+
+	// These start afresh with each run.
+	progress
+	// These outlast it.
+	readyAt    time.Duration
+	runs       int
+	last       blueprint.Outcome
+	resumeFrom int
+	data       ports
+}
+
+type progress struct {
+	isActive bool
+	// current is the child whose turn it is.
+	current  *node
+	deadline time.Duration
+	length   time.Duration
+	rounds   int
+	untried  []*node
+	run      *run
+	holds    bool
+	// waiting is a result that the node's parent has yet to take.
+	waiting blueprint.Outcome
+
+	results             map[*node]blueprint.Outcome
+	successes, failures int
+	verdict             blueprint.Outcome
+
+	// dropped: this branch has lost its entity. The nodes that the entity stood in are unseen.
+	dropped, unseen bool
+}
+
+// plant makes the nodes of a tree, as the root or for a call.
+func (m *model) plant(tree *blueprint.Tree, call *node) *node {
+	prefix, arguments := "", map[string]any{}
+	if call != nil {
+		prefix, arguments, call.locals = call.id+"/", call.Ports, map[*int]int{}
+	}
+	for _, v := range tree.Variables {
+		if _, isAlias := arguments[v.Name].(blueprint.Key); isAlias {
+			continue
+		}
+		first, given := arguments[v.Name].(int)
+		if !given {
+			first = v.Initial.(int)
+		}
+		m.variables[prefix+v.Name] = new(first)
+		if call != nil && !v.Keep {
+			call.locals[m.variables[prefix+v.Name]] = first
+		}
+	}
+	keys := func(key blueprint.Key) *int {
+		switch outer, isAlias := arguments[string(key)].(blueprint.Key); {
+		case isAlias:
+			return call.keys(outer)
+		case key == "Body.Mood":
+			return &m.body.Mood
+		case key == "Purse.Coins" && m.purse != nil:
+			return &m.purse.Coins
+		}
+		return m.variables[prefix+string(key)]
+	}
+	nodes := map[*blueprint.Node]*node{}
+	for id, source := range tree.Walk() {
+		nodes[source] = &node{Node: source, m: m, id: prefix + id, keys: keys}
+	}
+	for _, n := range nodes {
+		for i := range n.Children {
+			n.kids = append(n.kids, nodes[&n.Children[i]])
+		}
+		if n.Tree != nil {
+			n.kids = []*node{m.plant(n.Tree, n)}
+		}
+	}
+	return nodes[&tree.Root]
+}
+
+func (n *node) names(event string) bool {
+	return n.Kind == blueprint.KindEvent && n.Name == event || slices.ContainsFunc(n.kids, func(kid *node) bool { return kid.names(event) })
+}
+
+// active yields the nodes that are running, from this one down, left to right.
+func (n *node) active() iter.Seq[*node] { return slices.Values(n.gather(nil, true)) }
+
+func (n *node) activeInnermostFirst() iter.Seq[*node] { return slices.Values(n.gather(nil, false)) }
+
+func (n *node) gather(nodes []*node, parentsFirst bool) []*node {
+	if n == nil {
+		return nodes
+	}
+	if n.isActive && parentsFirst {
+		nodes = append(nodes, n)
+	}
+	for _, kid := range n.kids {
+		nodes = kid.gather(nodes, parentsFirst)
+	}
+	if n.isActive && !parentsFirst {
+		nodes = append(nodes, n)
+	}
+	return nodes
+}
+
+// halt stops the tasks from this node down, and then leaves the nodes, innermost first.
+func (n *node) halt() {
+	for below := range n.active() {
+		below.stopTask(running)
+	}
+	for below := range n.activeInnermostFirst() {
+		below.leave()
+	}
+}
+
+func (n *node) leave() {
+	switch {
+	case n.holds && n.Kind == blueprint.KindCooldown:
+		n.readyAt = n.m.now + n.length
+	case n.holds:
+		n.m.close("scope", &n.data, running)
+		clear(n.m.read)
+	}
+	n.progress = progress{}
+}
+
+func (n *node) start() {
+	r := n.run
+	if r.started = true; n.Name == "Nap" {
+		return
+	}
+	if n.Name == "Errand" {
+		n.m.tickets = append(n.m.tickets, r)
+	}
+	n.fill(&r.ports)
+	r.outcome = n.m.start(&r.ports)
+}
+
+func (n *node) stopTask(outcome blueprint.Outcome) {
+	if r := n.run; r != nil && r.started && !r.over && !r.dropped && n.Name != "Nap" {
+		r.over = true
+		n.m.close("task", &r.ports, outcome)
+		clear(n.m.read)
+	}
+}
+
+func (n *node) drop(what verb) {
+	if what == dropTask {
+		n.run.dropped = true
+		return
+	}
+	n.dropped = true
+	for n != nil {
+		lane := n
+		lane.unseen, lane.run, n = true, nil, nil
+		for kid := range lane.active() {
+			if kid != lane && lane.Kind != blueprint.KindParallel {
+				n = kid
+				break
+			}
+		}
+	}
+}
+
+// isShielded reports whether an uninterruptible node is running, from this node down.
+func (n *node) isShielded() bool {
+	for below := range n.active() {
+		if below.Kind == blueprint.KindUninterruptible && below.waiting == running {
+			return true
+		}
+	}
+	return false
+}
+
+// number reads a port, which is zero if omitted. It is not ok if its key is absent.
+func (n *node) number(port string) (_ int, ok bool) {
+	switch given := n.Ports[port].(type) {
+	case blueprint.Key:
+		if v := n.keys(given); v != nil {
+			return *v, true
+		}
+		return 0, false
+	case int:
+		return given, true
+	case float64:
+		return int(given), true
+	}
+	return 0, true
+}
+
+func (n *node) duration(port string) time.Duration {
+	d, _ := n.Ports[port].(time.Duration)
+	return d
+}
+
+func (n *node) is(port string) bool { return n.Ports[port] == true }
+
+func (n *node) fill(p *ports) (ok bool) {
+	p.Tag, _ = n.number("tag")
+	in, ok := n.number("in")
+	if ok {
+		p.In = in
+	}
+	return ok
+}
+
+func (n *node) write(p *ports) (ok bool) {
+	key, bound := n.Ports["out"].(blueprint.Key)
+	if !bound {
+		return true
+	}
+	if n.keys(key) != nil {
+		*n.keys(key) = p.Out
+	}
+	return n.keys(key) != nil
+}

@@ -1,0 +1,126 @@
+package proof
+
+import (
+	bp "github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/bttask"
+)
+
+func (n *node) builtInLeaf() bp.Outcome {
+	m := n.m
+	switch n.Kind {
+	case bp.KindIdle:
+		return running
+	case bp.KindSucceed, bp.KindFail:
+		return verdict(n.Kind == bp.KindSucceed)
+	case bp.KindFinal:
+		return bp.Outcome(n.Ports["outcome"].(string))
+	case bp.KindChance:
+		return verdict(m.random.Float64() < n.Ports["probability"].(float64))
+	case bp.KindEvent:
+		m.asked[n.Name] = true
+		return verdict(m.events[n.Name])
+	case bp.KindCompare:
+		a, hasLeft := n.number("left")
+		b, hasRight := n.number("right")
+		holds := map[any]bool{"==": a == b, "!=": a != b, "<": a < b, "<=": a <= b, ">": a > b, ">=": a >= b}
+		return verdict(hasLeft && hasRight && holds[n.Ports["operator"]])
+	case bp.KindAssign:
+		value, ok := n.number("value")
+		to := n.keys(n.Ports["key"].(bp.Key))
+		if !ok || to == nil {
+			return failure
+		}
+		*to = value
+		clear(m.read)
+		return success
+	}
+	panic("the interpreter has no rule for " + n.Kind)
+}
+
+func (n *node) leaf(fresh bool) bp.Outcome {
+	switch n.Name {
+	case "Rich":
+		return verdict(n.m.purse != nil)
+	case "Is", "Do", "Ring", "Quit":
+		return verdict(n.instant())
+	case "Hold":
+		return n.scope(fresh)
+	case "Pick", "Rota":
+		return n.control(fresh)
+	}
+	if fresh {
+		if !n.fill(&ports{}) {
+			return failure
+		}
+		n.run = &run{}
+	}
+	return n.run.outcome
+}
+
+// instant always asks a condition again, though the engine should not.
+// So an answer that the engine keeps for too long shows, as does one reading too many.
+func (n *node) instant() bool {
+	m, p := n.m, &ports{}
+	_, writes := n.Ports["out"]
+	if writes || n.Name != "Is" {
+		clear(m.read)
+	}
+	if !n.fill(p) {
+		return false
+	}
+	switch {
+	case n.Name == "Is":
+		if !m.read[n] {
+			m.noteReading(p)
+		}
+		m.read[n] = true
+		return m.holds(p) && n.write(p)
+	case n.Name == "Ring":
+		m.raised = append(m.raised, eventNames[p.Tag%2])
+	case n.Name == "Quit" && m.isDone(p.Tag):
+		m.orders = append(m.orders, deed{verb: start, n: p.Tag % 12})
+	}
+	return m.act(p) && n.write(p)
+}
+
+func (n *node) scope(fresh bool) bp.Outcome {
+	if fresh {
+		clear(n.m.read)
+		n.data = ports{}
+		if n.holds = n.fill(&n.data) && n.m.enter(&n.data); !n.holds || !n.write(&n.data) {
+			return failure
+		}
+	}
+	return n.current.tick()
+}
+
+func (n *node) control(fresh bool) bp.Outcome {
+	if fresh {
+		if n.current = nil; n.Name == "Pick" {
+			n.data = ports{}
+		}
+		if !n.fill(&n.data) {
+			return failure
+		}
+	}
+	for entered := map[*node]bool{}; !entered[n.current]; {
+		turn := bttask.Turn{Child: n.place(), Children: len(n.kids)}
+		if n.current != nil {
+			entered[n.current] = !n.current.isActive
+			if turn.Outcome = n.current.tick(); turn.Outcome == running {
+				break
+			}
+		}
+		next, end := n.m.decide(&n.data, turn)
+		clear(n.m.read)
+		switch {
+		case end == running:
+			n.current = n.kids[next]
+		case end != failure && n.write(&n.data):
+			return end
+		default:
+			return failure
+		}
+	}
+	return running
+}
