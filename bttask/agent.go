@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"strings"
+	"time"
 
 	"github.com/mlange-42/arche/ecs"
 
@@ -194,6 +195,14 @@ func (p *Plugin) IsAt(agent ecs.Entity, node string) bool {
 func (p *Plugin) Delta(agent ecs.Entity) float64 {
 	if b := p.state(); !b.Resting.Has(agent.ID()) {
 		return b.DeltaOf(agent.ID())
+	}
+	return 0
+}
+
+// DeltaTime is [Plugin.Delta] on the integer clock; see [Run.DeltaTime].
+func (p *Plugin) DeltaTime(agent ecs.Entity) time.Duration {
+	if b := p.state(); !b.Resting.Has(agent.ID()) {
+		return b.StepOf(agent.ID())
 	}
 	return 0
 }

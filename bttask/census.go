@@ -1,6 +1,10 @@
 package bttask
 
-import "time"
+import (
+	"time"
+
+	"github.com/archebt/arche-bt/blueprint"
+)
 
 // Census counts what all agents do at each node, for as long as it is open.
 // Censuses that are open together share their counts. Reloading a tree restarts its own.
@@ -10,6 +14,9 @@ type Census struct{ plugin *Plugin }
 type NodeCount struct {
 	// Node is the node's ID; see [blueprint.Tree.Walk].
 	Node string
+	// Kind and Name are the node's. A leaf has the kind that it was registered with.
+	Kind blueprint.Kind
+	Name string
 	// Inside is the number of agents that are in the node now.
 	Inside int
 	// Succeeded includes named outcomes.
@@ -43,7 +50,8 @@ func (c *Census) Of(tree *Tree) []NodeCount {
 	counts := make([]NodeCount, len(current.Tallies))
 	for i, t := range current.Tallies {
 		counts[i] = NodeCount{
-			Node: current.Info[i].ID, Inside: t.Inside, Total: seconds(t.Seconds),
+			Node: current.Info[i].ID, Kind: current.Info[i].Kind, Name: current.Info[i].Source.Name,
+			Inside: t.Inside, Total: seconds(t.Seconds),
 			Succeeded: t.Succeeded, Failed: t.Failed, Interrupted: t.Interrupted,
 		}
 		if over := t.Succeeded + t.Failed + t.Interrupted; over > 0 {

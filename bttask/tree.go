@@ -26,6 +26,15 @@ func (t *Tree) Name() string { return t.Blueprint().Name }
 // Blueprint returns what the tree was last compiled from. Do not change it.
 func (t *Tree) Blueprint() *blueprint.Tree { return t.current().Blueprint }
 
+// Node returns the node with an ID, subtrees included, or nil. Do not change it.
+func (t *Tree) Node(id string) *blueprint.Node {
+	tree := t.current()
+	if i, found := tree.ByID[id]; found {
+		return tree.Info[i].Source
+	}
+	return nil
+}
+
 // String prints the tree as indented text.
 func (t *Tree) String() string { return t.Blueprint().String() }
 
@@ -79,6 +88,14 @@ func (p *Plugin) Reload(source *blueprint.Tree) error {
 			names = append(names, tree.Name())
 		}
 		return fmt.Errorf("there is no tree named %q to reload%s", source.Name, suggest.Hint(source.Name, names))
+	}
+	for a := range b.Started() {
+		if a.Tree == old.Index && a.Is(engine.Detached) && b.World.Alive(a.Entity) {
+			if err := b.CanHost(a.Entity, compiled, true); err != nil {
+				return err
+			}
+			break // what holds for one detached agent holds for all
+		}
 	}
 	compiled.Index = old.Index
 	replace := engine.ChangeFunc(func() { snapshot.Reload(b, compiled) })

@@ -11,6 +11,7 @@ import (
 	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/engine"
 	"github.com/archebt/arche-bt/internal/safe"
+	"github.com/archebt/arche-bt/internal/store"
 	"github.com/archebt/arche-bt/internal/value"
 )
 
@@ -20,7 +21,7 @@ type Complete struct {
 	b          *engine.Behaviours
 	transition []ecs.ID
 	letters    []engine.Letter
-	spare      []engine.Result
+	sorter     store.Sorter[engine.Result]
 }
 
 // Initialize finds the plugin's resource.

@@ -1,8 +1,6 @@
 package systems
 
 import (
-	"slices"
-
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/internal/engine"
@@ -11,35 +9,17 @@ import (
 
 // Nothing in this file changes a result. It orders work for the processor's caches.
 
-// arrange sorts the reported results by agent, with a stable radix sort. That is
-// not worth it for a few, nor for most of the agents: those lie in order already.
+// arrange sorts the reported results by agent. That is not worth it
+// when most of the tasks end together: those lie in order already.
 func (s *Complete) arrange() {
-	const few = 64
 	b := s.b
-	if count := len(b.Reported); count < few || count > b.Expected.Tasks/2 {
+	if len(b.Reported) > b.Expected.Tasks/2 {
 		return
 	}
-	var allBits uint32
 	for _, result := range b.Reported {
-		allBits |= result.Agent.ID()
+		s.sorter.Add(result.Agent.ID())
 	}
-	for shift := 0; allBits>>shift != 0; shift += 8 {
-		from, to := b.Reported, slices.Grow(s.spare[:0], len(b.Reported))[:len(b.Reported)]
-		var next [256]int32
-		for _, result := range from {
-			next[byte(result.Agent.ID()>>(shift&31))]++
-		}
-		var before int32
-		for digit, count := range &next {
-			next[digit], before = before, before+count
-		}
-		for _, result := range from {
-			place := &next[byte(result.Agent.ID()>>(shift&31))]
-			to[*place] = result
-			*place++
-		}
-		b.Reported, s.spare = to, from
-	}
+	s.sorter.Sort(b.Reported)
 }
 
 // readAhead fetches the records and rows of the agents that are about to move.

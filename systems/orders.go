@@ -1,12 +1,12 @@
 package systems
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/store"
 )
 
 // Orders carries out the starts, stops, removals and component changes that the
@@ -15,10 +15,8 @@ import (
 type Orders struct {
 	w        walker
 	complete Complete
+	sorter   store.Sorter[engine.Order]
 }
-
-// keptOrders is the most room that the queue keeps, so that one burst does not hold memory for ever.
-const keptOrders = 1 << 14
 
 // Initialize finds the plugin's resource.
 func (s *Orders) Initialize(world *ecs.World) {
@@ -38,7 +36,10 @@ func (s *Orders) Update(world *ecs.World) {
 
 	for done < len(b.Orders) {
 		batch := b.Orders[done:]
-		slices.SortStableFunc(batch, func(x, y engine.Order) int { return cmp.Compare(x.Entity.ID(), y.Entity.ID()) })
+		for _, order := range batch {
+			s.sorter.Add(order.Entity.ID())
+		}
+		s.sorter.Sort(batch)
 		// A task that has reported its end has finished, whatever the order.
 		if slices.ContainsFunc(batch, func(o engine.Order) bool { return o.Kind != engine.Leave }) {
 			s.complete.Update(world)
@@ -49,9 +50,6 @@ func (s *Orders) Update(world *ecs.World) {
 		}
 	}
 	b.Flushes++
-	if cap(b.Orders) > keptOrders && done < cap(b.Orders)/8 {
-		b.Orders = nil
-	}
 }
 
 func (s *Orders) carryOut(order engine.Order) {
