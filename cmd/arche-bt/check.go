@@ -1,0 +1,64 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/blueprint/check"
+	"github.com/archebt/arche-bt/internal/treefile"
+)
+
+func defineCheck(flags *flag.FlagSet) action {
+	cataloguePath := flags.String("catalogue", "", "check leaves, ports and keys against this `file`, which a game exports")
+	options := treeFlags(flags)
+	return func(paths []string, _, stderr io.Writer) error {
+		if len(paths) == 0 {
+			return errNoTree
+		}
+		catalogue, err := openCatalogue(*cataloguePath)
+		if err != nil {
+			return err
+		}
+		options.Registered = append(options.Registered, controlNodes(catalogue)...)
+		bad := 0
+		for _, path := range paths {
+			if !checkFile(path, *options, catalogue, stderr) {
+				bad++
+			}
+		}
+		if bad > 0 {
+			return fmt.Errorf("arche-bt check: %d of %d failed", bad, len(paths))
+		}
+		return nil
+	}
+}
+
+// checkFile prints a file's problems, and reports whether they are only warnings.
+func checkFile(path string, options treefile.Options, catalogue *blueprint.Catalogue, stderr io.Writer) (isSound bool) {
+	file, err := treefile.Open(path, options)
+	if err != nil {
+		fmt.Fprintln(stderr, err)
+		return false
+	}
+	problems := check.Tree(file.Tree, catalogue)
+	if problems != nil {
+		fmt.Fprintln(stderr, file.Locate(problems))
+	}
+	return !slices.ContainsFunc(problems, func(p blueprint.Problem) bool { return !p.Warning })
+}
+
+// controlNodes returns the names of what the game has registered that takes children.
+func controlNodes(catalogue *blueprint.Catalogue) (names []string) {
+	if catalogue == nil {
+		return nil
+	}
+	for _, leaf := range catalogue.Leaves {
+		if leaf.Kind == blueprint.KindControl || leaf.Kind == blueprint.KindScope {
+			names = append(names, leaf.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,42 @@
+package treefile
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func write(t *testing.T, path, text string) {
+	t.Helper()
+	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o644))
+}
+
+func TestReferencesStayWithinTheRoot(t *testing.T) {
+	game := t.TempDir()
+	guard := filepath.Join(game, "units", "guard.json")
+	write(t, guard, `{"version": 1, "name": "t", "root": {"subtree": "lib", "file": "../lib.json"}}`)
+	write(t, filepath.Join(game, "lib.json"), `{"version": 1, "name": "lib", "root": {"idle": []}}`)
+
+	_, err := Open(guard, Options{})
+	assert.EqualError(t, err, guard+`:1: t/lib: file "../lib.json": it lies outside the folder that trees are read from`)
+	_, err = Open(guard, Options{Root: game})
+	assert.NoError(t, err)
+	_, err = Open(guard, Options{Root: t.TempDir()})
+	assert.ErrorContains(t, err, "the file is not within the root folder")
+
+	t.Chdir(game)
+	f, err := Open(guard, Options{})
+	require.NoError(t, err)
+	assert.Equal(t, "units/guard.json", f.Name)
+
+	t.Chdir("units")
+	write(t, "guard.json", `{"version": 1, "name": "t", "root": {"subtree": "lib", "file": "link.json"}}`)
+	if os.Symlink("../lib.json", "link.json") == nil {
+		_, err = Open("guard.json", Options{})
+		assert.ErrorContains(t, err, "escapes")
+	}
+}
