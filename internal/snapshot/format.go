@@ -115,7 +115,7 @@ type report struct {
 // memory is what an agent remembers of one node. Package program says what the words mean.
 type memory struct {
 	Words []int64 `json:"words,omitempty"`
-	Mark  int64   `json:"mark,omitempty"`
+	Mark  int64   `json:"mark,omitempty,string"`
 	Data  *datum  `json:"data,omitempty"`
 }
 
