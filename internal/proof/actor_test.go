@@ -42,6 +42,9 @@ type ports struct {
 	Stamp int `bt:"-"`
 }
 
+// sunny is the tag of the one condition that has no ports.
+const sunny = 1001
+
 // actor is what one agent's leaves do, whichever engine calls them. It is a function
 // of the frame and of the calls so far, so a call that is out of place shows.
 type actor struct {
@@ -78,6 +81,11 @@ func (a *actor) holds(p *ports) bool {
 		return a.roll(3, p.Tag, a.calls) > 0
 	}
 	return a.roll(3, p.Tag, p.In, a.frame/(1+p.Tag%5)) > 0
+}
+
+func (a *actor) read(p *ports) bool {
+	a.noteReading(p)
+	return a.holds(p)
 }
 
 func (a *actor) noteReading(p *ports) { a.log = append(a.log, fmt.Sprint("read ", p.Tag)) }

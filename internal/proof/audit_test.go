@@ -220,10 +220,10 @@ func (w *witness) compare(sights []sight) {
 	}
 	for _, tree := range w.trees {
 		for _, count := range w.census.Of(tree) {
-			want := w.told[place{tree, count.Node}]
-			want.Node, want.Inside, want.Total, want.Mean = count.Node, inside[place{tree, count.Node}], count.Total, count.Mean
-			if want != count {
-				require.Equal(w.t, want, count, "the census")
+			told := w.told[place{tree, count.Node}]
+			want := [...]int{inside[place{tree, count.Node}], told.Succeeded, told.Failed, told.Interrupted}
+			if got := [...]int{count.Inside, count.Succeeded, count.Failed, count.Interrupted}; got != want {
+				require.Equal(w.t, want, got, "the census of node %s", count.Node)
 			}
 		}
 	}

@@ -22,13 +22,17 @@ func newGrower(t *rapid.T) *grower { return &grower{T: t, callees: map[bool][]*b
 
 // pick is even, where rapid's own integers favour the small ones.
 func (g *grower) pick(n int) int {
-	return int(mix(rapid.Uint64().Draw(g.T, "pick")) % uint64(n))
+	draw := rapid.Uint64().Draw(g.T, "pick")
+	if draw == 0 { // the end of shrinking
+		return 0
+	}
+	return int(mix(draw+uint64(n)*golden) % uint64(n))
 }
 
 func oneOf[T any](g *grower, choices ...T) T { return choices[g.pick(len(choices))] }
 
 func (g *grower) tree(name string) *bp.Tree {
-	root := g.node(1+g.pick(5), false)
+	root := g.node(oneOf(g, 1, 2, 3, 4, 4, 5, 5, 6), false)
 	if g.pick(3) > 0 {
 		root = bp.Forever(root)
 	}
@@ -85,25 +89,38 @@ func (g *grower) leaf(instant bool) bp.Node {
 		return g.ported("Do")
 	case 7:
 		return g.ported(oneOf(g, "Is", "Ring", "Ring", "Quit"))
-	case 8:
-		return oneOf(g, g.tagged("Is"), bp.Leaf("Rich"))
+	case 8, 9:
+		return oneOf(g, bp.Leaf("Sunny"), bp.Leaf("Rich"))
 	}
 	return g.tagged("Is")
 }
 
 func (g *grower) node(depth int, instant bool) bp.Node {
-	if depth <= 0 || g.pick(8) == 0 {
+	if depth <= 0 || g.pick(4*depth) == 0 {
 		return g.leaf(instant)
 	}
-	one := func() bp.Node { return g.node(depth-1, instant) }
-	test := func() bp.Node { return g.node(g.pick(depth)/2, true) }
+	// Any child may be uninterruptible, since that matters only below certain nodes.
+	one := func() bp.Node {
+		child := g.node(depth-1, instant)
+		if g.pick(7) == 6 {
+			return bp.Uninterruptible(child)
+		}
+		return child
+	}
+	test := func() bp.Node {
+		if g.pick(5) == 4 {
+			event := bp.Event(oneOf(g, eventNames...))
+			return oneOf(g, event, bp.Invert(event))
+		}
+		return g.node(g.pick(depth+1)/2, true)
+	}
 	several := func(least, most int, child func() bp.Node) (children []bp.Node) {
 		for range least + g.pick(most-least+1) {
 			children = append(children, child())
 		}
 		return children
 	}
-	some := func() []bp.Node { return several(1, 3, one) }
+	some := func() []bp.Node { return several(min(2, 1+g.pick(3)), 3, one) }
 	guards := func() []bp.Node {
 		return append(several(1, 2, func() bp.Node { return oneOf(g, test, test, one)() }), one())
 	}
@@ -133,8 +150,6 @@ func (g *grower) node(depth int, instant bool) bp.Node {
 		func() bp.Node {
 			return g.maybe(g.maybe(bp.Limit(g.pick(4), one()), "then", oneOf(g, "success", "last")), "count", g.key())
 		},
-		func() bp.Node { return bp.Uninterruptible(one()) },
-		func() bp.Node { return oneOf(g, bp.Uninterruptible, bp.Invert)(one()) },
 		func() bp.Node { return g.ported("Hold").Over(one()) },
 		func() bp.Node { return g.call(instant, one) },
 	}

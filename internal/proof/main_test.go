@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func check(t *testing.T, weight int, property func(*grower)) {
-	require.NoError(t, flag.Set("rapid.checks", strconv.Itoa(weight**cases)))
+func check(t *testing.T, weight float64, property func(*grower)) {
+	require.NoError(t, flag.Set("rapid.checks", strconv.Itoa(max(1, int(weight*float64(*cases))))))
 	rapid.Check(t, func(t *rapid.T) { property(newGrower(t)) })
 }

@@ -29,7 +29,7 @@ const (
 
 var (
 	// gentleVerbs, which leave every entity in place, are listed as often as they should occur.
-	gentleVerbs = []verb{raise, raise, raise, raise, finish, finish, finish, start, start, stop, pause, resume, resume, pace, trade}
+	gentleVerbs = []verb{raise, raise, raise, raise, raise, raise, raise, raise, finish, finish, finish, start, start, stop, pause, resume, resume, pace, trade}
 	allVerbs    = slices.Concat(gentleVerbs, []verb{spawn, spawn, remove, kill, dropTask, dropBranch})
 )
 
@@ -54,7 +54,7 @@ func (g *grower) plot(verbs []verb) plot {
 		p.frames[0] = append(p.frames[0], deed{spawn, 0, g.pick(12)})
 	}
 	for frame := range p.frames {
-		for g.pick(5) > 2 {
+		for g.pick(2) == 1 {
 			p.frames[frame] = append(p.frames[frame], deed{oneOf(g, verbs...), g.pick(12), g.pick(12)})
 		}
 	}

@@ -1,6 +1,8 @@
 package proof
 
 import (
+	"cmp"
+
 	bp "github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
 )
@@ -41,7 +43,7 @@ func (n *node) leaf(fresh bool) bp.Outcome {
 	switch n.Name {
 	case "Rich":
 		return verdict(n.m.purse != nil)
-	case "Is", "Do", "Ring", "Quit":
+	case "Is", "Sunny", "Do", "Ring", "Quit":
 		return verdict(n.instant())
 	case "Hold":
 		return n.scope(fresh)
@@ -62,14 +64,16 @@ func (n *node) leaf(fresh bool) bp.Outcome {
 func (n *node) instant() bool {
 	m, p := n.m, &ports{}
 	_, writes := n.Ports["out"]
-	if writes || n.Name != "Is" {
+	isCondition := n.Name == "Is" || n.Name == "Sunny"
+	if writes || !isCondition {
 		clear(m.read)
 	}
 	if !n.fill(p) {
 		return false
 	}
 	switch {
-	case n.Name == "Is":
+	case isCondition:
+		p.Tag = cmp.Or(p.Tag, sunny)
 		if !m.read[n] {
 			m.noteReading(p)
 		}

@@ -101,10 +101,10 @@ func (s *stage) registrations() []func() {
 		},
 		func() { bttask.Has[Purse](ai, "Rich") },
 		func() {
-			bttask.ConditionWith(ai, "Is", func(run bttask.Run, p *ports) bool {
-				s.of(run).noteReading(p)
-				return s.of(run).holds(p)
-			})
+			bttask.ConditionWith(ai, "Is", func(run bttask.Run, p *ports) bool { return s.of(run).read(p) })
+		},
+		func() {
+			bttask.Condition(ai, "Sunny", func(run bttask.Run) bool { return s.of(run).read(&ports{Tag: sunny}) })
 		},
 		action("Do", func(bttask.Run, *ports) {}),
 		action("Ring", func(run bttask.Run, p *ports) { ai.Raise(run.Agent(), eventNames[p.Tag%2]) }),
