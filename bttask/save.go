@@ -32,7 +32,8 @@ func (p *Plugin) Save() (json.RawMessage, error) {
 // their old IDs and their own components. Load puts back the library's
 // components and the tasks, and calls no start hook.
 //
-// A tree that was edited since is treated as by [Plugin.Reload].
+// A tree that was edited since is treated as by [Plugin.Reload], with the
+// stop hooks that this calls for queued as orders.
 // On an error, the plugin and the world are as they were.
 func (p *Plugin) Load(data []byte) error {
 	return p.exclusively(func() error { return snapshot.Load(p.b, data) })
