@@ -10,8 +10,8 @@ import (
 
 	bp "github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
+	"github.com/archebt/arche-bt/examples/internal/exampletest"
 	"github.com/archebt/arche-bt/examples/internal/harness"
-	"github.com/archebt/arche-bt/examples/internal/harness/harnesstest"
 	"github.com/archebt/arche-bt/examples/internal/space"
 )
 
@@ -49,7 +49,9 @@ func (t trip) result() bp.Outcome {
 	return outcome
 }
 
-func TestExample(t *testing.T) { harnesstest.Check(t, example) }
+func TestTheSeedDecidesTheRun(t *testing.T) { exampletest.Repeats(t, example) }
+
+func TestASaveResumesInAnotherProcess(t *testing.T) { exampletest.ResumesInAnotherProcess(t) }
 
 func TestANearDestinationSucceeds(t *testing.T) {
 	trip := newTrip(1, space.V(10, 10))

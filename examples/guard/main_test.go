@@ -13,8 +13,8 @@ import (
 
 	bp "github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
+	"github.com/archebt/arche-bt/examples/internal/exampletest"
 	"github.com/archebt/arche-bt/examples/internal/harness"
-	"github.com/archebt/arche-bt/examples/internal/harness/harnesstest"
 	"github.com/archebt/arche-bt/examples/internal/space"
 )
 
@@ -67,7 +67,9 @@ func (d duel) at(t *testing.T, distances ...float64) string {
 	return strings.Join(tasks, " ")
 }
 
-func TestExample(t *testing.T) { harnesstest.Check(t, example) }
+func TestTheSeedDecidesTheRun(t *testing.T) { exampletest.Repeats(t, example) }
+
+func TestASaveResumesInAnotherProcess(t *testing.T) { exampletest.ResumesInAnotherProcess(t) }
 
 func TestTheTaskFollowsTheDistanceAtTheNextUpdate(t *testing.T) {
 	d := newDuel(t, parse(t, edited(t)))

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/archebt/arche-bt/bttask"
+	"github.com/archebt/arche-bt/examples/internal/exampletest"
 	"github.com/archebt/arche-bt/examples/internal/harness"
-	"github.com/archebt/arche-bt/examples/internal/harness/harnesstest"
 )
 
 func populated(t *testing.T, zones int) *land {
@@ -47,7 +47,7 @@ func survey(t *testing.T, l *land) []doing {
 	return all
 }
 
-func TestExample(t *testing.T) { harnesstest.Check(t, example) }
+func TestTheSeedDecidesTheRun(t *testing.T) { exampletest.Repeats(t, example) }
 
 // If a crossing lost a frame, a timer, the random stream or a depot, the two runs would part.
 func TestBordersChangeNothingThatACourierDoes(t *testing.T) {

@@ -31,8 +31,8 @@ var drifters = harness.Example{Name: "drifters", Agents: 5, Frames: 480, Saves: 
 			*position.Of(run) = space.Around(run.Rand(), *position.Of(run), 0.2)
 		}
 	})
-	rest := bp.NewTree("rest", bp.Wait(3*time.Second))
-	tree := ai.MustCompile(bp.NewTree("drifter", bp.Forever(bp.Sequence(bp.TimeBox(time.Second, drift), bp.Call(rest)))))
+	rest := bp.NewTree("rest", bp.Wait(2*time.Second))
+	tree := ai.MustCompile(bp.NewTree("drifter", bp.Forever(bp.Sequence(bp.TimeBox(time.Second, drift), bp.Delay(time.Second, bp.Call(rest).WithID("nap"))))))
 	draw := func(canvas *picture.Canvas) {
 		for agent := range ai.Agents() {
 			canvas.Agent(agent, *position.Get(agent), 0.3, picture.Blue)
@@ -66,8 +66,8 @@ func lastLine(report string) string {
 func TestReport(t *testing.T) {
 	report := strings.Join(strings.Fields(run(t)), " ")
 	assert.Contains(t, report, "tree drifter forever sequence")
-	assert.Contains(t, report, "0.00 s 1.00 s interrupted: timer task Drift 1.00 s 3.00 s success rest: wait")
-	assert.Contains(t, report, "25.0% 0 0 10 task Drift 75.0% 5 0 0 rest: wait")
+	assert.Contains(t, report, "0.00 s 1.00 s interrupted: timer task Drift 2.00 s 2.00 s success nap: wait")
+	assert.Contains(t, report, "25.0% 0 0 10 task Drift 50.0% 5 0 0 nap: wait duration=2s 25.0% between these")
 }
 
 func TestTheSeedDecidesTheDigest(t *testing.T) {

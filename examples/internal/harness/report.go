@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -62,12 +63,18 @@ func (c *chapter) writeShares(out io.Writer) {
 	fmt.Fprint(out, "\nHow all agents shared their time\n")
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprint(table, "time\tsucceeded\tfailed\tinterrupted\t\n")
-	leaves := leavesOf(c.copies[0].tree.Blueprint())
+	labels := labelsOf(c.copies[0].tree.Blueprint())
+	rest, overlap := 100.0, false
 	for _, n := range counts {
-		if leaf, ok := leaves[n.Node]; ok && (n.Total > 0 || leaf.kind == blueprint.KindAction) {
+		overlap = overlap || n.Kind == blueprint.KindParallel
+		if label, ok := labels[n.Node]; ok && (n.Total > 0 || n.Kind == blueprint.KindAction) {
 			share := 100 * n.Total.Seconds() / counts[0].Total.Seconds()
-			fmt.Fprintf(table, "%.1f%%\t%d\t%d\t%d\t  %s\n", share, n.Succeeded, n.Failed, n.Interrupted, leaf.label)
+			rest -= share
+			fmt.Fprintf(table, "%.1f%%\t%d\t%d\t%d\t  %s\n", share, n.Succeeded, n.Failed, n.Interrupted, label)
 		}
+	}
+	if rest >= 0.05 && !overlap {
+		fmt.Fprintf(table, "%.1f%%\t\t\t\t  between these: delays, and loops of instant work\n", rest)
 	}
 	table.Flush()
 }
@@ -88,14 +95,9 @@ func (c *chapter) counts() []bttask.NodeCount {
 	return sum
 }
 
-type leaf struct {
-	kind  blueprint.Kind
-	label string
-}
-
-// leavesOf describes the childless nodes of a tree and of those that it calls, by their compiled IDs.
-func leavesOf(tree *blueprint.Tree) map[string]leaf {
-	leaves := map[string]leaf{}
+// labelsOf describes the leaves of a tree, by their compiled IDs, each with the state and the calls that it is in.
+func labelsOf(tree *blueprint.Tree) map[string]string {
+	labels := map[string]string{}
 	states := map[*blueprint.Node]string{}
 	for id, node := range tree.Walk() {
 		for i := range node.Children {
@@ -105,14 +107,14 @@ func leavesOf(tree *blueprint.Tree) map[string]leaf {
 			}
 		}
 		if node.Tree != nil {
-			for innerID, inner := range leavesOf(node.Tree) {
-				leaves[id+"/"+innerID] = leaf{inner.kind, states[node] + node.Tree.Name + ": " + inner.label}
+			for innerID, inner := range labelsOf(node.Tree) {
+				labels[id+"/"+innerID] = states[node] + cmp.Or(node.ID, node.Tree.Name) + ": " + inner
 			}
 		} else if len(node.Children) == 0 && node.Kind != blueprint.KindEdge || node.Kind == blueprint.KindWaitUntil {
-			leaves[id] = leaf{node.Kind, states[node] + node.String()}
+			labels[id] = states[node] + node.String()
 		}
 	}
-	return leaves
+	return labels
 }
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.2f s", d.Seconds()) }

@@ -64,7 +64,7 @@ func (t *timeline) record(step bttask.Step) {
 	case len(t.spells) == mostSpells:
 		t.cut = true
 	default:
-		label := leavesOf(step.Tree.Blueprint())[step.Node].label
+		label := labelsOf(step.Tree.Blueprint())[step.Node]
 		t.spells = append(t.spells, spell{node: step.Node, label: label, from: step.Time, times: 1})
 	}
 }
