@@ -160,6 +160,10 @@ func (g *grower) node(depth int, instant bool) bp.Node {
 			},
 			func() bp.Node { return oneOf(g, bp.Forever(one()), bp.Retry(g.pick(5)-1, one())) },
 			func() bp.Node { return oneOf(g, bp.UntilFailure, bp.UntilSuccess)(some()...) },
+			func() bp.Node { // a verdict that is held up, by a branch that then ends or goes on
+				held := bp.Uninterruptible(g.ported("Walk"))
+				return oneOf(g, bp.Race, bp.Parallel)(one(), oneOf(g, held, bp.Sequence(held, g.leaf(false))), g.leaf(false))
+			},
 			func() bp.Node { return bp.Delay(g.duration(), one()) },
 			func() bp.Node { return g.every(bp.WaitUntil(test())) },
 			func() bp.Node { return g.ported(oneOf(g, "Pick", "Rota")).Over(some()...) },

@@ -38,6 +38,7 @@ func TestABadSaveIsRefusedAndLeavesNoTrace(t *testing.T) {
 		"has format 2, and this release reads": with(`"format":1`, `"format":2,"agents":"otherwise"`),
 		`tree "clark", which has not been`:     bytes.ReplaceAll(good, []byte("clerk"), []byte("clark")),
 		`unknown field "rnu"`:                  with(`"run"`, `"rnu"`),
+		`unknown kind "Task"`:                  with(`"kind":"task"`, `"kind":"Task"`),
 		`it stands on node "z"`:                with(`"node":"b"`, `"node":"z"`),
 		`tree "clerk": task Job`:               with(`"Frames":3`, `"Frames":"3"`),
 		"variable n":                           with(`"n":5`, `"n":5.5`),

@@ -35,6 +35,9 @@ func newMatch(o outline, tree *engine.Tree) (*match, error) {
 		} else if _, twice := m.byID[n.ID]; twice || !found {
 			return nil, fmt.Errorf("node %q is listed twice, or before its parent", n.ID)
 		}
+		if _, known := n.Kind.Info(); !known {
+			return nil, fmt.Errorf("node %q is of the unknown kind %q", n.ID, n.Kind)
+		}
 		now, survives := tree.ByID[n.ID]
 		if !survives || tree.Info[now].Kind != n.Kind || tree.Info[now].Source.Name != n.Name {
 			now = none
