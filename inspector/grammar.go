@@ -1,0 +1,168 @@
+package inspector
+
+import (
+	"encoding"
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/archebt/arche-bt/blueprint"
+)
+
+// setup is what the page needs for its palette and forms; see page/types.js.
+type setup struct {
+	Live      bool     `json:"live"`
+	Documents []string `json:"documents"`
+	Kinds     []entry  `json:"kinds"`
+	Leaves    []entry  `json:"leaves"`
+	Keys      []typed  `json:"keys"`
+	Types     []shape  `json:"types"`
+}
+
+type entry struct {
+	Kind        blueprint.Kind      `json:"kind"`
+	Name        string              `json:"name,omitempty"`
+	Description string              `json:"description,omitempty"`
+	MaxChildren int                 `json:"maxChildren"`
+	Named       bool                `json:"named,omitempty"`
+	Registered  bool                `json:"registered,omitempty"`
+	Ports       []portEntry         `json:"ports"`
+	Outcomes    []blueprint.Outcome `json:"outcomes,omitempty"`
+}
+
+type portEntry struct {
+	Name        string   `json:"name"`
+	Type        shape    `json:"type"`
+	Description string   `json:"description,omitempty"`
+	Output      bool     `json:"output,omitempty"`
+	Required    bool     `json:"required,omitempty"`
+	Fixed       bool     `json:"fixed,omitempty"`
+	Choices     []string `json:"choices,omitempty"`
+	Default     string   `json:"default,omitempty"`
+}
+
+// shape says which input suits a Go type.
+type shape struct {
+	Name   string  `json:"name"`
+	Form   string  `json:"form"`
+	Fields []typed `json:"fields,omitempty"`
+}
+
+type typed struct {
+	Name string `json:"name"`
+	Type shape  `json:"type"`
+}
+
+// grammar describes types by the names that a catalogue gives them.
+type grammar map[reflect.Type]string
+
+func newSetup(catalogue *blueprint.Catalogue) setup {
+	if catalogue == nil {
+		catalogue = &blueprint.Catalogue{}
+	}
+	s := setup{Documents: []string{}, Leaves: []entry{}, Keys: []typed{}}
+	g := grammar{reflect.TypeFor[any](): "any"}
+	types := []reflect.Type{
+		reflect.TypeFor[bool](), reflect.TypeFor[int](), reflect.TypeFor[float32](), reflect.TypeFor[float64](),
+		reflect.TypeFor[string](), reflect.TypeFor[time.Duration](),
+	}
+	for _, name := range slices.Sorted(maps.Keys(catalogue.Types)) {
+		if t := catalogue.Types[name]; !slices.Contains(types, t) {
+			g[t], types = name, append(types, t)
+		}
+	}
+	for _, t := range types {
+		s.Types = append(s.Types, g.shape(t, false))
+	}
+	for _, kind := range blueprint.Kinds() {
+		s.Kinds = append(s.Kinds, g.entry(kind))
+	}
+	for _, leaf := range catalogue.Leaves {
+		kind, _ := leaf.Kind.Info()
+		kind.Ports, kind.Description = leaf.Ports, leaf.Description
+		e := g.entry(kind)
+		e.Name, e.Outcomes = leaf.Name, leaf.Outcomes
+		s.Leaves = append(s.Leaves, e)
+	}
+	for _, component := range catalogue.Components {
+		s.Keys = g.appendKeys(s.Keys, component.Name, component.Type)
+	}
+	return s
+}
+
+func (g grammar) entry(kind blueprint.KindInfo) entry {
+	e := entry{
+		Kind: kind.Kind, Description: kind.Description, MaxChildren: kind.MaxChildren,
+		Named: kind.Named, Registered: kind.Registered, Ports: []portEntry{},
+	}
+	for _, p := range kind.Ports {
+		port := portEntry{
+			Name: p.Name, Type: g.shape(p.Type, false), Description: p.Description,
+			Output: p.Output, Required: p.Required, Fixed: p.Fixed, Choices: p.Choices,
+		}
+		if p.Default != nil {
+			port.Default = strings.Trim(literalJSON(p.Default), `"`)
+		}
+		e.Ports = append(e.Ports, port)
+	}
+	return e
+}
+
+// shape follows encoding/json, by which literals are read. So a duration
+// has a unit as a port, but is a count of nanoseconds when nested in a struct.
+func (g grammar) shape(t reflect.Type, nested bool) shape {
+	s := shape{Name: g.name(t), Form: "json"}
+	switch zero := reflect.New(t); {
+	case t == reflect.TypeFor[time.Duration]() && !nested:
+		s.Form = "duration"
+	case zero.Type().Implements(reflect.TypeFor[json.Unmarshaler]()):
+	case t.Kind() == reflect.String || zero.Type().Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
+		s.Form = "string"
+	case t.Kind() == reflect.Bool:
+		s.Form = "bool"
+	case zero.Elem().CanInt() || zero.Elem().CanUint() || zero.Elem().CanFloat():
+		s.Form = "number"
+	case t.Kind() == reflect.Struct:
+		s.Form, s.Fields = "struct", g.fields(t)
+	}
+	return s
+}
+
+func (g grammar) fields(t reflect.Type) (fields []typed) {
+	for f := range t.Fields() {
+		switch name, _, _ := strings.Cut(f.Tag.Get("json"), ","); {
+		case name == "" && f.Anonymous && f.Type.Kind() == reflect.Struct:
+			fields = append(fields, g.fields(f.Type)...)
+		case name == "-" || !f.IsExported():
+		case name == "":
+			fields = append(fields, typed{f.Name, g.shape(f.Type, true)})
+		default:
+			fields = append(fields, typed{name, g.shape(f.Type, true)})
+		}
+	}
+	return fields
+}
+
+func (g grammar) name(t reflect.Type) string {
+	if name, known := g[t]; known {
+		return name
+	}
+	return t.String()
+}
+
+// appendKeys adds a key and those of its fields, by name and type alone.
+func (g grammar) appendKeys(keys []typed, key string, t reflect.Type) []typed {
+	keys = append(keys, typed{key, shape{Name: g.name(t), Form: "json"}})
+	if t.Kind() != reflect.Struct {
+		return keys
+	}
+	for _, f := range reflect.VisibleFields(t) {
+		if f.IsExported() {
+			keys = g.appendKeys(keys, key+"."+f.Name, f.Type)
+		}
+	}
+	return keys
+}

@@ -1,0 +1,88 @@
+// The game on the canvas: how many agents are in each node and how it ends, and the selected agent's path.
+
+/** @import { Count } from '../types.js' */
+/** @import { Box } from '../layout/drawing.js' */
+import { drawn } from '../canvas/canvas.js';
+import { pathOf } from '../canvas/link.js';
+import { byID, fill, html, refill, svg } from '../dom.js';
+import { isEdge } from '../model/tree.js';
+import { on, state } from '../state.js';
+import { duration, endings, runsOf, short, toneOf } from './format.js';
+import { activeNow, live, liveID } from './live.js';
+import { activeThen } from './timeline.js';
+
+/**
+ * @param {Element} gauge
+ * @param {Box} box
+ * @param {Count | undefined} count
+ */
+function drawGauge(gauge, box, count) {
+  if (isEdge(box.node)) {
+    const taken = `taken ${short(count?.succeeded ?? 0)}×`;
+    return refill(gauge, taken, () => [svg('text', { class: 'times', x: box.w / 2, y: 3.5 }, taken)]);
+  }
+  const runs = count ? runsOf(count) : 0;
+  const [left, right] = [8, Math.min(box.w, 160) - 8];
+  const length = right - left - 42;
+  const widths = endings.map((ending) => (count && runs > 0 ? Math.ceil((count[ending] / runs) * length * 2) / 2 : 0));
+  const mean = count && runs > 0 ? duration(count.mean) : '';
+  refill(gauge, [widths, mean], () => [
+    svg('rect', { x: left, y: -2, width: length, height: 4, rx: 1 }),
+    ...widths.map((width, i) => svg('rect', { class: endings[i], x: left + widths.slice(0, i).reduce((a, b) => a + b, 0), y: -2, width, height: 4, rx: 1 })),
+    svg('text', { x: right, y: 3.5 }, mean),
+  ]);
+}
+
+/**
+ * @param {Box} box
+ * @param {string} text
+ */
+function drawPill(box, text) {
+  const width = 10 + 6.5 * text.length;
+  return svg('g', { 'data-count': box.node.uid, transform: `translate(${box.x + box.w - width - 8} ${box.y - 8})` },
+    svg('rect', { width, height: 15, rx: 7.5 }), svg('text', { x: width / 2, y: 11.3 }, text));
+}
+
+function draw() {
+  const step = live.past?.steps[live.past.index];
+  const marked = step?.tree === state.document.name ? step : undefined;
+  const active = live.past ? activeThen(live.past) : activeNow();
+  const breakpoints = new Set(live.breakpoints.filter((b) => b.tree === state.document.name).map((b) => b.node));
+  /** @type {[Box, string][]} */
+  const pills = [];
+  for (const [uid, { box, element }] of drawn.cards) {
+    const id = liveID(uid);
+    const count = live.counts.get(id);
+    element.classList.toggle('active', active.has(id));
+    element.classList.toggle('breakpoint', breakpoints.has(id));
+    element.classList.toggle('stepped', marked?.node === id);
+    element.classList.toggle('cause', marked?.cause === id);
+    for (const tone of ['entered', ...endings]) element.classList.toggle(tone, marked?.node === id && toneOf(marked) === tone);
+    const gauge = element.querySelector('.gauge');
+    if (gauge) drawGauge(gauge, box, count);
+    if (count && count.inside > 0) pills.push([box, short(count.inside)]);
+  }
+  refill(byID('counts'), pills.map(([{ x, y, w, node }, text]) => [x, y, w, node.uid, text]), () => pills.map(([box, text]) => drawPill(box, text)));
+  drawFlows(active);
+}
+
+/**
+ * Thickens each branch by its share of the agents.
+ * @param {Set<string>} active
+ */
+function drawFlows(active) {
+  const total = live.counts.get(liveID(drawn.drawing.cards[0]?.node.uid ?? 0))?.inside || 1;
+  const links = drawn.drawing.links.filter((link) => link.style === 'branch' || isEdge(link.node)).map((link) => ({ link, id: liveID(link.node.uid) }));
+  const flows = links.flatMap(({ link, id }) => {
+    const inside = live.counts.get(id)?.inside ?? 0;
+    return inside > 0 ? [{ d: pathOf(link), 'stroke-width': 1.5 + Math.round((8 * inside) / total) / 2 }] : [];
+  });
+  const taken = links.filter(({ id }) => active.has(id)).map(({ link }) => ({ d: pathOf(link), class: 'taken' }));
+  refill(byID('flows'), [flows, taken], () => [...flows, ...taken].map((attributes) => svg('path', attributes)));
+}
+
+export function startOverlay() {
+  const key = [html('span', { class: 'swatch' }, 'agents now'), ...endings.map((ending) => html('span', { class: `swatch ${ending}` }, ending))];
+  fill(byID('legend'), key).hidden = false;
+  on(['live', 'trees', 'view', 'folds'], draw);
+}

@@ -1,0 +1,28 @@
+import { startCanvas } from './canvas/canvas.js';
+import { startPointer } from './canvas/pointer.js';
+import { startViewport } from './canvas/viewport.js';
+import { startDebugger } from './debugger/debugger.js';
+import { startKeys } from './editor/commands.js';
+import { startDocuments } from './editor/documents.js';
+import { registerEditCommands } from './editor/edit-commands.js';
+import { startPalette } from './editor/palette.js';
+import { startPanel } from './editor/panel.js';
+import { startProblems } from './editor/problems.js';
+import { startSearch } from './editor/search.js';
+import { startToolbar } from './editor/toolbar.js';
+import { registerViewCommands } from './editor/view-commands.js';
+import { state } from './state.js';
+
+registerEditCommands();
+registerViewCommands();
+startKeys();
+startViewport();
+startCanvas();
+startPointer();
+startToolbar();
+startPalette();
+startPanel();
+startSearch();
+startProblems();
+await startDocuments();
+if (state.setup.live) startDebugger();

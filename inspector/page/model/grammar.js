@@ -1,0 +1,95 @@
+/** @import { Entry, Node, Port, Tree, Type } from '../types.js' */
+import { calleeOf, state } from '../state.js';
+import { isEdge, newUID, portOf, setPort } from './tree.js';
+import { plain, stringValue } from './value.js';
+
+/** @type {Type} */
+export const anyType = { name: 'any', form: 'json' };
+
+/** @param {string | undefined} name */
+export const typeNamed = (name) => state.setup.types.find((type) => type.name === name) ?? { ...anyType, name: name || 'any' };
+
+/**
+ * Describes the call of a tree as if it were a leaf.
+ * @param {Tree} tree
+ * @returns {Entry}
+ */
+export const callEntry = (tree) => ({
+  kind: 'subtree',
+  name: tree.name,
+  calls: tree.uid,
+  description: tree.note || 'Runs this tree, whose variables are its ports.',
+  maxChildren: 0,
+  named: true,
+  ports: tree.variables.map((v) => ({ name: v.name, type: typeNamed(v.type), default: v.initial && plain(v.initial) })),
+});
+
+/**
+ * Returns the most that is known of a node: its registration, or else its kind.
+ * @param {Node} node
+ * @returns {Entry}
+ */
+export function entryOf(node) {
+  const callee = calleeOf(node);
+  if (callee) return callEntry(callee);
+  const kind = state.setup.kinds.find((entry) => entry.kind === node.kind);
+  const leaf = kind?.registered ? state.setup.leaves.find((entry) => entry.name === node.name) : undefined;
+  return leaf ?? kind ?? { kind: node.kind, maxChildren: 0, ports: [] };
+}
+
+/**
+ * Returns the ports that a node may have, and then any others that it does have.
+ * @param {Node} node
+ * @returns {Port[]}
+ */
+export function portsOf(node) {
+  const { ports } = entryOf(node);
+  const others = node.ports.filter(({ name }) => !ports.some((port) => port.name === name));
+  return [...ports, ...others.map(({ name }) => ({ name, type: anyType }))];
+}
+
+/**
+ * Returns the keys that a tree's nodes can name.
+ * @param {Tree | undefined} tree
+ */
+export function keysOf(tree) {
+  const variables = (tree?.variables ?? []).map((v) => ({ name: v.name, type: typeNamed(v.type) }));
+  const fields = variables.flatMap((v) => (v.type.fields ?? []).map((f) => ({ name: `${v.name}.${f.name}`, type: f.type })));
+  return [...variables, ...fields, ...state.setup.keys];
+}
+
+/**
+ * Returns the outcomes to offer for a state's edges. Validation has the last word on them.
+ * @param {Node} node
+ * @returns {string[]}
+ */
+export function outcomesOf(node) {
+  if (node.kind === 'machine') {
+    return node.children.filter((child) => child.kind === 'final').map((final) => plain(portOf(final, 'outcome')));
+  }
+  const below = node.children.filter((child) => !isEdge(child)).flatMap(outcomesOf);
+  return [...new Set(node.kind === 'state' && below.length > 0 ? below : [...(entryOf(node).outcomes ?? ['success', 'failure']), ...below])];
+}
+
+/** What a new node's required ports start as, so that it is valid at once. */
+const firstValues = new Map([
+  ['duration', stringValue('1s')],
+  ['count', { json: '3' }],
+  ['weight', { json: '1' }],
+  ['probability', { json: '0.5' }],
+  ['operator', stringValue('==')],
+  ['outcome', stringValue('success')],
+]);
+
+/**
+ * @param {Pick<Entry, 'kind' | 'name'> & Partial<Entry>} entry
+ * @returns {Node}
+ */
+export function newNode(entry) {
+  /** @type {Node} */
+  const node = { uid: newUID(), kind: entry.kind, name: entry.name, calls: entry.calls, ports: [], children: [] };
+  for (const port of entry.name ? [] : (entry.ports ?? [])) {
+    if (port.required) setPort(node, port.name, firstValues.get(port.name));
+  }
+  return node;
+}

@@ -1,0 +1,51 @@
+/** @import { Node } from '../types.js' */
+import { parentOf } from '../state.js';
+import { entryOf, portsOf } from './grammar.js';
+import { portOf } from './tree.js';
+import { brief } from './value.js';
+
+/** @param {string} kind such as "reactiveSelector" */
+export const kindTitle = (kind) => kind.charAt(0).toUpperCase() + kind.slice(1).replace(/[A-Z]/g, (c) => ` ${c.toLowerCase()}`);
+
+/**
+ * Returns the two lines of a node's card.
+ * @param {Node} node
+ * @returns {{title: string, detail: string}}
+ */
+export function labelOf(node) {
+  const unsaid = new Set(portsOf(node).map((port) => port.name));
+  /** @param {string} name */
+  const say = (name) => {
+    unsaid.delete(name);
+    return brief(portOf(node, name));
+  };
+  const title = titleOf(node, say);
+  const rest = [...unsaid].filter((name) => portOf(node, name));
+  // A built-in node that goes by a name of its own still says what it is.
+  const kind = title === node.name && !entryOf(node).named ? [kindTitle(node.kind).toLowerCase()] : [];
+  return { title, detail: [...kind, ...rest.map((name) => `${name} ${say(name)}`)].join(' · ') };
+}
+
+/**
+ * @param {Node} node
+ * @param {(port: string) => string} say gives a port's value, and leaves it out of the second line
+ */
+function titleOf(node, say) {
+  const kind = kindTitle(node.kind);
+  switch (node.kind) {
+    case 'compare':
+      return `${say('left') || '?'} ${say('operator')} ${say('right') || '?'}`;
+    case 'assign':
+      return `${say('key') || '?'} ← ${say('value') || '?'}`;
+    case 'event':
+      return `Event ${node.name ?? ''}`;
+    case 'edge': {
+      say('to');
+      const outcome = say('on').replace(/^\*$/, 'any end');
+      const trigger = outcome ? `on ${outcome}${node.children.length > 0 ? ' if' : ''}` : 'when';
+      return parentOf(node)?.kind === 'machine' ? `any state, ${trigger}` : trigger;
+    }
+    default:
+      return node.name || `${kind} ${say('duration') || say('count') || say('weight') || say('probability')}`.trim();
+  }
+}

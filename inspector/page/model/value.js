@@ -1,0 +1,81 @@
+// Literals stay JSON text throughout: JSON.parse would round a 64-bit integer, and turn 1.0 into 1.
+
+/** @import { Type, Value } from '../types.js' */
+
+/**
+ * @param {string} text
+ * @returns {Value}
+ */
+export const stringValue = (text) => ({ json: JSON.stringify(text) });
+
+/**
+ * Returns a literal as one would type it: a string without its quotes.
+ * @param {Value | undefined} value
+ * @returns {string}
+ */
+export function plain(value) {
+  if (value?.json === undefined) return value?.text ?? '';
+  return value.json.startsWith('"') ? JSON.parse(value.json) : value.json;
+}
+
+/** @param {string} text */
+function isJSON(text) {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Returns the JSON for what was typed into a field. What does not fit becomes a string, for validation to explain.
+ * @param {string} typed
+ * @param {Type} type
+ */
+export function typedJSON(typed, type) {
+  if (type.form === 'string') return JSON.stringify(typed);
+  const text = typed.trim();
+  if (type.form === 'duration') return JSON.stringify(text);
+  if (isJSON(text)) return text;
+  return type.form === 'number' && text !== '' && Number.isFinite(Number(text)) ? String(Number(text)) : JSON.stringify(text);
+}
+
+/**
+ * Splits a JSON object into the text of its members.
+ * @param {string} json
+ * @returns {Map<string, string> | undefined} undefined if it is no object
+ */
+export function members(json) {
+  if (!json.startsWith('{')) return undefined;
+  const found = new Map();
+  let depth = 0;
+  let name = '';
+  let start = 0;
+  for (const { 0: token, index } of json.matchAll(/"(?:[^"\\]|\\.)*"|[{}[\],:]/g)) {
+    if (depth === 1 && start > 0 && (token === ',' || token === '}')) {
+      found.set(name, json.slice(start, index).trim());
+      start = 0;
+    } else if (depth === 1 && start === 0) {
+      if (token === ':') start = index + 1;
+      else if (token.startsWith('"')) name = JSON.parse(token);
+    }
+    if (token === '{' || token === '[') depth++;
+    if (token === '}' || token === ']') depth--;
+  }
+  return found;
+}
+
+/** @param {Map<string, string>} parts as from {@link members} */
+export const joinMembers = (parts) => `{${[...parts].map(([name, json]) => `${JSON.stringify(name)}:${json}`).join(',')}}`;
+
+/**
+ * Returns a value in brief, with a key in braces.
+ * @param {Value | undefined} value
+ * @returns {string}
+ */
+export function brief(value) {
+  if (value?.key !== undefined) return `{${value.key}}`;
+  const parts = members(value?.json ?? '');
+  return parts ? `(${[...parts.values()].map((json) => brief({ json })).join(', ')})` : plain(value);
+}

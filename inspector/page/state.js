@@ -1,0 +1,65 @@
+/** @import { Document, Node, Problem, Setup, Tree } from './types.js' */
+/** @import { Place } from './model/tree.js' */
+
+/** What the editor's parts share. Whoever changes it announces that. */
+export const state = {
+  /** @type {Setup} */
+  setup: { live: false, documents: [], kinds: [], leaves: [], keys: [], types: [] },
+  /** @type {Document} */
+  document: { name: '', version: '', writable: false, running: false, trees: [] },
+  /** @type {Map<number, Place>} every node of the document, by uid */
+  places: new Map(),
+  /** @type {Map<number, string>} the nodes' IDs as last saved, which are those that the game knows */
+  savedIDs: new Map(),
+  /** The uid of the tree on the canvas. */
+  shown: 0,
+  /** @type {number[]} the subtree nodes that lead to that tree */
+  calls: [],
+  selected: 0,
+  /** @type {Set<number>} */
+  folded: new Set(),
+  /** @type {Set<number>} */
+  matches: new Set(),
+  /** @type {Problem[]} */
+  problems: [],
+};
+
+/**
+ * - setup: the grammar or the list of documents
+ * - trees: any edit
+ * - form: an edit that the form did not make itself, or another selection
+ * - view: another tree is shown
+ * - folds: nodes were folded or unfolded
+ * - marks: the selection, problems or search matches
+ * - saving: the trees were saved, and savedIDs is about to change
+ * - live: news from the game, or another moment of the timeline
+ * @typedef {'setup' | 'trees' | 'form' | 'view' | 'folds' | 'marks' | 'saving' | 'live'} Topic
+ */
+
+/** @type {{topics: Topic[], listener: () => void}[]} */
+const listeners = [];
+
+/**
+ * @param {Topic[]} topics
+ * @param {() => void} listener
+ */
+export function on(topics, listener) {
+  listeners.push({ topics, listener });
+}
+
+/** @param {Topic[]} changed */
+export function announce(...changed) {
+  for (const { topics, listener } of listeners) if (topics.some((topic) => changed.includes(topic))) listener();
+}
+
+/** @returns {Tree | undefined} */
+export const shownTree = () => state.document.trees.find((tree) => tree.uid === state.shown);
+
+/** @returns {Node | undefined} */
+export const selectedNode = () => state.places.get(state.selected)?.node;
+
+/** @param {Node} node */
+export const parentOf = (node) => state.places.get(node.uid)?.parent;
+
+/** @param {Node} node */
+export const calleeOf = (node) => state.document.trees.find((tree) => tree.uid === node.calls);

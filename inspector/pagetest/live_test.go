@@ -1,0 +1,82 @@
+package pagetest
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const (
+	frame    = `Number($('.clock').textContent.match(/[\d,]+/)[0].replaceAll(',', ''))`
+	isPaused = `document.body.classList.contains('paused')`
+)
+
+func TestEditARunningExample(t *testing.T) {
+	program := build(t, "examples/sailor")
+	url, stop := start(t, program, "-serve", ":0", "-agents", "30")
+	p := visit(t, url)
+	p.await(`inside('Until failure') > 0`)
+
+	// Every ship that sails or hunts is to lie idle instead.
+	p.click(card("Random"))
+	p.press(kb.Delete)
+	p.click(command("save"))
+	p.awaitText("#banner", "forceSuccess is empty")
+	p.click(entry("idle"))
+	p.await(isSound)
+	assert.Equal(t, "0", p.eval(`inside('Idle')`))
+	p.click(command("save"))
+	p.await(`inside('Idle') >= 20`)
+	assert.Equal(t, "true", p.eval(warnsOnLeaving), "the edit is in no file")
+
+	stop()
+	p.awaitText("#connection", "Reconnecting")
+	start(t, program, "-serve", strings.Trim(url, "htp:/"), "-agents", "40")
+	p.awaitText("#banner", "changed elsewhere")
+	p.click(query("#banner button:nth-of-type(3)"))
+	p.await(`inside('Idle') > 30`)
+}
+
+func TestHitABreakpointAndStep(t *testing.T) {
+	url, _ := start(t, build(t, "examples/sailor"), "-serve", ":0", "-agents", "200")
+	p := visit(t, url)
+	p.click(card("Random"))
+	p.click(named("break any"))
+	p.await(isPaused)
+	p.awaitText("#steps .hit", "Random")
+	p.await(`card('Random').classList.contains('active')`)
+
+	// Just before that step, the agent was not in the node.
+	p.click(query("#steps .hit"))
+	p.press(",")
+	p.await(`!card('Random').classList.contains('active')`)
+
+	p.click(named("break any"))
+	stopped, err := strconv.Atoi(p.eval(frame))
+	require.NoError(t, err)
+	p.click(command("step"))
+	p.await(fmt.Sprintf(`%s === %d`, frame, stopped+1))
+
+	p.click(query(`[title="Stop following"]`))
+	p.await(`$('#drawer').hidden`)
+	var at struct{ X, Y, Agent float64 }
+	p.eval(`import('./debugger/live.js').then((module) => { window.live = module.live }), 0`)
+	p.await(`live`)
+	p.decode(`(({w, h, shapes}) => shapes.filter((s) => s.agent).map((s) => ({x: s.x / w, y: s.y / h, agent: s.agent}))[7])(live.snapshot.arena)`, &at)
+	p.do(chromedp.MouseClickXY(p.point(query("#arena canvas"), at.X, at.Y)))
+	p.awaitText("#agent", fmt.Sprintf("Agent %vruns sailor", at.Agent))
+	p.awaitText("#agent", "foe")
+
+	p.fill("agent", "3"+kb.Enter)
+	p.awaitText("#agent", "Agent 3runs sailor")
+	assert.Equal(t, strconv.Itoa(stopped+1), p.eval(frame))
+
+	p.click(command("pause"))
+	p.await(fmt.Sprintf(`!%s && %s > %d`, isPaused, frame, stopped+10))
+}
