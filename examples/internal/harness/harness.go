@@ -50,6 +50,8 @@ type Game struct {
 	Update func() error
 	// Summary, if set, adds to the report.
 	Summary func(io.Writer)
+	// Files are the tree files that the inspector may write.
+	Files []string
 	// RealTime runs the game at [Rate], and until it is interrupted unless -frames is given.
 	RealTime bool
 }
@@ -84,9 +86,15 @@ func (e Example) Run(args []string, out io.Writer) error {
 		return err
 	}
 
+	server, err := newServer(game, o.serve, out)
+	if err != nil {
+		return err
+	}
+	defer server.close()
+
 	report := newReport(game)
 	camera := newCamera(game, o)
-	frames, err := play(game, o, camera)
+	frames, err := play(game, o, camera, server)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ type options struct {
 	Settings
 	frames          int
 	gif, save, load string
+	serve           string
 	// given holds the names of the flags on the command line.
 	given map[string]bool
 }
@@ -27,6 +28,7 @@ func (e Example) parse(args []string, usage io.Writer) (options, error) {
 	flags.IntVar(&o.frames, "frames", e.Frames, fmt.Sprintf("the `number` of frames to run, at %d a second", Rate))
 	flags.Uint64Var(&o.Seed, "seed", 1, "the same `number` gives the same run")
 	flags.StringVar(&o.gif, "gif", "", "write an animation to this `file`")
+	flags.StringVar(&o.serve, "serve", "", "run in real time, with the inspector at this `address`, such as :7070")
 	if e.Saves {
 		flags.StringVar(&o.save, "save", "", "save the game to this `file` after the last frame")
 		flags.StringVar(&o.load, "load", "", "carry on the game that is saved in this `file`")
