@@ -12,7 +12,10 @@ export default [
       'no-eval': 'error',
       'no-var': 'error',
       'prefer-const': 'error',
-      'no-restricted-properties': ['error', ...markup.map((property) => ({ property, message: 'Names from files must stay text: use dom.js.' }))],
+      'no-restricted-properties': [
+        'error',
+        ...markup.map((property) => ({ property, message: 'Names from files must stay text: use dom.js.' })),
+      ],
     },
   },
 ];

@@ -14,7 +14,9 @@ export function toast(message) {
  * @param {Record<string, () => unknown>} choices
  */
 export function banner(message, choices = {}) {
-  const buttons = Object.entries({ ...choices, Close: () => banner('') }).map(([label, onclick]) => html('button', { onclick }, label));
+  const buttons = Object.entries({ ...choices, Close: () => banner('') }).map(([label, onclick]) =>
+    html('button', { onclick }, label),
+  );
   fill(byID('banner'), message ? [html('span', {}, message), ...buttons] : []);
 }
 

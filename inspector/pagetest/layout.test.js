@@ -6,22 +6,41 @@ import { walk } from '../page/model/tree.js';
 function generator(seed) {
   const below = (n) => (seed = (seed * 48271) % 2147483647) % n;
   const some = (n, make) => Array.from({ length: n }, (_, i) => make(i));
-  const node = (kind, children = [], more = {}) => ({ kind, children, ports: [], w: 60 + below(150), h: 24 + below(40), ...more });
+  const node = (kind, children = [], more = {}) => ({
+    kind,
+    children,
+    ports: [],
+    w: 60 + below(150),
+    h: 24 + below(40),
+    ...more,
+  });
   // The last target is no state at all.
-  const edge = (states) => node('edge', some(below(2), () => node('event')), { ports: [{ name: 'to', value: { json: `"s${below(states + 1)}"` } }] });
-  const machine = (depth, states) => node('machine', [
-    ...some(states, (i) => node('state', [tree(depth - 1), ...some(below(4), () => edge(states))], { name: `s${i}` })),
-    ...some(below(3), () => edge(states)),
-  ]);
+  const edge = (states) =>
+    node(
+      'edge',
+      some(below(2), () => node('event')),
+      { ports: [{ name: 'to', value: { json: `"s${below(states + 1)}"` } }] },
+    );
+  const machine = (depth, states) =>
+    node('machine', [
+      ...some(states, (i) => node('state', [tree(depth - 1), ...some(below(4), () => edge(states))], { name: `s${i}` })),
+      ...some(below(3), () => edge(states)),
+    ]);
   const tree = (depth) => {
     if (depth === 0) return node('task');
-    return below(3) === 0 ? machine(depth, 1 + below(6)) : node('sequence', some(below(4), () => tree(depth - 1)));
+    return below(3) === 0
+      ? machine(depth, 1 + below(6))
+      : node(
+          'sequence',
+          some(below(4), () => tree(depth - 1)),
+        );
   };
   return tree;
 }
 
 const slack = 0.01;
-const overlap = (a, b) => a.x + slack < b.x + b.w && b.x + slack < a.x + a.w && a.y + slack < b.y + b.h && b.y + slack < a.y + a.h;
+const overlap = (a, b) =>
+  a.x + slack < b.x + b.w && b.x + slack < a.x + a.w && a.y + slack < b.y + b.h && b.y + slack < a.y + a.h;
 
 test('every node has a card of its own, which no other card and no corner of a line touches', () => {
   let machines = 0;
@@ -32,7 +51,10 @@ test('every node has a card of its own, which no other card and no corner of a l
     assert.equal(cards.length, [...walk(root)].length);
     const points = links.flatMap((link) => link.points).map((point) => ({ ...point, w: 0, h: 0 }));
     for (const [i, card] of cards.entries()) {
-      assert.ok(card.x >= -slack && card.y >= -slack && card.x + card.w <= w + slack && card.y + card.h <= h + slack, `seed ${seed}: outside`);
+      assert.ok(
+        card.x >= -slack && card.y >= -slack && card.x + card.w <= w + slack && card.y + card.h <= h + slack,
+        `seed ${seed}: outside`,
+      );
       assert.ok(![...cards.slice(0, i), ...points].some((other) => overlap(card, other)), `seed ${seed}: overlap`);
     }
   }

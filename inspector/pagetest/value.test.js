@@ -5,7 +5,15 @@ import { brief, joinMembers, members, typedJSON } from '../page/model/value.js';
 test('members keep their text exactly', () => {
   const json = '{"big":9007199254740993,"one":1.0,"a \\"b\\":":{"c":[1,{"d":"},"}]},"e":"x,y"}';
   const parts = members(json);
-  assert.deepEqual([...parts], [['big', '9007199254740993'], ['one', '1.0'], ['a "b":', '{"c":[1,{"d":"},"}]}'], ['e', '"x,y"']]);
+  assert.deepEqual(
+    [...parts],
+    [
+      ['big', '9007199254740993'],
+      ['one', '1.0'],
+      ['a "b":', '{"c":[1,{"d":"},"}]}'],
+      ['e', '"x,y"'],
+    ],
+  );
   assert.equal(joinMembers(parts), json);
   assert.equal(members('{}').size, 0);
   assert.equal(members('[1]'), undefined);

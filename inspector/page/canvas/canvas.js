@@ -26,15 +26,19 @@ export const drawn = {
  */
 function placeCards({ cards, frames }) {
   const before = drawn.cards;
-  drawn.cards = new Map(cards.map((box) => {
-    const frame = box.node.kind === 'state' ? frames.find(({ node }) => node === box.node) : undefined;
-    const looks = `${looksOf(box)}${frame?.h}`;
-    const old = before.get(box.node.uid);
-    const element = old?.looks === looks ? old.element : byID('cards').appendChild(drawCard(box));
-    if (frame && element !== old?.element) element.append(knob({ action: 'connect', label: '↘', hint: 'Drag to a state to add an edge' }, frame.w, frame.h));
-    if (element !== old?.element || box.x !== old.box.x || box.y !== old.box.y) element.setAttribute('transform', `translate(${box.x} ${box.y})`);
-    return [box.node.uid, { box, element, looks }];
-  }));
+  drawn.cards = new Map(
+    cards.map((box) => {
+      const frame = box.node.kind === 'state' ? frames.find(({ node }) => node === box.node) : undefined;
+      const looks = `${looksOf(box)}${frame?.h}`;
+      const old = before.get(box.node.uid);
+      const element = old?.looks === looks ? old.element : byID('cards').appendChild(drawCard(box));
+      if (frame && element !== old?.element)
+        element.append(knob({ action: 'connect', label: '↘', hint: 'Drag to a state to add an edge' }, frame.w, frame.h));
+      if (element !== old?.element || box.x !== old.box.x || box.y !== old.box.y)
+        element.setAttribute('transform', `translate(${box.x} ${box.y})`);
+      return [box.node.uid, { box, element, looks }];
+    }),
+  );
   for (const [uid, { element }] of before) if (drawn.cards.get(uid)?.element !== element) element.remove();
 }
 
@@ -46,16 +50,28 @@ function draw() {
   placeCards(drawing);
   drawMinimap(drawing);
 
-  fill(byID('frames'), drawing.frames.map(({ node, x, y, w, h }) =>
-    svg('rect', { class: 'frame', 'data-uid': node.uid, 'data-kind': node.kind, x, y, width: w, height: h, rx: 8 })));
+  fill(
+    byID('frames'),
+    drawing.frames.map(({ node, x, y, w, h }) =>
+      svg('rect', { class: 'frame', 'data-uid': node.uid, 'data-kind': node.kind, x, y, width: w, height: h, rx: 8 }),
+    ),
+  );
   const styles = Map.groupBy(drawing.links, (link) => link.style);
-  fill(byID('links'), [...styles].map(([style, links]) => svg('path', { class: style, d: links.map(pathOf).join('') })));
+  fill(
+    byID('links'),
+    [...styles].map(([style, links]) => svg('path', { class: style, d: links.map(pathOf).join('') })),
+  );
   byID('empty').hidden = Boolean(root);
 
-  const steady = [state.selected, state.places.get(state.selected)?.parent?.uid ?? 0, root?.uid ?? 0]
-    .find((uid) => before.has(uid) && drawn.cards.has(uid)) ?? 0;
+  const steady =
+    [state.selected, state.places.get(state.selected)?.parent?.uid ?? 0, root?.uid ?? 0].find(
+      (uid) => before.has(uid) && drawn.cards.has(uid),
+    ) ?? 0;
   const [was, is] = [before.get(steady)?.box, drawn.cards.get(steady)?.box];
-  redrawn({ w: drawing.w, h: drawing.h, rootY: drawing.cards[0]?.y ?? 0 }, was && is ? { x: is.x - was.x, y: is.y - was.y } : { x: 0, y: 0 });
+  redrawn(
+    { w: drawing.w, h: drawing.h, rootY: drawing.cards[0]?.y ?? 0 },
+    was && is ? { x: is.x - was.x, y: is.y - was.y } : { x: 0, y: 0 },
+  );
 }
 
 /**
@@ -72,11 +88,17 @@ function mark() {
   const problems = Map.groupBy(state.problems, (problem) => cardFor(problem.uid));
   const matches = new Set([...state.matches].map(cardFor));
   for (const [uid, card] of drawn.cards) {
-    const { box: { node }, element } = card;
+    const {
+      box: { node },
+      element,
+    } = card;
     const own = problems.get(card) ?? [];
     element.classList.toggle('selected', uid === state.selected);
     element.classList.toggle('match', matches.has(card));
-    element.classList.toggle('error', own.some((problem) => !problem.warning));
+    element.classList.toggle(
+      'error',
+      own.some((problem) => !problem.warning),
+    );
     element.classList.toggle('warning', own.length > 0 && own.every((problem) => problem.warning));
     const { title, detail } = labelOf(node);
     const hint = [title, detail, node.note ?? entryOf(node).description, ...own.map((problem) => problem.message)];

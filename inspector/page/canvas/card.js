@@ -76,7 +76,13 @@ export function drawCard({ node, w, h }) {
     { class: `card ${look.family.colour}`, 'data-uid': node.uid, 'data-kind': node.kind },
     svg('title'),
     svg('rect', { class: 'body', width: w, height: h, rx: isEdge(node) ? 12 : 8 }),
-    !isEdge(node) && svg('g', { transform: 'translate(8 8)' }, svg('rect', { class: 'tile', x: -2, y: -2, width: 20, height: 20, rx: 5 }), glyph(look.icon)),
+    !isEdge(node) &&
+      svg(
+        'g',
+        { transform: 'translate(8 8)' },
+        svg('rect', { class: 'tile', x: -2, y: -2, width: 20, height: 20, rx: 5 }),
+        glyph(look.icon),
+      ),
     svg('text', { class: 'title', x: left, y: baseline }, title.text),
     detail.text && svg('text', { class: 'detail', x: left, y: baseline + lineHeight + 1 }, detail.text),
     node.note && svg('path', { class: 'noted', d: `M${w - 12} 4h8v8z` }),

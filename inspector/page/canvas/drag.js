@@ -105,7 +105,10 @@ export function dragEdge(press, from) {
       const point = pointAt(event);
       const frame = point && states.find((each) => distance(point, each) === 0);
       to = frame?.node;
-      fill(byID('drop'), [start && point && svg('path', { d: `M${start.x} ${start.y}L${point.x} ${point.y}` }), frame && outline(frame, 3)]);
+      fill(byID('drop'), [
+        start && point && svg('path', { d: `M${start.x} ${start.y}L${point.x} ${point.y}` }),
+        frame && outline(frame, 3),
+      ]);
     },
     end(dropped) {
       fill(byID('drop'), []);

@@ -16,10 +16,14 @@ export function track(press, { move, click, end }) {
     if (dragging) end?.(released);
     else if (released) click?.();
   };
-  addEventListener('pointermove', (event) => {
-    dragging ||= Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > 4;
-    if (dragging) move(event);
-  }, options);
+  addEventListener(
+    'pointermove',
+    (event) => {
+      dragging ||= Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > 4;
+      if (dragging) move(event);
+    },
+    options,
+  );
   addEventListener('pointerup', () => finish(true), options);
   addEventListener('pointercancel', () => finish(false), options);
   addEventListener('keydown', (event) => event.key === 'Escape' && finish(false), options);

@@ -14,14 +14,18 @@ let size = { w: 1, h: 1 };
 export function drawMinimap({ w, h, cards }) {
   size = { w, h };
   const groups = Map.groupBy(cards, (card) => lookOf(entryOf(card.node).kind).family.colour);
-  const paths = [...groups].map(([colour, boxes]) => svg('path', { class: colour, d: boxes.map((b) => `M${b.x} ${b.y}h${b.w}v${b.h}h${-b.w}z`).join('') }));
+  const paths = [...groups].map(([colour, boxes]) =>
+    svg('path', { class: colour, d: boxes.map((b) => `M${b.x} ${b.y}h${b.w}v${b.h}h${-b.w}z`).join('') }),
+  );
   fill(map, [svg('svg', { viewBox: `0 0 ${w} ${h}`, preserveAspectRatio: 'none' }, ...paths, pane)]);
 }
 
 /** @param {Rect} seen the part of the drawing that is on the canvas */
 export function showSeen(seen) {
   const [x, y] = [Math.max(0, seen.x), Math.max(0, seen.y)];
-  const [width, height] = [Math.min(size.w, seen.x + seen.w) - x, Math.min(size.h, seen.y + seen.h) - y].map((n) => Math.max(0, n));
+  const [width, height] = [Math.min(size.w, seen.x + seen.w) - x, Math.min(size.h, seen.y + seen.h) - y].map((n) =>
+    Math.max(0, n),
+  );
   map.hidden = width * height >= 0.8 * size.w * size.h;
   for (const [name, value] of Object.entries({ x, y, width, height })) pane.setAttribute(name, String(value));
 }

@@ -19,7 +19,12 @@ function apply() {
   canvas.style.setProperty('background-position', `${view.x}px ${view.y}px`);
   canvas.classList.toggle('far', view.scale < 0.35);
   byID('zoom').textContent = `${Math.round(view.scale * 100)}%`;
-  showSeen({ x: -view.x / view.scale, y: -view.y / view.scale, w: canvas.clientWidth / view.scale, h: canvas.clientHeight / view.scale });
+  showSeen({
+    x: -view.x / view.scale,
+    y: -view.y / view.scale,
+    w: canvas.clientWidth / view.scale,
+    h: canvas.clientHeight / view.scale,
+  });
 }
 
 const wholeScale = () =>
@@ -112,12 +117,16 @@ export function pointAt({ clientX, clientY }) {
 export function startViewport() {
   startMinimap(centre);
   new ResizeObserver(() => (automatic ? fit(readableScale) : apply())).observe(canvas);
-  canvas.addEventListener('wheel', (event) => {
-    event.preventDefault();
-    const { left, top } = canvas.getBoundingClientRect();
-    // A pinch arrives as the wheel with Ctrl, in much smaller steps than a mouse's.
-    const notch = Math.max(-25, Math.min(25, event.deltaY));
-    if (event.ctrlKey || event.metaKey) zoom(Math.exp(-notch / 100), { x: event.clientX - left, y: event.clientY - top });
-    else pan(-event.deltaX, -event.deltaY);
-  }, { passive: false });
+  canvas.addEventListener(
+    'wheel',
+    (event) => {
+      event.preventDefault();
+      const { left, top } = canvas.getBoundingClientRect();
+      // A pinch arrives as the wheel with Ctrl, in much smaller steps than a mouse's.
+      const notch = Math.max(-25, Math.min(25, event.deltaY));
+      if (event.ctrlKey || event.metaKey) zoom(Math.exp(-notch / 100), { x: event.clientX - left, y: event.clientY - top });
+      else pan(-event.deltaX, -event.deltaY);
+    },
+    { passive: false },
+  );
 }

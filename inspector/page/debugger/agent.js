@@ -12,15 +12,38 @@ const branches = html('div');
 const variables = html('div');
 
 /** @param {Field[]} fields */
-const table = (fields) => html('dl', {}, ...fields.flatMap(({ name, value }) => [html('dt', {}, name), html('dd', { title: value }, value.replace(/\d+\.\d{5,}(?![\de])/g, (n) => `${Number(n).toFixed(3)}…`))]));
+const table = (fields) =>
+  html(
+    'dl',
+    {},
+    ...fields.flatMap(({ name, value }) => [
+      html('dt', {}, name),
+      html(
+        'dd',
+        { title: value },
+        value.replace(/\d+\.\d{5,}(?![\de])/g, (n) => `${Number(n).toFixed(3)}…`),
+      ),
+    ]),
+  );
 
 /** @param {Agent} agent */
 function renderBranches({ tree, branches: all }) {
   const titles = all.map(({ path }) => path.map((id) => titleOf(tree, id)));
-  refill(branches, [all.map((branch) => branch.path), titles], () => all.map(({ path }, i) => html('div', {},
-    html('h3', {}, all.length > 1 ? `Branch ${i + 1}` : 'Running'),
-    html('div', { class: 'path' }, ...path.map((id, depth) => html('button', { onclick: () => revealLive(id) }, titles[i][depth]))),
-    html('div', { class: 'task' }))));
+  refill(branches, [all.map((branch) => branch.path), titles], () =>
+    all.map(({ path }, i) =>
+      html(
+        'div',
+        {},
+        html('h3', {}, all.length > 1 ? `Branch ${i + 1}` : 'Running'),
+        html(
+          'div',
+          { class: 'path' },
+          ...path.map((id, depth) => html('button', { onclick: () => revealLive(id) }, titles[i][depth])),
+        ),
+        html('div', { class: 'task' }),
+      ),
+    ),
+  );
   branches.querySelectorAll('.task').forEach((element, i) => refill(element, all[i].task, () => [table(all[i].task)]));
 }
 
@@ -36,7 +59,9 @@ function render() {
     html('button', { title: 'Stop following', onclick: () => selectAgent(0) }, icon('cross')),
   ]);
   renderBranches(agent);
-  refill(variables, agent.variables, () => (agent.variables.length > 0 ? [html('h3', {}, 'Variables'), table(agent.variables)] : []));
+  refill(variables, agent.variables, () =>
+    agent.variables.length > 0 ? [html('h3', {}, 'Variables'), table(agent.variables)] : [],
+  );
 }
 
 export function startAgent() {

@@ -20,8 +20,13 @@ const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
 function project(arena) {
   const scale = Math.min(canvas.clientWidth / arena.w, canvas.clientHeight / arena.h);
   const [left, top] = [(canvas.clientWidth - arena.w * scale) / 2, (canvas.clientHeight - arena.h * scale) / 2];
-  return arena.shapes.map((shape) =>
-    ({ ...shape, x: left + shape.x * scale, y: top + shape.y * scale, w: shape.w * scale, h: shape.h * scale }));
+  return arena.shapes.map((shape) => ({
+    ...shape,
+    x: left + shape.x * scale,
+    y: top + shape.y * scale,
+    w: shape.w * scale,
+    h: shape.h * scale,
+  }));
 }
 
 /** @param {Shape} shape */
@@ -59,7 +64,8 @@ function draw() {
   const shapes = project(arena);
   for (const shape of shapes) paint(shape, ink);
   pen.fillStyle = ink;
-  for (const { label, form, x, y, w, h } of shapes) if (label) pen.fillText(label, x, y - Math.abs(form === 'circle' || form === 'ring' ? w : h) / 2 - (w === 0 ? -3 : 4));
+  for (const { label, form, x, y, w, h } of shapes)
+    if (label) pen.fillText(label, x, y - Math.abs(form === 'circle' || form === 'ring' ? w : h) / 2 - (w === 0 ? -3 : 4));
   const followed = shapes.findLast((shape) => shape.agent === live.agent);
   if (followed && live.snapshot?.agent?.tree) {
     Object.assign(pen, { strokeStyle: highlight, lineWidth: 2 }).beginPath();

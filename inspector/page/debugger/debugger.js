@@ -11,13 +11,16 @@ import { startArena } from './arena.js';
 import { whole } from './format.js';
 import { live, liveID, selectAgent } from './live.js';
 import { startOverlay } from './overlay.js';
-import { poll } from './poll.js';
+import { breakpointsTold, poll } from './poll.js';
 import { breakpointHere, startPopulation, toggleBreakpoint } from './population.js';
 import { scrub, startTimeline, stopScrubbing } from './timeline.js';
 
 /** @param {'pause' | 'resume' | 'step' | 'recount'} order */
-function command(order) {
-  if (order !== 'pause') stopScrubbing();
+async function command(order) {
+  if (order === 'resume' || order === 'step') {
+    stopScrubbing();
+    await breakpointsTold(); // or it might stop at one that was just removed
+  }
   return call('command', { order }).catch((error) => toast(`Cannot ${order}: ${explain(error)}.`));
 }
 
@@ -28,7 +31,12 @@ function registerDebugCommands() {
     step: { title: 'Run one frame', keys: ['N'], icon: 'step', run: () => command('step') },
     recount: { title: 'Count runs afresh', keys: ['R'], icon: 'loop', run: () => command('recount') },
     breakAny: { title: 'Break here for any agent', keys: ['B'], enabled: isLive, run: () => toggleBreakpoint(breakpointHere(0)) },
-    breakOne: { title: 'Break here for this agent', keys: ['Shift+B'], enabled: () => isLive() && live.agent, run: () => toggleBreakpoint(breakpointHere(live.agent)) },
+    breakOne: {
+      title: 'Break here for this agent',
+      keys: ['Shift+B'],
+      enabled: () => isLive() && live.agent,
+      run: () => toggleBreakpoint(breakpointHere(live.agent)),
+    },
     stepBefore: { title: 'Show the step before', keys: [','], run: () => scrub((_, index) => index - 1) },
     stepAfter: { title: 'Show the step after', keys: ['.'], run: () => scrub((_, index) => index + 1) },
   });
@@ -37,7 +45,13 @@ function registerDebugCommands() {
 function startTransport() {
   const pause = commandButton('pause');
   const clock = html('span', { class: 'clock' });
-  const agent = html('input', { name: 'agent', placeholder: 'Agent ID', 'aria-label': 'Follow the agent with this ID', inputmode: 'numeric', autocomplete: 'off' });
+  const agent = html('input', {
+    name: 'agent',
+    placeholder: 'Agent ID',
+    'aria-label': 'Follow the agent with this ID',
+    inputmode: 'numeric',
+    autocomplete: 'off',
+  });
   agent.addEventListener('change', () => {
     if (/^\s*\d{1,9}\s*$/.test(agent.value)) selectAgent(Number(agent.value));
     else toast('An agent’s ID is a whole number: that of its entity.');

@@ -69,7 +69,10 @@ function resolve(id) {
 // A save may give nodes other IDs. Breakpoints move with their nodes, and steps under the old IDs are dropped.
 on(['saving'], () => {
   /** @param {string} id */
-  const renamed = (id) => resolve(id).map((node) => state.places.get(node.uid)?.id).join('/');
+  const renamed = (id) =>
+    resolve(id)
+      .map((node) => state.places.get(node.uid)?.id)
+      .join('/');
   const moved = live.breakpoints.map((b) => (b.tree === state.document.name ? { ...b, node: renamed(b.node) } : b));
   Object.assign(live, { breakpoints: moved.filter((b) => b.node !== ''), steps: [], past: undefined });
 });
@@ -93,5 +96,7 @@ export function revealLive(id) {
 /** Returns the IDs of the nodes that the selected agent is in now. */
 export function activeNow() {
   const agent = live.snapshot?.agent;
-  return new Set(agent?.id === live.agent && agent.tree === state.document.name ? agent.branches.flatMap((branch) => branch.path) : []);
+  return new Set(
+    agent?.id === live.agent && agent.tree === state.document.name ? agent.branches.flatMap((branch) => branch.path) : [],
+  );
 }

@@ -28,7 +28,9 @@ function drawGauge(gauge, box, count) {
   const mean = count && runs > 0 ? duration(count.mean) : '';
   refill(gauge, [widths, mean], () => [
     svg('rect', { x: left, y: -2, width: length, height: 4, rx: 1 }),
-    ...widths.map((width, i) => svg('rect', { class: endings[i], x: left + widths.slice(0, i).reduce((a, b) => a + b, 0), y: -2, width, height: 4, rx: 1 })),
+    ...widths.map((width, i) =>
+      svg('rect', { class: endings[i], x: left + widths.slice(0, i).reduce((a, b) => a + b, 0), y: -2, width, height: 4, rx: 1 }),
+    ),
     svg('text', { x: right, y: 3.5 }, mean),
   ]);
 }
@@ -39,8 +41,12 @@ function drawGauge(gauge, box, count) {
  */
 function drawPill(box, text) {
   const width = 10 + 6.5 * text.length;
-  return svg('g', { 'data-count': box.node.uid, transform: `translate(${box.x + box.w - width - 8} ${box.y - 8})` },
-    svg('rect', { width, height: 15, rx: 7.5 }), svg('text', { x: width / 2, y: 11.3 }, text));
+  return svg(
+    'g',
+    { 'data-count': box.node.uid, transform: `translate(${box.x + box.w - width - 8} ${box.y - 8})` },
+    svg('rect', { width, height: 15, rx: 7.5 }),
+    svg('text', { x: width / 2, y: 11.3 }, text),
+  );
 }
 
 function draw() {
@@ -62,7 +68,11 @@ function draw() {
     if (gauge) drawGauge(gauge, box, count);
     if (count && count.inside > 0) pills.push([box, short(count.inside)]);
   }
-  refill(byID('counts'), pills.map(([{ x, y, w, node }, text]) => [x, y, w, node.uid, text]), () => pills.map(([box, text]) => drawPill(box, text)));
+  refill(
+    byID('counts'),
+    pills.map(([{ x, y, w, node }, text]) => [x, y, w, node.uid, text]),
+    () => pills.map(([box, text]) => drawPill(box, text)),
+  );
   drawFlows(active);
 }
 
@@ -72,7 +82,9 @@ function draw() {
  */
 function drawFlows(active) {
   const total = live.counts.get(liveID(drawn.drawing.cards[0]?.node.uid ?? 0))?.inside || 1;
-  const links = drawn.drawing.links.filter((link) => link.style === 'branch' || isEdge(link.node)).map((link) => ({ link, id: liveID(link.node.uid) }));
+  const links = drawn.drawing.links
+    .filter((link) => link.style === 'branch' || isEdge(link.node))
+    .map((link) => ({ link, id: liveID(link.node.uid) }));
   const flows = links.flatMap(({ link, id }) => {
     const inside = live.counts.get(id)?.inside ?? 0;
     return inside > 0 ? [{ d: pathOf(link), 'stroke-width': 1.5 + Math.round((8 * inside) / total) / 2 }] : [];
@@ -82,7 +94,10 @@ function drawFlows(active) {
 }
 
 export function startOverlay() {
-  const key = [html('span', { class: 'swatch' }, 'agents now'), ...endings.map((ending) => html('span', { class: `swatch ${ending}` }, ending))];
+  const key = [
+    html('span', { class: 'swatch' }, 'agents now'),
+    ...endings.map((ending) => html('span', { class: `swatch ${ending}` }, ending)),
+  ];
   fill(byID('legend'), key).hidden = false;
   on(['live', 'trees', 'view', 'folds'], draw);
 }

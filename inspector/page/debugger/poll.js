@@ -15,11 +15,27 @@ const page = Math.random().toString(36).slice(2);
 
 /** The serial of the last step that has arrived. */
 let after = 0;
+/** The breakpoints that the game has. */
+let told = live.breakpoints;
+
+/** Waits, for a few seconds at most, until the game has the page's breakpoints. */
+export async function breakpointsTold() {
+  for (let tries = 0; told !== live.breakpoints && tries < 150; tries++) await sleep(20);
+}
 
 export async function poll() {
   for (;;) {
     const { agent, pick, breakpoints } = live;
-    const request = { page, tree: state.document.name, node: liveID(state.selected), agent, pick, breakpoints, after, arena: !document.hidden };
+    const request = {
+      page,
+      tree: state.document.name,
+      node: liveID(state.selected),
+      agent,
+      pick,
+      breakpoints,
+      after,
+      arena: !document.hidden,
+    };
     /** @type {Snapshot} */
     let snapshot;
     try {
@@ -30,6 +46,7 @@ export async function poll() {
       continue;
     }
     connection('');
+    told = breakpoints;
     await receive(snapshot, request);
   }
 }

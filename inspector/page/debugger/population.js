@@ -31,7 +31,12 @@ function figuresOf(count) {
   return [
     ...line(html('span', { class: 'swatch' }, 'agents now'), whole(count.inside)),
     ...endings.flatMap((ending) =>
-      line(html('span', { class: `swatch ${ending}` }, ending), whole(count[ending]), runs > 0 ? `${Math.round((100 * count[ending]) / runs)}%` : '')),
+      line(
+        html('span', { class: `swatch ${ending}` }, ending),
+        whole(count[ending]),
+        runs > 0 ? `${Math.round((100 * count[ending]) / runs)}%` : '',
+      ),
+    ),
     ...line(html('span', {}, 'mean duration'), runs > 0 ? duration(count.mean) : '–'),
   ];
 }
@@ -39,16 +44,28 @@ function figuresOf(count) {
 /** @param {Breakpoint} breakpoint */
 function breakpointButton(breakpoint) {
   const isSet = live.breakpoints.some((other) => same(other, breakpoint));
-  const attributes = { class: 'failed', name: breakpoint.agent ? 'break one' : 'break any', 'aria-pressed': String(isSet), onclick: () => toggleBreakpoint(breakpoint) };
+  const attributes = {
+    class: 'failed',
+    name: breakpoint.agent ? 'break one' : 'break any',
+    'aria-pressed': String(isSet),
+    onclick: () => toggleBreakpoint(breakpoint),
+  };
   return html('button', attributes, `Break for ${breakpoint.agent ? `agent ${breakpoint.agent}` : 'any agent'}`);
 }
 
 /** @param {Breakpoint} breakpoint */
 function breakpointChip(breakpoint) {
   const { tree, node, agent } = breakpoint;
-  return html('span', {},
-    html('button', { class: 'swatch failed', onclick: () => revealLive(node) }, `${titleOf(tree, node)}${agent ? `, agent ${agent}` : ''}`),
-    html('button', { title: 'Remove the breakpoint', onclick: () => toggleBreakpoint(breakpoint) }, '×'));
+  return html(
+    'span',
+    {},
+    html(
+      'button',
+      { class: 'swatch failed', onclick: () => revealLive(node) },
+      `${titleOf(tree, node)}${agent ? `, agent ${agent}` : ''}`,
+    ),
+    html('button', { title: 'Remove the breakpoint', onclick: () => toggleBreakpoint(breakpoint) }, '×'),
+  );
 }
 
 function render() {
@@ -61,14 +78,22 @@ function render() {
   // The list holds still under the pointer, or no one could hit a number.
   const some = live.snapshot?.agentsAt ?? [];
   if (!agents.matches(':hover') || !agents.querySelector('button')) {
-    refill(agents, some, () => some.length === 0
-      ? [html('span', { class: 'hint' }, 'No agent is here now.')]
-      : [html('span', { class: 'hint' }, 'Follow'), ...some.map((agent) => html('button', { 'data-agent': agent, onclick: () => selectAgent(agent) }, String(agent)))]);
+    refill(agents, some, () =>
+      some.length === 0
+        ? [html('span', { class: 'hint' }, 'No agent is here now.')]
+        : [
+            html('span', { class: 'hint' }, 'Follow'),
+            ...some.map((agent) => html('button', { 'data-agent': agent, onclick: () => selectAgent(agent) }, String(agent))),
+          ],
+    );
   }
 
   const here = live.breakpoints.filter((b) => same({ ...b, agent: 0 }, breakpointHere(0))).map((b) => b.agent);
   refill(breakpoints, [breakpointHere(live.agent), Boolean(count), live.breakpoints], () =>
-    count ? [...new Set([0, live.agent, ...here])].map(breakpointHere).map(breakpointButton) : live.breakpoints.map(breakpointChip));
+    count
+      ? [...new Set([0, live.agent, ...here])].map(breakpointHere).map(breakpointButton)
+      : live.breakpoints.map(breakpointChip),
+  );
 }
 
 export function startPopulation() {

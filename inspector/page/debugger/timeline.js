@@ -68,11 +68,20 @@ function stepRow(step, isCurrent) {
     if (step.tree === state.document.name) revealLive(step.node);
   };
   const isHit = step.serial === live.snapshot?.hit?.serial;
-  return html('button', { class: isHit && 'hit', 'aria-current': isCurrent && 'true', title: `${step.time.toFixed(3)} s`, tabindex: -1, onpointerdown },
+  return html(
+    'button',
+    {
+      class: isHit && 'hit',
+      'aria-current': isCurrent && 'true',
+      title: `${step.time.toFixed(3)} s`,
+      tabindex: -1,
+      onpointerdown,
+    },
     html('span', { class: 'frame-number' }, String(step.frame)),
     html('span', { class: `swatch ${toneOf(step)}` }, toneOf(step)),
     html('b', {}, titleOf(step.tree, step.node)),
-    html('span', { class: 'hint' }, reasonOf(step)));
+    html('span', { class: 'hint' }, reasonOf(step)),
+  );
 }
 
 function render() {
@@ -82,9 +91,15 @@ function render() {
   byID('now').toggleAttribute('disabled', !live.past);
   const list = byID('steps');
   refill(list, [steps.at(-1)?.serial, index, Boolean(live.past), live.snapshot?.hit?.serial, state.document.version], () => {
-    queueMicrotask(() => (list.querySelector('[aria-current]') ?? list.querySelector('.hit') ?? list.lastElementChild)?.scrollIntoView({ block: 'nearest' }));
+    queueMicrotask(() =>
+      (list.querySelector('[aria-current]') ?? list.querySelector('.hit') ?? list.lastElementChild)?.scrollIntoView({
+        block: 'nearest',
+      }),
+    );
     if (steps.length === 0) return [html('p', { class: 'hint' }, 'The steps that the agent takes from now on will appear here.')];
-    return steps.slice(Math.max(0, index - around), index + around).map((step) => stepRow(step, Boolean(live.past) && step === steps[index]));
+    return steps
+      .slice(Math.max(0, index - around), index + around)
+      .map((step) => stepRow(step, Boolean(live.past) && step === steps[index]));
   });
 }
 

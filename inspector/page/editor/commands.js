@@ -32,7 +32,13 @@ const isEnabled = (command) => Boolean(command && (!command.enabled || command.e
 export function commandButton(name, label) {
   const command = commands.get(name);
   const title = `${command?.title}${command?.keys ? ` (${command.keys[0]})` : ''}`;
-  const attributes = { 'data-command': name, title, 'aria-label': command?.title, disabled: !isEnabled(command), onclick: () => command?.run() };
+  const attributes = {
+    'data-command': name,
+    title,
+    'aria-label': command?.title,
+    disabled: !isEnabled(command),
+    onclick: () => command?.run(),
+  };
   return html('button', attributes, command?.icon && icon(command.icon), label);
 }
 
@@ -44,7 +50,8 @@ export function refreshButtons() {
 
 export function showShortcuts() {
   const rows = [...commands.values()].flatMap(({ title, keys }) =>
-    keys ? [html('p', {}, title, html('span', {}, ...keys.map((key) => html('kbd', {}, key))))] : []);
+    keys ? [html('p', {}, title, html('span', {}, ...keys.map((key) => html('kbd', {}, key))))] : [],
+  );
   fill(byID('shortcuts'), rows);
   /** @type {HTMLDialogElement} */ (byID('help')).showModal();
 }
@@ -64,7 +71,8 @@ export function startKeys() {
     const chord = chordOf(event);
     const typing = target.matches(chord.startsWith('Ctrl') ? 'input, textarea' : 'input:not([type=range]), textarea, select');
     if (typing && chord === 'Escape') return byID('canvas').focus();
-    const isBrowsers = (target.matches('button') && ['Enter', 'Space'].includes(chord)) ||
+    const isBrowsers =
+      (target.matches('button') && ['Enter', 'Space'].includes(chord)) ||
       (target.matches('[type=range]') && event.key.startsWith('Arrow')) ||
       (chord === 'Ctrl+C' && String(getSelection()));
     const command = [...commands.values()].find((each) => each.keys?.includes(chord));

@@ -18,7 +18,9 @@ let queue = Promise.resolve();
  * @param {() => Promise<void>} work
  */
 function inTurn(failure, work) {
-  queue = queue.then(work).catch((error) => banner(`${failure}: ${explain(error)}`, state.document.name ? { 'Download my version': download } : {}));
+  queue = queue
+    .then(work)
+    .catch((error) => banner(`${failure}: ${explain(error)}`, state.document.name ? { 'Download my version': download } : {}));
   return queue;
 }
 
@@ -67,11 +69,16 @@ export function refresh() {
 function offerChoice(message) {
   const { name, writable, running } = state.document;
   const takeTheirs = () => inTurn('Cannot read the tree', async () => adopt(await call('open', { name })));
-  const applyMine = () => inTurn('Cannot read the tree', async () => {
-    state.document.version = (await call('open', { name })).version;
-    save();
+  const applyMine = () =>
+    inTurn('Cannot read the tree', async () => {
+      state.document.version = (await call('open', { name })).version;
+      save();
+    });
+  banner(message, {
+    'Download my version': download,
+    'Discard mine and reload': takeTheirs,
+    ...(running && !writable && { 'Apply mine': applyMine }),
   });
-  banner(message, { 'Download my version': download, 'Discard mine and reload': takeTheirs, ...(running && !writable && { 'Apply mine': applyMine }) });
 }
 
 export function save() {
@@ -91,7 +98,11 @@ export function save() {
     banner('');
     announce('marks');
     const reloaded = saving.running ? ' and reloaded the agents' : '';
-    toast(saving.writable ? `Saved ${saving.file}${reloaded}.` : 'Reloaded the agents. No file was written: download the tree to keep it.');
+    toast(
+      saving.writable
+        ? `Saved ${saving.file}${reloaded}.`
+        : 'Reloaded the agents. No file was written: download the tree to keep it.',
+    );
   });
 }
 

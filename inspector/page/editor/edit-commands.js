@@ -33,10 +33,14 @@ function onSelected(change, allowed = () => true) {
 }
 
 /** @param {-1 | 1} direction */
-const shift = (direction) => onSelected((node) => {
-  const spot = spotBeyond(node, direction);
-  if (spot) place(node, spot);
-}, (node) => spotBeyond(node, direction));
+const shift = (direction) =>
+  onSelected(
+    (node) => {
+      const spot = spotBeyond(node, direction);
+      if (spot) place(node, spot);
+    },
+    (node) => spotBeyond(node, direction),
+  );
 
 /** @param {Node} node */
 const isPlain = (node) => !isState(node) && !isEdge(node);
@@ -51,7 +55,11 @@ export function registerEditCommands() {
     wrap: { title: 'Wrap in a node', keys: ['W'], icon: 'brackets', ...onSelected(() => openPalette(true), isPlain) },
     unwrap: { title: 'Replace by its children', keys: ['Shift+Delete'], ...onSelected(unwrap, canUnwrap) },
     delete: { title: 'Delete', keys: ['Delete', 'Backspace'], icon: 'bin', ...onSelected(remove) },
-    fields: { title: 'Go to the form', keys: ['E'], run: () => /** @type {HTMLElement | null} */ (byID('fields').querySelector('input, select'))?.focus() },
+    fields: {
+      title: 'Go to the form',
+      keys: ['E'],
+      run: () => /** @type {HTMLElement | null} */ (byID('fields').querySelector('input, select'))?.focus(),
+    },
     copy: { title: 'Copy', keys: ['Ctrl+C'], enabled: selectedNode, run: () => (clipboard = structuredClone(selectedNode())) },
     cut: {
       title: 'Cut',
@@ -61,12 +69,20 @@ export function registerEditCommands() {
         remove(node);
       }),
     },
-    paste: { title: 'Paste', keys: ['Ctrl+V'], enabled: () => clipboard && canEdit(), run: () => clipboard && add(duplicate(clipboard, shownTree())) },
+    paste: {
+      title: 'Paste',
+      keys: ['Ctrl+V'],
+      enabled: () => clipboard && canEdit(),
+      run: () => clipboard && add(duplicate(clipboard, shownTree())),
+    },
     duplicate: {
       title: 'Duplicate',
       keys: ['Ctrl+D'],
       icon: 'copy',
-      ...onSelected((target) => place(duplicate(target, shownTree()), { relation: 'after', target }), (target) => fits({ ...target, children: [] }, { relation: 'after', target })),
+      ...onSelected(
+        (target) => place(duplicate(target, shownTree()), { relation: 'after', target }),
+        (target) => fits({ ...target, children: [] }, { relation: 'after', target }),
+      ),
     },
     earlier: { title: 'Move earlier', keys: ['Alt+Up'], icon: 'up', ...shift(-1) },
     later: { title: 'Move later', keys: ['Alt+Down'], icon: 'down', ...shift(1) },

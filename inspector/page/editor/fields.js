@@ -16,8 +16,18 @@ let lastList = 0;
  * @param {{placeholder?: string, suggestions?: string[], multiline?: boolean, disabled?: boolean}} options
  */
 export function textInput(name, value, change, { placeholder, suggestions = [], multiline, disabled } = {}) {
-  const list = suggestions.length > 0 && html('datalist', { id: `list-${++lastList}` }, ...suggestions.map((s) => html('option', { value: s })));
-  const input = html(multiline ? 'textarea' : 'input', { name, 'aria-label': name, placeholder, disabled, list: list && list.id, autocomplete: 'off', spellcheck: 'false' });
+  const list =
+    suggestions.length > 0 &&
+    html('datalist', { id: `list-${++lastList}` }, ...suggestions.map((s) => html('option', { value: s })));
+  const input = html(multiline ? 'textarea' : 'input', {
+    name,
+    'aria-label': name,
+    placeholder,
+    disabled,
+    list: list && list.id,
+    autocomplete: 'off',
+    spellcheck: 'false',
+  });
   input.value = value ?? '';
   input.addEventListener('input', () => edit(() => change(input.value), input));
   return html('div', { class: 'input' }, input, list);
@@ -31,7 +41,9 @@ export function textInput(name, value, change, { placeholder, suggestions = [], 
  * @param {string} [fallback] what holds if the value is omitted
  */
 export function selectInput(name, value, choices, change, fallback) {
-  const options = [...new Set([...choices, value])].map((c) => html('option', { value: c, selected: c === value }, c || (fallback ? `${fallback} (default)` : '—')));
+  const options = [...new Set([...choices, value])].map((c) =>
+    html('option', { value: c, selected: c === value }, c || (fallback ? `${fallback} (default)` : '—')),
+  );
   const select = html('select', { name, 'aria-label': name }, ...options);
   select.addEventListener('change', () => edit(() => change(select.value), {}));
   return html('div', { class: 'input' }, select);
@@ -65,7 +77,10 @@ export function literalInput(name, { type, choices, default: fallback, suggestio
   if (offered) return selectInput(name, plain(value), ['', ...offered], typed, fallback);
   // Where the type is open, the quotes tell the string "1" from the number.
   const quoted = type.form === 'json' && value?.json !== undefined && typedJSON(plain(value), type) !== value.json;
-  return textInput(name, quoted ? value.json : plain(value), typed, { placeholder: fallback ?? examples[type.form], suggestions });
+  return textInput(name, quoted ? value.json : plain(value), typed, {
+    placeholder: fallback ?? examples[type.form],
+    suggestions,
+  });
 }
 
 /**
@@ -77,18 +92,31 @@ export function literalInput(name, { type, choices, default: fallback, suggestio
  */
 function structInput(name, fields, parts, defaults, change) {
   // Go matches a field's name in any case.
-  const known = fields.map((field) => ({ ...field, member: [...parts.keys()].find((m) => m.toLowerCase() === field.name.toLowerCase()) ?? field.name }));
-  const strays = [...parts.keys()].filter((m) => !known.some(({ member }) => member === m));
-  const all = [...known, ...strays.map((m) => ({ name: m, member: m, type: /** @type {Type} */ ({ name: 'any', form: 'json' }) }))];
-  return html('div', { class: 'struct' }, ...all.map(({ name: label, member, type }) => {
-    const json = parts.get(member);
-    const fallback = defaults?.has(label) ? plain({ json: defaults.get(label) }) : undefined;
-    return row(label, literalInput(`${name}.${label}`, { type, default: fallback }, json === undefined ? undefined : { json }, (value) => {
-      if (value?.json === undefined) parts.delete(member);
-      else parts.set(member, value.json);
-      change(parts.size > 0 ? { json: joinMembers(parts) } : undefined);
-    }));
+  const known = fields.map((field) => ({
+    ...field,
+    member: [...parts.keys()].find((m) => m.toLowerCase() === field.name.toLowerCase()) ?? field.name,
   }));
+  const strays = [...parts.keys()].filter((m) => !known.some(({ member }) => member === m));
+  const all = [
+    ...known,
+    ...strays.map((m) => ({ name: m, member: m, type: /** @type {Type} */ ({ name: 'any', form: 'json' }) })),
+  ];
+  return html(
+    'div',
+    { class: 'struct' },
+    ...all.map(({ name: label, member, type }) => {
+      const json = parts.get(member);
+      const fallback = defaults?.has(label) ? plain({ json: defaults.get(label) }) : undefined;
+      return row(
+        label,
+        literalInput(`${name}.${label}`, { type, default: fallback }, json === undefined ? undefined : { json }, (value) => {
+          if (value?.json === undefined) parts.delete(member);
+          else parts.set(member, value.json);
+          change(parts.size > 0 ? { json: joinMembers(parts) } : undefined);
+        }),
+      );
+    }),
+  );
 }
 
 /**
@@ -100,16 +128,22 @@ function structInput(name, fields, parts, defaults, change) {
 export function portRow(port, value, change) {
   let isKey = value ? value.key !== undefined : Boolean(port.output) || port.name === 'left';
   const slot = html('div');
-  const toggle = !port.fixed && html('button', { class: 'bind', name: `${port.name}:key`, title: 'Use a key instead of a literal', onclick: flip }, '{key}');
-  const fitting = keysOf(shownTree()).filter(({ type }) => type.name === port.type.name || [type.name, port.type.name].includes('any'));
+  const toggle =
+    !port.fixed &&
+    html('button', { class: 'bind', name: `${port.name}:key`, title: 'Use a key instead of a literal', onclick: flip }, '{key}');
+  const fitting = keysOf(shownTree()).filter(
+    ({ type }) => type.name === port.type.name || [type.name, port.type.name].includes('any'),
+  );
 
   /** @param {Value | undefined} given */
   function show(given) {
     if (toggle) toggle.setAttribute('aria-pressed', String(isKey));
     const options = { placeholder: 'a variable or Component.Field', suggestions: fitting.map((key) => key.name) };
-    fill(slot, [isKey
-      ? textInput(port.name, given?.key, (key) => change(key ? { key } : undefined), options)
-      : literalInput(port.name, port, given, change)]);
+    fill(slot, [
+      isKey
+        ? textInput(port.name, given?.key, (key) => change(key ? { key } : undefined), options)
+        : literalInput(port.name, port, given, change),
+    ]);
   }
   function flip() {
     isKey = !isKey;
@@ -119,8 +153,17 @@ export function portRow(port, value, change) {
   }
   show(value);
   const traits = [port.type.name, port.output && 'output', port.required && 'required'].filter(Boolean).join(' · ');
-  return html('div', { class: 'port' },
-    html('div', { class: 'heading' }, html('span', { class: 'label' }, port.name), html('span', { class: 'type' }, traits), toggle),
+  return html(
+    'div',
+    { class: 'port' },
+    html(
+      'div',
+      { class: 'heading' },
+      html('span', { class: 'label' }, port.name),
+      html('span', { class: 'type' }, traits),
+      toggle,
+    ),
     slot,
-    port.description && html('p', { class: 'hint' }, port.description));
+    port.description && html('p', { class: 'hint' }, port.description),
+  );
 }

@@ -18,7 +18,13 @@ export function nodeHeading(node) {
   const look = lookOf(entry.kind);
   const actions = ['add', 'wrap', 'duplicate', 'earlier', 'later', 'extract', 'delete'].map((name) => commandButton(name));
   return [
-    html('h2', { class: look.family.colour }, icon(look.icon), entry.name ?? kindTitle(node.kind), entry.name && html('small', {}, entry.kind)),
+    html(
+      'h2',
+      { class: look.family.colour },
+      icon(look.icon),
+      entry.name ?? kindTitle(node.kind),
+      entry.name && html('small', {}, entry.kind),
+    ),
     entry.description && html('p', { class: 'hint' }, entry.description),
     html('div', { class: 'actions' }, ...actions),
   ];
@@ -31,13 +37,21 @@ export function nodeFields(node) {
   const id = state.places.get(node.uid)?.id;
   return [
     kindRow(node),
-    node.kind === 'subtree' ? calleeRow(node) : (entry.named || node.name) && nameRow(node),
-    ...portsOf(node).map((port) => portRow(withChoices(node, port), portOf(node, port.name), (value) => setPort(node, port.name, value))),
+    (entry.named || node.name) && nameRow(node),
+    ...portsOf(node).map((port) =>
+      portRow(withChoices(node, port), portOf(node, port.name), (value) => setPort(node, port.name, value)),
+    ),
     isUnknown && extraPort(node),
     html('hr'),
-    row('Note', textInput('note', node.note, (note) => (node.note = note || undefined), { multiline: true })),
-    row('ID', textInput('id', node.id, (own) => (node.id = own || undefined), { placeholder: node.id ? '' : id }),
-      'With an ID, a node keeps its agents when an edit moves it.'),
+    row(
+      'Note',
+      textInput('note', node.note, (note) => (node.note = note || undefined), { multiline: true }),
+    ),
+    row(
+      'ID',
+      textInput('id', node.id, (own) => (node.id = own || undefined), { placeholder: node.id ? '' : id }),
+      'With an ID, a node keeps its agents when an edit moves it.',
+    ),
   ];
 }
 
@@ -46,41 +60,65 @@ export function nodeFields(node) {
  * @param {Node} node
  */
 function kindRow(node) {
-  const kinds = state.setup.kinds.filter((k) => k.maxChildren >= Math.max(1, node.children.length) && !k.named && !['machine', 'edge'].includes(k.kind));
+  const kinds = state.setup.kinds.filter(
+    (k) => k.maxChildren >= Math.max(1, node.children.length) && !k.named && !['machine', 'edge'].includes(k.kind),
+  );
   const current = kinds.find((k) => k.kind === node.kind);
   if (!current) return undefined;
-  const input = selectInput('kind', kindTitle(node.kind), kinds.map((k) => kindTitle(k.kind)), (title) => {
-    const chosen = kinds.find((k) => kindTitle(k.kind) === title) ?? current;
-    node.kind = chosen.kind;
-    node.ports = node.ports.filter(({ name }) => chosen.ports.some((port) => port.name === name));
-  });
-  input.addEventListener('change', () => announce('form'));
-  return row('Kind', input);
+  const input = selectInput(
+    'kind',
+    kindTitle(node.kind),
+    kinds.map((k) => kindTitle(k.kind)),
+    (title) => {
+      const chosen = kinds.find((k) => kindTitle(k.kind) === title) ?? current;
+      node.kind = chosen.kind;
+      node.ports = node.ports.filter(({ name }) => chosen.ports.some((port) => port.name === name));
+    },
+  );
+  return row('Kind', rebuilding(input));
 }
 
 /** @param {Node} node */
 function calleeRow(node) {
   const trees = state.document.trees.slice(1);
-  const input = selectInput('calls', calleeOf(node)?.name ?? '', trees.map((tree) => tree.name), (name) => {
-    Object.assign(node, { name, calls: trees.find((tree) => tree.name === name)?.uid });
+  const input = selectInput(
+    'calls',
+    calleeOf(node)?.name ?? '',
+    trees.map((tree) => tree.name),
+    (name) => {
+      Object.assign(node, { name, calls: trees.find((tree) => tree.name === name)?.uid });
+    },
+  );
+  return row('Calls', rebuilding(input));
+}
+
+/** @param {Node} node */
+function leafRow(node) {
+  const leaves = state.setup.leaves.filter((leaf) => leaf.maxChildren >= node.children.length);
+  const names = leaves.map((leaf) => leaf.name ?? '');
+  const input = selectInput('name', node.name ?? '', names, (name) => {
+    Object.assign(node, { name, kind: leaves[names.indexOf(name)]?.kind ?? node.kind });
   });
-  input.addEventListener('change', () => announce('form'));
-  return row('Calls', input);
+  return row('Leaf', rebuilding(input));
 }
 
 /** @param {Node} node */
 function nameRow(node) {
+  if (node.kind === 'subtree') return calleeRow(node);
+  if (entryOf(node).registered && state.setup.leaves.length > 0) return leafRow(node);
   // Found before typing, since a half-typed name may be that of another state.
   const edges = edgesTo(node);
-  const { registered } = entryOf(node);
-  const others = registered ? state.setup.leaves.filter((leaf) => node.kind === 'leaf' || leaf.kind === node.kind) : [];
   const input = textInput('name', node.name, (name) => {
     node.name = name || undefined;
     for (const edge of edges) setPort(edge, 'to', stringValue(name));
-  }, { suggestions: others.map((other) => other.name ?? '') });
-  // Another leaf has other ports.
-  if (others.length > 0) input.addEventListener('change', () => announce('form'));
+  });
   return row('Name', input);
+}
+
+/** @param {Element} input decides which ports the node has */
+function rebuilding(input) {
+  input.addEventListener('change', () => announce('form'));
+  return input;
 }
 
 /**
@@ -103,7 +141,12 @@ function withChoices(node, port) {
  * @param {Node} node
  */
 function extraPort(node) {
-  const input = html('input', { name: 'new port', 'aria-label': 'new port', placeholder: 'name, then Enter', autocomplete: 'off' });
+  const input = html('input', {
+    name: 'new port',
+    'aria-label': 'new port',
+    placeholder: 'name, then Enter',
+    autocomplete: 'off',
+  });
   const line = row('New port', html('div', { class: 'input' }, input));
   input.addEventListener('change', () => {
     const name = input.value.trim();

@@ -30,11 +30,17 @@ function entries() {
   const named = new Set(['task', 'condition', 'action']);
   // Without a catalogue, a leaf is added by its kind and then named in the form.
   const offered = kinds.filter((k) => (k.registered ? leaves.length === 0 && named.has(k.kind) : k.kind !== 'subtree'));
-  const calls = state.document.trees.slice(1).filter((tree) => tree !== shownTree()).map(callEntry);
+  const calls = state.document.trees
+    .slice(1)
+    .filter((tree) => tree !== shownTree())
+    .map(callEntry);
   const wanted = squash(filter.value);
-  const found = [...leaves, ...calls, ...offered].filter((e) => squash(titleOf(e)).includes(wanted) && (!wrapping || e.maxChildren > 0));
+  const found = [...leaves, ...calls, ...offered].filter(
+    (e) => squash(titleOf(e)).includes(wanted) && (!wrapping || e.maxChildren > 0),
+  );
   /** @param {Entry} entry */
-  const rank = (entry) => (wanted ? squash(titleOf(entry)).indexOf(wanted) * 100 + titleOf(entry).length : families.indexOf(lookOf(entry.kind).family));
+  const rank = (entry) =>
+    wanted ? squash(titleOf(entry)).indexOf(wanted) * 100 + titleOf(entry).length : families.indexOf(lookOf(entry.kind).family);
   return found.sort((a, b) => rank(a) - rank(b));
 }
 
@@ -85,14 +91,19 @@ function render() {
   const rows = list.flatMap((entry, i) => {
     const look = lookOf(entry.kind);
     const startsFamily = !filter.value && (i === 0 || lookOf(list[i - 1].kind).family !== look.family);
-    const row = html('div', {
-      class: `entry ${look.family.colour}`,
-      role: 'option',
-      'aria-selected': String(i === cursor),
-      'data-entry': entry.name ?? entry.kind,
-      title: entry.description,
-      onpointerdown: (press) => press.button === 0 && dragNode(press, newNode(entry), () => pick(entry, press.shiftKey)),
-    }, icon(look.icon), html('span', {}, titleOf(entry)));
+    const row = html(
+      'div',
+      {
+        class: `entry ${look.family.colour}`,
+        role: 'option',
+        'aria-selected': String(i === cursor),
+        'data-entry': entry.name ?? entry.kind,
+        title: entry.description,
+        onpointerdown: (press) => press.button === 0 && dragNode(press, newNode(entry), () => pick(entry, press.shiftKey)),
+      },
+      icon(look.icon),
+      html('span', {}, titleOf(entry)),
+    );
     return [startsFamily && html('h3', {}, look.family.title), row];
   });
   fill(byID('entries'), list.length > 0 ? rows : [html('p', { class: 'hint' }, 'Nothing has that name.')]);
@@ -112,6 +123,7 @@ export function startPalette() {
     else return;
     event.preventDefault();
     render();
-    if (document.activeElement === filter) byID('entries').querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' });
+    if (document.activeElement === filter)
+      byID('entries').querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' });
   });
 }

@@ -9,16 +9,22 @@ import { treeFields, treeHeading } from './tree-form.js';
 function renderForm() {
   const [node, tree] = [selectedNode(), shownTree()];
   if (!tree) return;
-  const elsewhere = tree.elsewhere && html('p', { class: 'hint' }, `This tree is in ${tree.elsewhere}. Open that file to change it.`);
+  const elsewhere =
+    tree.elsewhere && html('p', { class: 'hint' }, `This tree is in ${tree.elsewhere}. Open that file to change it.`);
+  const focused = byID('fields').querySelector('select:focus')?.getAttribute('name');
   // Blurring first lets an input's change listener run while its form still stands.
-  if (document.activeElement instanceof HTMLElement && byID('fields').contains(document.activeElement)) byID('canvas').focus();
+  if (byID('fields').contains(document.activeElement)) byID('canvas').focus();
   fill(byID('heading'), [...(node ? nodeHeading(node) : treeHeading(tree)), elsewhere]);
   fill(byID('fields'), node ? nodeFields(node) : treeFields(tree)).toggleAttribute('disabled', !canEdit());
+  [...byID('fields').querySelectorAll('select')].find((select) => select.name === focused)?.focus();
 }
 
 function renderProblems() {
   const own = state.problems.filter((problem) => state.selected !== 0 && problem.uid === state.selected);
-  fill(byID('own-problems'), own.map(({ message, warning }) => html('p', { class: warning ? 'warning' : 'error' }, message)));
+  fill(
+    byID('own-problems'),
+    own.map(({ message, warning }) => html('p', { class: warning ? 'warning' : 'error' }, message)),
+  );
 }
 
 export function startPanel() {

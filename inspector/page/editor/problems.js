@@ -57,7 +57,12 @@ function render() {
       reveal(uid);
       followSelection();
     };
-    return html('button', { class: warning ? 'warning' : 'error', onclick }, html('b', {}, node ? labelOf(node).title : tree), html('span', {}, message));
+    return html(
+      'button',
+      { class: warning ? 'warning' : 'error', onclick },
+      html('b', {}, node ? labelOf(node).title : tree),
+      html('span', {}, message),
+    );
   });
   fill(byID('problems'), rows).removeAttribute('aria-busy');
 }

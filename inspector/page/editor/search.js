@@ -12,7 +12,16 @@ const input = inputByID('search');
 
 /** @param {Node} node */
 const textOf = (node) =>
-  [node.kind, kindTitle(node.kind), node.name, node.id, node.note, ...node.ports.flatMap((port) => [port.name, brief(port.value)])].join(' ').toLowerCase();
+  [
+    node.kind,
+    kindTitle(node.kind),
+    node.name,
+    node.id,
+    node.note,
+    ...node.ports.flatMap((port) => [port.name, brief(port.value)]),
+  ]
+    .join(' ')
+    .toLowerCase();
 
 function search() {
   const words = input.value.toLowerCase().split(/\s+/).filter(Boolean);
@@ -23,7 +32,8 @@ function search() {
 
 function count() {
   const place = [...state.matches].indexOf(state.selected) + 1;
-  byID('found').textContent = input.value.trim() && (place > 0 ? `${place} of ${state.matches.size}` : `${state.matches.size} found`);
+  byID('found').textContent =
+    input.value.trim() && (place > 0 ? `${place} of ${state.matches.size}` : `${state.matches.size} found`);
 }
 
 /** @param {-1 | 1} direction */

@@ -35,12 +35,17 @@ function renderTrail() {
   const trail = [...callers, shownTree()].filter((tree) => tree !== undefined);
   const called = routes();
   /** @type {(tree: Tree, onclick: () => void) => Element} */
-  const button = (tree, onclick) => html('button', { onclick, 'aria-current': tree === shownTree() && 'true' }, tree.name || '(no name)');
-  fill(byID('trail'), trail.map((tree, i) => button(tree, () => show(tree, state.calls.slice(0, i)))));
+  const button = (tree, onclick) =>
+    html('button', { onclick, 'aria-current': tree === shownTree() && 'true' }, tree.name || '(no name)');
+  fill(
+    byID('trail'),
+    trail.map((tree, i) => button(tree, () => show(tree, state.calls.slice(0, i)))),
+  );
 
   const { trees } = state.document;
   const options = trees.map((tree) => html('option', {}, `${tree.name}${called.has(tree) ? '' : ' (never called)'}`));
-  fill(byID('trees'), [html('option', { hidden: true, selected: true }, `${trees.length} trees`), ...options]).hidden = trees.length < 2;
+  fill(byID('trees'), [html('option', { hidden: true, selected: true }, `${trees.length} trees`), ...options]).hidden =
+    trees.length < 2;
 }
 
 export function startToolbar() {

@@ -29,11 +29,21 @@ export function treeFields(tree) {
   return [
     // A game knows its trees by name.
     row('Name', textInput('tree name', tree.name, rename, { disabled: isMain && state.document.running })),
-    row('Note', textInput('note', tree.note, (note) => (tree.note = note || undefined), { multiline: true })),
-    html('h3', {}, 'Variables', html('button', { name: 'add variable', title: 'Add a variable', onclick: addVariable }, icon('plus'))),
+    row(
+      'Note',
+      textInput('note', tree.note, (note) => (tree.note = note || undefined), { multiline: true }),
+    ),
+    html(
+      'h3',
+      {},
+      'Variables',
+      html('button', { name: 'add variable', title: 'Add a variable', onclick: addVariable }, icon('plus')),
+    ),
     ...tree.variables.map((variable) => variableFields(tree, variable, isMain)),
-    tree.variables.length === 0 && html('p', { class: 'hint' }, 'A variable carries a value from one node to another. Each agent has its own.'),
-    !routes().has(tree) && html('button', { onclick: () => removeTree(tree) }, icon('bin'), 'Delete this tree, which nothing calls'),
+    tree.variables.length === 0 &&
+      html('p', { class: 'hint' }, 'A variable carries a value from one node to another. Each agent has its own.'),
+    !routes().has(tree) &&
+      html('button', { onclick: () => removeTree(tree) }, icon('bin'), 'Delete this tree, which nothing calls'),
   ];
 }
 
@@ -68,7 +78,10 @@ function renamer(tree, variable) {
  */
 function variableFields(tree, variable, isMain) {
   const initial = html('div');
-  const showInitial = () => fill(initial, [literalInput('initial', { type: typeNamed(variable.type) }, variable.initial, (value) => (variable.initial = value))]);
+  const showInitial = () =>
+    fill(initial, [
+      literalInput('initial', { type: typeNamed(variable.type) }, variable.initial, (value) => (variable.initial = value)),
+    ]);
   showInitial();
   /** @param {string} type */
   const retype = (type) => {
@@ -76,11 +89,32 @@ function variableFields(tree, variable, isMain) {
     showInitial();
   };
   const remove = () => edit(() => tree.variables.splice(tree.variables.indexOf(variable), 1));
-  return html('div', { class: 'variable' },
-    html('div', { class: 'heading' },
+  return html(
+    'div',
+    { class: 'variable' },
+    html(
+      'div',
+      { class: 'heading' },
       textInput('variable', variable.name, renamer(tree, variable)),
-      html('button', { title: 'Delete the variable', onclick: remove }, icon('bin'))),
-    row('Type', textInput('type', variable.type, retype, { placeholder: 'that of its ports', suggestions: state.setup.types.map((type) => type.name) })),
+      html('button', { title: 'Delete the variable', onclick: remove }, icon('bin')),
+    ),
+    row(
+      'Type',
+      textInput('type', variable.type, retype, {
+        placeholder: 'that of its ports',
+        suggestions: state.setup.types.map((type) => type.name),
+      }),
+    ),
     row('Initial', initial),
-    !isMain && row('Next call', selectInput('keep', variable.keep ? 'keep' : 'reset', ['reset', 'keep'], (how) => (variable.keep = how === 'keep' || undefined))));
+    !isMain &&
+      row(
+        'Next call',
+        selectInput(
+          'keep',
+          variable.keep ? 'keep' : 'reset',
+          ['reset', 'keep'],
+          (how) => (variable.keep = how === 'keep' || undefined),
+        ),
+      ),
+  );
 }

@@ -53,7 +53,12 @@ export function registerViewCommands() {
     zoomOut: { title: 'Zoom out', keys: ['-'], icon: 'minus', run: () => zoom(0.8) },
     zoomIn: { title: 'Zoom in', keys: ['+', '='], icon: 'plus', run: () => zoom(1.25) },
     fit: { title: 'Fit the tree', keys: ['F'], icon: 'fit', run: fitAll },
-    palette: { title: 'Show or hide the palette', keys: ['\\'], icon: 'panel', run: () => document.body.classList.toggle('no-palette') },
+    palette: {
+      title: 'Show or hide the palette',
+      keys: ['\\'],
+      icon: 'panel',
+      run: () => document.body.classList.toggle('no-palette'),
+    },
     help: { title: 'Keyboard shortcuts', keys: ['?'], icon: 'keyboard', run: showShortcuts },
   });
 }

@@ -120,7 +120,11 @@ function trace(routes, parts) {
     const box = part?.frames.find((frame) => frame.node === part.cards[0].node) ?? part?.cards[0];
     const down = other.row > vertex.row;
     const border = down ? vertex.bottom + lead : vertex.top - lead;
-    if (!box) return [{ x: vertex.x, y: (vertex.top + vertex.bottom) / 2 }, { x: vertex.x, y: border }];
+    if (!box)
+      return [
+        { x: vertex.x, y: (vertex.top + vertex.bottom) / 2 },
+        { x: vertex.x, y: border },
+      ];
 
     const side = vertex.neighbours.filter((neighbour) => neighbour.row === other.row).sort((a, b) => a.x - b.x);
     const used = taken.get(vertex) ?? new Set();
@@ -128,7 +132,10 @@ function trace(routes, parts) {
     const slot = side.findIndex((neighbour, i) => neighbour === other && !used.has(sign * (i + 1)));
     used.add(sign * (slot + 1));
     const x = berths(box, side)[slot];
-    return [{ x, y: down ? box.y + box.h : box.y }, { x, y: border }];
+    return [
+      { x, y: down ? box.y + box.h : box.y },
+      { x, y: border },
+    ];
   };
   return routes.map(({ node, style, through }) => ({
     node,

@@ -18,10 +18,15 @@ export function layOut(node, metrics) {
   const card = { node, x: 0, y: 0, ...metrics.size(node) };
   const children = metrics.isFolded(node) ? [] : node.children;
   if (node.kind === 'machine' && children.length > 0) {
-    return framed(card, layOutMachine(node, (part) => layOutPart(part, metrics)), 20);
+    return framed(
+      card,
+      layOutMachine(node, (part) => layOutPart(part, metrics)),
+      20,
+    );
   }
-  const column = stack(children.map((child) => layOut(child, metrics)));
-  const heads = column.cards.filter((other) => children.includes(other.node));
+  const parts = children.map((child) => layOut(child, metrics));
+  const column = stack(parts);
+  const heads = parts.map((part) => part.cards[0]);
   const level = heads.length > 0 ? (middle(heads[0]).y + middle(heads[heads.length - 1]).y) / 2 : 0;
   card.y = Math.max(0, level - card.h / 2);
 
@@ -29,7 +34,10 @@ export function layOut(node, metrics) {
   const drawing = { ...blank(), w: card.w, h: card.y + card.h, cards: [card] };
   if (heads.length > 0) include(drawing, column, card.w + columnGap, middle(card).y - level);
   for (const head of heads) {
-    const points = [{ x: card.w, y: middle(card).y }, { x: head.x, y: middle(head).y }];
+    const points = [
+      { x: card.w, y: middle(card).y },
+      { x: head.x, y: middle(head).y },
+    ];
     drawing.links.push({ node: head.node, style: 'branch', points });
   }
   return drawing;

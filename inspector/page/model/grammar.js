@@ -68,7 +68,11 @@ export function outcomesOf(node) {
     return node.children.filter((child) => child.kind === 'final').map((final) => plain(portOf(final, 'outcome')));
   }
   const below = node.children.filter((child) => !isEdge(child)).flatMap(outcomesOf);
-  return [...new Set(node.kind === 'state' && below.length > 0 ? below : [...(entryOf(node).outcomes ?? ['success', 'failure']), ...below])];
+  return [
+    ...new Set(
+      node.kind === 'state' && below.length > 0 ? below : [...(entryOf(node).outcomes ?? ['success', 'failure']), ...below],
+    ),
+  ];
 }
 
 /** What a new node's required ports start as, so that it is valid at once. */

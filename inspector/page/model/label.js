@@ -23,7 +23,9 @@ export function labelOf(node) {
   const rest = [...unsaid].filter((name) => portOf(node, name));
   // A built-in node that goes by a name of its own still says what it is.
   const kind = title === node.name && !entryOf(node).named ? [kindTitle(node.kind).toLowerCase()] : [];
-  return { title, detail: [...kind, ...rest.map((name) => `${name} ${say(name)}`)].join(' · ') };
+  // The IDs that people give to branches are the best names that those have.
+  const id = node.id && !node.name && node.id.length <= 20 ? [`#${node.id}`] : [];
+  return { title, detail: [...kind, ...id, ...rest.map((name) => `${name} ${say(name)}`)].join(' · ') };
 }
 
 /**

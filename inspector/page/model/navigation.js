@@ -72,7 +72,7 @@ export function toggleFold(node) {
 export function foldToSize(tree, size = comfortable) {
   for (const node of walk(tree.root)) state.folded.delete(node.uid);
   let level = tree.root?.children ?? [];
-  for (let count = 1 + level.length; level.length > 0; ) {
+  for (let count = 1 + level.length; level.length > 0;) {
     const next = level.flatMap((node) => node.children);
     count += next.length;
     if (count > size) break;

@@ -41,7 +41,11 @@ export function fits(node, { relation, target }) {
  */
 export function spotNear(node, near) {
   /** @type {Spot[]} */
-  const spots = [{ relation: 'into', target: near }, { relation: 'after', target: near }, { relation: 'around', target: near }];
+  const spots = [
+    { relation: 'into', target: near },
+    { relation: 'after', target: near },
+    { relation: 'around', target: near },
+  ];
   for (let above = near && parentOf(near); above; above = parentOf(above)) spots.push({ relation: 'after', target: above });
   return spots.find((spot) => fits(node, spot));
 }
