@@ -4,6 +4,8 @@
 // To change the guards while they run, edit that file during
 //
 //	go run ./examples/guard -watch examples/guard/guard.json
+//
+// With -serve :7070 as well, the inspector edits and saves that file.
 package main
 
 import (
@@ -74,6 +76,7 @@ func watch(g *game, file string) (*harness.Game, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot run %s:\n%w", file, err)
 	}
+	run.Files = []string{file}
 	return run, nil
 }
 

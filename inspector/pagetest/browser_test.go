@@ -17,7 +17,7 @@ import (
 )
 
 // patience is generous, for a busy machine. No test depends on how long a thing takes.
-const patience = 10 * time.Second
+const patience = 40 * time.Second
 
 type page struct {
 	t   *testing.T

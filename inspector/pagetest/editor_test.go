@@ -121,7 +121,7 @@ tree tree
   machine
     state wait
       wait duration=1s
-      edge on=success to=waited
+      edge on success -> waited
     final waited outcome=success
 `, p.outline(path))
 }

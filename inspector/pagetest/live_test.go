@@ -2,6 +2,8 @@ package pagetest
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -41,6 +43,28 @@ func TestEditARunningExample(t *testing.T) {
 	p.awaitText("#banner", "changed elsewhere")
 	p.click(query("#banner button:nth-of-type(3)"))
 	p.await(`inside('Idle') > 30`)
+}
+
+func TestSaveTheFileOfARunningExample(t *testing.T) {
+	before, err := os.ReadFile("../../examples/guard/guard.json")
+	require.NoError(t, err)
+	path := filepath.Join(t.TempDir(), "guard.json")
+	require.NoError(t, os.WriteFile(path, before, 0o644))
+	url, _ := start(t, build(t, "examples/guard"), "-serve", ":0", "-agents", "9", "-watch", path)
+	p := visit(t, url)
+
+	p.click(card("TargetWithin"))
+	p.fill("range", "999")
+	assert.Equal(t, strings.Replace(string(before), `"range": 2`, `"range": 999`, 1), p.save(path))
+
+	p.click(card("Reactive selector"))
+	p.press("wdelay" + kb.Enter)
+	assert.Contains(t, p.save(path), `"delay": "1s"`)
+	p.await(`inside('Delay 1s') === 9`)
+
+	// A change made in a text editor reaches the game, and from there the page.
+	require.NoError(t, os.WriteFile(path, []byte(`{"version": 1, "name": "guard", "root": {"idle": []}}`), 0o644))
+	p.await(`inside('Idle') === 9 && !card('Attack')`)
 }
 
 func TestHitABreakpointAndStep(t *testing.T) {

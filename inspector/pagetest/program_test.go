@@ -26,7 +26,7 @@ func build(t *testing.T, folder string) string {
 // start runs a program until stop is called or the test ends, and returns the address that it prints.
 func start(t *testing.T, program string, args ...string) (url string, stop func()) {
 	cmd := exec.Command(program, args...)
-	cmd.Stderr = os.Stderr
+	cmd.Stderr = t.Output()
 	stdout, err := cmd.StdoutPipe()
 	require.NoError(t, err)
 	require.NoError(t, cmd.Start())
