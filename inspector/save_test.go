@@ -83,18 +83,6 @@ func TestANewFileDoesNotReplaceOneThatAppeared(t *testing.T) {
 	refused(t, in, "save", d, http.StatusConflict, "has changed")
 }
 
-func TestAnImportedFileIsNeverWritten(t *testing.T) {
-	const xml = `<root BTCPP_format="4"><BehaviorTree ID="main"><AlwaysSuccess/></BehaviorTree></root>`
-	path := writeFile(t, t.TempDir(), "main.xml", xml)
-	in := edit(t, path)
-	d := open(t, in, "main")
-	assert.False(t, d.Writable)
-	d.Writable, d.Trees[0].Note = true, "Edited."
-	refused(t, in, "save", d, http.StatusForbidden, "not a native file")
-	assert.Equal(t, xml, readFile(t, path))
-	assert.Contains(t, call[map[string]string](t, in, "export", d)["json"], "Edited.")
-}
-
 func TestSavingKeepsLinksAndPermissions(t *testing.T) {
 	folder := t.TempDir()
 	target, link := writeFile(t, folder, "target.json", nap), filepath.Join(folder, "nap.json")

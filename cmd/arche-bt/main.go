@@ -31,6 +31,7 @@ var commands = []command{
 	{"check", "[-catalogue FILE] TREE...", "Report the errors of trees, and warn of nodes that cannot work as meant.", defineCheck},
 	{"show", "[-format text|mermaid|dot] TREE", "Print a tree as text or as a diagram.", defineShow},
 	{"convert", "TREE", "Print a tree as arche-bt's own JSON.", defineConvert},
+	{"edit", "[-catalogue FILE] [-serve ADDR] TREE", "Edit a tree, or start a new one, in the browser.", defineEdit},
 }
 
 // wrongCall is the error of a command line that makes no sense.

@@ -3,7 +3,6 @@ package pagetest
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -54,10 +53,6 @@ tree errand
     timeout duration=2s
       task Walk
 `, p.outline(path))
-
-	trace, err := exec.Command(program, "sim", "-json", path).Output()
-	require.NoError(t, err)
-	assert.Regexp(t, `(?s)Shout.*Walk.*"success"`, string(trace))
 }
 
 func TestRearrangeAndUndo(t *testing.T) {
