@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/mlange-42/arche/ecs"
+	"github.com/mlange-42/arche/ecs/event"
+	"github.com/mlange-42/arche/listener"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -221,5 +223,32 @@ func TestUserCodeMayRemoveAnAgentThatIsYetToBeStepped(t *testing.T) {
 				s.assertNothingIsLeft()
 			})
 		})
+	}
+}
+
+func TestListenerMayActOnThePluginsMoves(t *testing.T) {
+	for name, react := range map[string]func(*stage){
+		"with an order": func(s *stage) { s.Remove(s.agent) },
+		"with arche":    func(s *stage) { s.world.RemoveEntity(s.agent) },
+	} {
+		for what, id := range map[string]func(*ecs.World) ecs.ID{
+			"task": ecs.ComponentID[scripted[uint]], "signal": ecs.ComponentID[components.TaskTransition], "result": ecs.ComponentID[components.TreeResult],
+		} {
+			t.Run(name+" on a "+what, func(t *testing.T) {
+				bothWays(t, func(t *testing.T, s *stage) {
+					watched := id(s.world)
+					spy := listener.NewCallback(func(_ *ecs.World, e ecs.EntityEvent) {
+						if e.Added.Get(watched) && s.world.Alive(s.agent) {
+							react(s)
+						}
+					}, event.ComponentAdded)
+					s.world.SetListener(&spy)
+					s.start(holding("H", bp.Sequence(job("A", 1), job("B", 1))))
+					s.step(5)
+					assert.Zero(t, s.count())
+					assert.Contains(t, s.traced(), "H]")
+				})
+			})
+		}
 	}
 }

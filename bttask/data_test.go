@@ -273,3 +273,12 @@ func TestComponentOfFindsEachAgentsOwn(t *testing.T) {
 		assert.Equal(t, 2*210, runs)
 	})
 }
+
+func TestQueuedStartKeepsTheValuesItWasGiven(t *testing.T) {
+	s := newStage(t)
+	tree, buffer := s.compile(bp.Idle(), bp.Var[[]int]("route", nil)), []int{1}
+	s.inQuery(func() { require.NoError(t, s.Start(s.agent, tree, bttask.Var("route", buffer))) })
+	buffer[0] = 2
+	s.Flush()
+	assert.Equal(t, []int{1}, s.variable(s.agent, "route"))
+}
