@@ -88,3 +88,9 @@ func TestLimit(t *testing.T) {
 	plays(t, "then repeats a failure", bp.Retry(3, bp.Limit(1, sayNo("a")).Set("then", "last")), "0 a | 2 =failure")
 	plays(t, "of 0", bp.Limit(0, say("a")), "0 =failure")
 }
+
+func TestEagerLoopsKeepTheFrame(t *testing.T) {
+	plays(t, "repeat", bp.Repeat(3, say("a")).Set("eager", true), "0 a a a =success")
+	plays(t, "retry", bp.Retry(2, sayNo("a")).Set("eager", true), "0 a a =failure")
+	plays(t, "and so may guard a task", bp.While(bp.Repeat(2, before(2)).Set("eager", true), endless("A")), "0 +A | 2 -A =failure")
+}

@@ -105,6 +105,7 @@ func TestDeltaForAnExternalSystem(t *testing.T) {
 		}
 		s.step(1)
 		deltas = append(deltas, s.Delta(s.agent))
+		assert.Equal(t, s.Delta(s.agent), s.DeltaTime(s.agent).Seconds())
 	}
 	assert.Equal(t, []float64{1, 0, 2, 0, 0, 3, 0, 0, 0, 0}, deltas)
 }

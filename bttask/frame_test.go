@@ -207,3 +207,20 @@ func TestFramesAllocateNothing(t *testing.T) {
 	assert.Zero(t, testing.AllocsPerRun(1, frames))
 	assert.Greater(t, ends, 10_000)
 }
+
+func TestTaskThatCountsDownEndsWhenAWaitWould(t *testing.T) {
+	type countdown struct{ For time.Duration }
+	for _, d := range []time.Duration{sec / 2, sec / 10, 7 * sec / 60, sec + 1} {
+		s := newStage(t, bttask.Rate(60))
+		task := bttask.Task(s.Plugin, "Countdown", func(tasks bttask.Running[countdown]) {
+			for run, task := range tasks.All() {
+				if task.For -= run.DeltaTime(); task.For <= 0 {
+					run.Succeed()
+				}
+			}
+		})
+		s.start(bp.Parallel(bp.Sequence(task.With(countdown{d}), say("a")), bp.Delay(d, say("b"))))
+		s.step(70)
+		assert.Regexp(t, `^\d+ a b =success$`, s.traced())
+	}
+}

@@ -153,6 +153,9 @@ func TestInspect(t *testing.T) {
 			assert.Equal(t, path, status.Branches[i].Path)
 		}
 		assert.Equal(t, bp.KindIdle, status.Branches[2].Node.Kind)
+		assert.Same(t, tree.Node("root.1.1.0"), status.Branches[2].Node)
+		assert.True(t, s.IsAt(s.agent, "root.1.1"))
+		assert.False(t, s.IsAt(s.agent, "root.0"))
 		task := status.Branches[1].Task.(scripted[int])
 		assert.Equal(t, scripted[int]{Name: "A", Frames: 2, Outcomes: []bp.Outcome{bp.Failure}, ran: 1}, task)
 

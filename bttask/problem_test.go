@@ -56,6 +56,9 @@ var badNodes = []struct {
 	{bp.Wait(-sec), `wait@: duration is negative: -1s`},
 	{bp.WaitBetween(2*sec, sec), `wait@: upTo is less than duration`},
 	{bp.Repeat(-2, bp.Idle()), `repeat@: count is negative: -2`},
+	{bp.Repeat(bp.Unlimited, bp.Idle()).Set("eager", true), `repeat@: an eager loop needs a literal count that is not -1, and cannot yield`},
+	{bp.Repeat(101, bp.Retry(100, bp.Fail()).Set("eager", true)).Set("eager", true),
+		`repeat@: eager loops may run at most 10000 rounds in one frame, with nested ones multiplied`},
 	{bp.Node{Kind: bp.KindWait}, `wait@: port "duration" must be given`},
 	{bp.Wait(0).Set("duration", 5), `wait@: port duration has type time.Duration: 5 does not fit; write a duration with its unit, such as "1.5s"`},
 
@@ -208,6 +211,7 @@ func TestMisuseOfTheAPIPanicsWithAPlainMessage(t *testing.T) {
 		"OnStart takes a bttask_test.sum":         func(s *stage) { bttask.Task[probe](s.Plugin, "T", nil, bttask.OnStart(func(bttask.Run, *sum) {})) },
 		"only tasks and control nodes have named": func(s *stage) { bttask.Action(s.Plugin, "T", yes, bttask.Outcomes("odd")) },
 		"Remembers is for control nodes":          func(s *stage) { bttask.Action(s.Plugin, "T", yes, bttask.Remembers()) },
+		"an outcome that it did not declare":      func(s *stage) { s.start(bp.Leaf("Fork").Set("Frames", 1)); s.step(2) },
 		"only a task can be ended":                func(s *stage) { s.start(s.do("T", bttask.Run.Succeed)); s.step(1) },
 	} {
 		func() {

@@ -1,0 +1,34 @@
+package blueprint_test
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/archebt/arche-bt/blueprint"
+)
+
+func TestReferenceHasEveryKindWithItsPorts(t *testing.T) {
+	page, err := os.ReadFile("../docs/nodes.md")
+	require.NoError(t, err)
+	row := regexp.MustCompile("(?m)^\\| `(\\w+)` \\| `.+?\\|(.*?)\\|")
+	documented := map[blueprint.Kind]string{}
+	for _, cells := range row.FindAllStringSubmatch(string(page), -1) {
+		documented[blueprint.Kind(cells[1])] = strings.TrimSpace(cells[2])
+	}
+
+	for _, info := range blueprint.Kinds() {
+		var ports []string
+		for _, port := range info.Ports {
+			ports = append(ports, "`"+port.Name+"`")
+		}
+		if assert.Contains(t, documented, info.Kind) && !info.Registered && info.Kind != blueprint.KindSubtree {
+			assert.Equal(t, strings.Join(ports, ", "), documented[info.Kind], info.Kind)
+		}
+	}
+	assert.Len(t, documented, len(blueprint.Kinds()))
+}
