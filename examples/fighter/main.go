@@ -74,11 +74,12 @@ func behaviour(l leaves) *blueprint.Tree {
 
 type arena struct {
 	leaves
-	world    ecs.World
-	ai       *bttask.Plugin
-	tree     *bttask.Tree
-	size     space.Vec2
-	standing *space.Grid
+	world ecs.World
+	ai    *bttask.Plugin
+	tree  *bttask.Tree
+	size  space.Vec2
+	// standing has a grid for each team. It is made anew in each frame, so a save does not need it.
+	standing [2]*space.Grid
 
 	fighters bttask.Component[Fighter]
 	foes     bttask.Component[Foe]
@@ -89,7 +90,7 @@ type arena struct {
 func newArena(settings harness.Settings) *arena {
 	a := &arena{world: ecs.NewWorld(), size: space.Square(settings.Agents, 30)}
 	a.ai = bttask.New(&a.world, bttask.Seed(settings.Seed))
-	a.standing = space.NewGrid(a.size, sight)
+	a.standing = [2]*space.Grid{space.NewGrid(a.size, 2*sight), space.NewGrid(a.size, 2*sight)}
 	a.fighters = bttask.Access[Fighter](a.ai)
 	a.foes = bttask.Access[Foe](a.ai)
 	a.downs = bttask.Access[Down](a.ai)
@@ -128,16 +129,15 @@ func (a *arena) update() {
 // look is the sensor. Tasks know other fighters only from what it wrote, so it
 // does not matter which of them moves first.
 func (a *arena) look() {
-	a.standing.Clear()
+	a.standing[0].Clear()
+	a.standing[1].Clear()
 	for agent, fighter := range a.fighters.All() {
 		if fighter.Health > 0 {
-			a.standing.Add(agent, fighter.At)
+			a.standing[fighter.Team].Add(agent, fighter.At)
 		}
 	}
 	for agent, fighter := range a.fighters.All() {
-		seen, found := a.standing.Nearest(fighter.At, sight, func(other space.Item) bool {
-			return a.fighters.Get(other.Entity).Team != fighter.Team
-		})
+		seen, found := a.standing[1-fighter.Team].Nearest(fighter.At, sight, nil)
 		if !found {
 			a.foes.Remove(agent)
 			continue
