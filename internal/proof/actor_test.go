@@ -55,10 +55,12 @@ type actor struct {
 	owed   map[int]string
 	stamps int
 	faults []string
+	// trail, which all the actors of a world share, has the name of each that was called.
+	trail *[]int
 }
 
-func newActor(name, frame int) *actor {
-	return &actor{name: name, frame: frame, owed: map[int]string{}}
+func newActor(name, frame int, trail *[]int) *actor {
+	return &actor{name: name, frame: frame, owed: map[int]string{}, trail: trail}
 }
 
 func (a *actor) roll(sides int, salts ...int) int {
@@ -71,6 +73,7 @@ func (a *actor) roll(sides int, salts ...int) int {
 
 func (a *actor) note(what string, p *ports, detail any) {
 	a.calls++
+	*a.trail = append(*a.trail, a.name)
 	a.log = append(a.log, fmt.Sprintf("%s %d(%d) %v", what, p.Tag, p.In, detail))
 }
 

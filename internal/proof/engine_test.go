@@ -34,7 +34,7 @@ func interpret(g *grower, p plot) {
 			dropped := s.do(d)
 			if d.verb == spawn {
 				d.agent = len(models)
-				models = append(models, newModel(newActor(d.agent, frame), p.trees, int(s.players[d.agent].entity.ID())))
+				models = append(models, newModel(newActor(d.agent, frame, new([]int)), p.trees, int(s.players[d.agent].entity.ID())))
 			}
 			models[d.agent%len(models)].do(d, dropped)
 		}

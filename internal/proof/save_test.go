@@ -82,18 +82,50 @@ func playTwins(g *grower, p plot, disturb func(*stage) *stage, compare func(orig
 	twin.close()
 }
 
-// sameSaves also compares what cannot be seen: entity IDs, tickets, timers and random streams.
-func sameSaves(a, b *stage) { require.JSONEq(a.t, string(a.save()), string(b.save())) }
+// sameSaves compares what the sights leave out: entity IDs, tickets, timers,
+// random streams, and the order of calls from one agent to another.
+func sameSaves(a, b *stage) {
+	require.JSONEq(a.t, string(a.save()), string(b.save()))
+	require.Equal(a.t, a.trail, b.trail)
+}
 
 func TestALoadedWorldCarriesOnExactly(t *testing.T) {
 	for name, by := range transfers {
 		t.Run(name, func(t *testing.T) {
 			check(t, 1, func(g *grower) {
 				p := g.plot(allVerbs)
-				playTwins(g, p, func(s *stage) *stage { return s.moveTo(p.trees, uint64(g.pick(100)), by) }, sameSaves)
+				playTwins(g, p, func(s *stage) *stage {
+					next := s.moveTo(p.trees, uint64(g.pick(100)), by)
+					sameSaves(s, next)
+					return next
+				}, sameSaves)
 			})
 		})
 	}
+}
+
+func TestRemovedAgentsAreClearedAwayInTheSameOrderAfterALoad(t *testing.T) {
+	holder := func(d *desk, label string) *bttask.Tree {
+		return d.ai.MustCompile(blueprint.NewTree(label, hold(label, blueprint.Idle())))
+	}
+	d := newDesk(t)
+	agents := []ecs.Entity{d.hire(holder(d, "a")), d.hire(holder(d, "b")), d.hire(holder(d, "c"))}
+	d.run(1)
+	for _, agent := range agents {
+		d.world.RemoveEntity(agent)
+	}
+	// Two of the three IDs go to new agents before the plugin has noticed.
+	d.ai.Pause(d.world.NewEntity())
+	d.ai.Pause(d.world.NewEntity())
+
+	next := d.successor()
+	for _, label := range []string{"a", "b", "c"} {
+		holder(next, label)
+	}
+	require.NoError(t, next.ai.Load(d.save()))
+	want := d.run(1)
+	require.Len(t, want, len("free a, free b, free c"))
+	require.Equal(t, want, next.run(1))
 }
 
 func TestAWorldThatWasResetTakesItsOwnSave(t *testing.T) {

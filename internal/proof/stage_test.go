@@ -38,6 +38,7 @@ type stage struct {
 type cast struct {
 	players []*player
 	frame   int
+	trail   []int
 }
 
 type player struct {
@@ -166,7 +167,7 @@ func (s *stage) start(p *player, d deed) {
 // do carries out a deed. If that drops a task or a branch, it returns the ID of the node.
 func (s *stage) do(d deed) (dropped string) {
 	if d.verb == spawn {
-		p := &player{actor: newActor(len(s.players), s.frame), entity: s.world.NewEntity()}
+		p := &player{actor: newActor(len(s.players), s.frame, &s.trail), entity: s.world.NewEntity()}
 		s.players = append(s.players, p)
 		s.body.Set(p.entity, Body{Name: p.name})
 		s.ai.Reseed(p.entity, uint64(p.name))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"image/draw"
 	"math"
 	"time"
 
@@ -106,7 +107,8 @@ func (p *painter) panel(panel Panel, where place) {
 			}
 		}
 	}
-	p.DrawImage(sheet.Image(), int(where.origin.X), int(where.origin.Y))
+	corner := image.Pt(int(where.origin.X), int(where.origin.Y))
+	draw.Draw(p.Image().(*image.RGBA), sheet.Image().Bounds().Add(corner), sheet.Image(), image.Point{}, draw.Over)
 
 	p.SetColor(Grey.withAlpha(255))
 	p.SetLineWidth(1)
