@@ -1,0 +1,210 @@
+package behavior3_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/blueprint/behavior3"
+)
+
+func load(text string, options ...behavior3.Option) (*blueprint.Tree, error) {
+	return behavior3.Load(fstest.MapFS{"t.json": {Data: []byte(text)}}, "t.json", options...)
+}
+
+// tree returns a tree whose root has these fields, with leaves "a" and "b" for it to use.
+func tree(id, root string) string {
+	return fmt.Sprintf(`{"id": %q, "title": %q, "root": "r", "display": {"x": 1}, "nodes": {
+		"r": {%s},
+		"a": {"name": "A"},
+		"b": {"name": "B"}}}`, id, strings.ToUpper(id), root)
+}
+
+func project(trees ...string) string { return `{"trees": [` + strings.Join(trees, ",") + `]}` }
+
+var nodes = map[string]blueprint.Kind{
+	`"name": "Sequence", "children": ["a", "b"]`:    blueprint.KindReactiveSequence,
+	`"name": "Priority", "children": ["a", "b"]`:    blueprint.KindReactiveSelector,
+	`"name": "MemSequence", "children": ["a", "b"]`: blueprint.KindSequence,
+	`"name": "MemPriority", "children": ["a", "b"]`: blueprint.KindSelector,
+	`"name": "Sequence", "children": []`:            blueprint.KindSucceed,
+	`"name": "Priority"`:                            blueprint.KindFail,
+	`"name": "Inverter", "child": "a"`:              blueprint.KindInvert,
+	`"name": "Repeater", "child": "a"`:              blueprint.KindForever,
+	`"name": "Succeeder"`:                           blueprint.KindSucceed,
+	`"name": "Failer"`:                              blueprint.KindFail,
+	`"name": "Runner"`:                              blueprint.KindIdle,
+	`"name": "Mine", "category": "action"`:          blueprint.KindLeaf,
+	`"name": "Mine", "category": "condition"`:       blueprint.KindCondition,
+}
+
+var numbers = map[string]string{
+	`"name": "Wait", "properties": {"milliseconds": 1500}`:                   "wait duration=1.5s",
+	`"name": "Wait", "parameters": {"milliseconds": "20"}, "properties": {}`: "wait duration=20ms",
+	`"name": "Wait"`: "wait duration=1ms",
+	`"name": "MaxTime", "child": "a", "properties": {"maxTime": 2.5}`:           "timeout duration=2.5ms",
+	`"name": "Limiter", "child": "a", "properties": {"maxLoop": 2}`:             "limit count=2",
+	`"name": "RepeatUntilFailure", "child": "a", "properties": {"maxLoop": 0}`:  "repeat count=-1",
+	`"name": "RepeatUntilSuccess", "child": "a", "properties": {"maxLoop": -1}`: "retry count=-1",
+}
+
+func TestNodes(t *testing.T) {
+	for root, want := range nodes {
+		got, err := load(tree("t", root))
+		require.NoError(t, err, root)
+		assert.Equal(t, want, got.Root.Kind, root)
+		assert.Equal(t, "r", got.Root.ID, root)
+	}
+	for root, want := range numbers {
+		got, err := load(tree("t", root))
+		require.NoError(t, err, root)
+		assert.Equal(t, want, got.Root.String(), root)
+	}
+}
+
+func TestShapesAndSavingsReadAlike(t *testing.T) {
+	one := tree("t", `"name": "Say", "title": "Greet", "description": "politely",
+		"parameters": {"old": true}, "properties": {"text": "{hi}", "times": 2, "unset": null}`)
+	for _, text := range []string{
+		one, project(one), `{"name": "p", "data": ` + project(one) + `}`,
+		"\uFEFF" + one, strings.ReplaceAll(one, "\n", "\r\n"),
+	} {
+		got, err := load(text)
+		require.NoError(t, err, text)
+		assert.Equal(t, &blueprint.Tree{Name: "T", Source: blueprint.Source{File: "t.json", Line: 1}, Root: blueprint.Node{
+			Kind: blueprint.KindLeaf, Name: "Say", ID: "r", Note: "Greet\npolitely", Source: blueprint.Source{File: "t.json", Line: 2},
+			Ports: map[string]any{"old": true, "text": blueprint.Text("{hi}"), "times": json.Number("2")},
+		}}, got)
+	}
+}
+
+func TestCustomNodes(t *testing.T) {
+	declare := func(name, category string) string {
+		return fmt.Sprintf(`{"trees": [%s], "custom_nodes": [{"name": %q, "category": %q}]}`, tree("t", `"name": "`+name+`"`), name, category)
+	}
+	got, err := load(declare("Sees", "condition"))
+	require.NoError(t, err)
+	assert.Equal(t, "condition Sees", got.Root.String())
+	got, err = load(declare("Wait", "action"))
+	require.NoError(t, err)
+	assert.Equal(t, "leaf Wait", got.Root.String(), "the project's declaration hides the standard node")
+	_, err = load(declare("Often", "decorator"))
+	assert.ErrorContains(t, err, `control node "Often"`)
+
+	got, err = load(tree("t", `"name": "Wait", "properties": {"ticks": 5}`), behavior3.Registered("Wait"))
+	require.NoError(t, err)
+	assert.Equal(t, "leaf Wait ticks=5", got.Root.String())
+}
+
+func TestSubtreesAndTheMainTree(t *testing.T) {
+	sub := strings.Replace(tree("sub", `"name": "Failer"`), `"root"`, `"properties": {"speed": 1}, "root"`, 1)
+	text := project(sub, tree("main", `"name": "sub", "properties": {"speed": 2, "other": "x"}`))
+	got, err := load(text)
+	require.NoError(t, err)
+	assert.Equal(t, "tree MAIN\n  subtree SUB other=x speed=2\ntree SUB\n  var speed = 1\n  var other\n  fail\n", got.String())
+
+	selected := `{"selectedTree": "sub", ` + text[1:]
+	for main, want := range map[string]string{"": "SUB", "MAIN": "MAIN", "main": "MAIN"} {
+		got, err = load(selected, behavior3.Main(main))
+		require.NoError(t, err)
+		assert.Equal(t, want, got.Name)
+	}
+	_, err = load(text, behavior3.Main("MAIM"))
+	assert.ErrorContains(t, err, `there is no tree "MAIM"; did you mean "MAIN"?`)
+
+	got, err = load(strings.ReplaceAll(text, `"SUB"`, `"MAIN"`))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"MAIN main", "MAIN sub"}, []string{got.Name, got.Root.Name})
+}
+
+var badFiles = map[string]string{
+	``:                              "t.json:1: bad JSON",
+	"{\n\"nodes\": {,}}":            "t.json:2: bad JSON",
+	`[]`:                            "the file must be an object",
+	`{}`:                            "the file holds no tree",
+	`{"nodes": []}`:                 `"nodes" must be an object`,
+	`{"root": null, "nodes": {}}`:   "the tree is empty",
+	`{"root": {"children": []}}`:    "the format of another editor",
+	`{"nodes": {"a": {}, "a": {}}}`: `the id "a" is already that of the node on line 1`,
+
+	tree("t", `"name": "Sequence", "children": "a"`):                              "t.json:2: children: expected a list, but found a JSON string",
+	tree("t", `"title": "x"`):                                                     "the node has no name",
+	tree("t", `"name": "Priorty", "children": ["a"]`):                             `t.json:2: T/Priorty: control node "Priorty" is not supported and has no mapping; did you mean "Priority"?`,
+	tree("t", `"name": "Sequence", "children": ["x"]`):                            `t.json:2: T/Sequence: there is no node with the id "x"`,
+	tree("t", `"name": "Sequence", "children": ["a", "a"]`):                       "has two parents",
+	tree("t", `"name": "Inverter", "child": "r"`):                                 "is below itself",
+	tree("t", `"name": "Inverter"`):                                               "Inverter is empty",
+	tree("t", `"name": "Runner", "child": "a"`):                                   "Runner takes no children",
+	tree("t", `"name": "Limiter", "child": "a"`):                                  "Limiter needs a maxLoop above 0",
+	tree("t", `"name": "MaxTime", "child": "a"`):                                  "MaxTime needs a maxTime above 0",
+	tree("t", `"name": "Wait", "properties": {"miliseconds": 1}`):                 `did you mean "milliseconds"?`,
+	tree("t", `"name": "Wait", "properties": {"milliseconds": "NaN"}`):            `"NaN" is not a number`,
+	tree("t", `"name": "Repeater", "child": "a", "properties": {"maxLoop": 1.5}`): "not a whole number",
+	tree("t", `"name": "01234567-0123-0123-0123-0123456789ab"`):                   "is not in this file",
+
+	project(tree("x", `"name": "A"`), tree("y", `"name": "A"`)):                           `the main tree could be any of "X", "Y"`,
+	project(tree("x", `"name": "A"`), tree("x", `"name": "A"`)):                           `two trees have the id "x"`,
+	project(tree("m", `"name": "x"`), tree("x", `"name": "y"`), tree("y", `"name": "x"`)): "cycle: X -> Y -> X",
+}
+
+func TestBadFiles(t *testing.T) {
+	for text, want := range badFiles {
+		_, err := load(text)
+		assert.ErrorContains(t, err, want, text)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	var deep, doubling []string
+	for i := range 300 {
+		deep = append(deep, fmt.Sprintf(`"%d": {"name": "Inverter", "child": "%d"}`, i, i+1))
+	}
+	for i := range 60 {
+		calls := strings.NewReplacer(`"A"`, fmt.Sprintf(`"%d"`, i+1), `"B"`, fmt.Sprintf(`"%d"`, i+1))
+		doubling = append(doubling, calls.Replace(tree(fmt.Sprint(i), `"name": "Sequence", "children": ["a", "b"]`)))
+	}
+	for _, c := range [][2]string{
+		{strings.Repeat(" ", 8<<20+1), "larger than 8 MiB"},
+		{strings.Repeat("[", 1<<20), "exceeded max depth"},
+		{project(strings.Repeat("{},", 100_000) + "{}"), "more than 100000 nodes"},
+		{`{"root": "0", "nodes": {` + strings.Join(deep, ",") + `}}`, "more than 200 nodes deep"},
+		{project(doubling...), "more than 30000 nodes"},
+	} {
+		_, err := load(c[0])
+		assert.ErrorContains(t, err, c[1])
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	for root := range nodes {
+		f.Add(tree("t", root))
+	}
+	for root := range numbers {
+		f.Add(`{"data": ` + project(tree("m", `"name": "t"`), tree("t", root)) + `}`)
+	}
+	for text := range badFiles {
+		f.Add(text)
+	}
+	f.Add(project(tree("m", `"name": "t"`), tree("t", `"name": "Error"`)))
+	f.Fuzz(func(t *testing.T, text string) {
+		got, err := load(text, behavior3.Registered("B"))
+		if err == nil {
+			for _, n := range got.Walk() {
+				require.Positive(t, n.Source.Line)
+			}
+			return
+		}
+		require.Nil(t, got)
+		var problems blueprint.Problems
+		require.ErrorAs(t, err, &problems)
+		for _, problem := range problems {
+			require.Equal(t, "t.json", problem.Source.File, problem)
+		}
+	})
+}
