@@ -96,6 +96,14 @@ func TestCheck(t *testing.T) {
 	assert.Equal(t, result{1, "", `c.json:2: unknown field "leafs"; did you mean "leaves"?` + "\n"}, call("check", "-catalogue", "c.json", "guard.json"))
 }
 
+func TestOwnControlNodes(t *testing.T) {
+	inScratch(t)
+	writeFile(t, "own.xml", `<root><BehaviorTree ID="t"><RoundRobin><Chase/><Patrol/></RoundRobin></BehaviorTree></root>`)
+	assert.Equal(t, 1, call("check", "own.xml").status)
+	assert.Equal(t, result{}, call("check", "-catalogue", "catalogue.json", "own.xml"))
+	assert.Contains(t, call("convert", "-registered", "Other, RoundRobin", "own.xml").stdout, `"RoundRobin", "do": [`)
+}
+
 func TestShow(t *testing.T) {
 	inScratch(t)
 	writeFile(t, "-two.json", native(`{"idle": []}, "subtrees": [{"name": "spare", "root": {"wait": "1s"}}]`))

@@ -15,6 +15,8 @@ import (
 	"testing/fstest"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/blueprint/behavior3"
+	"github.com/archebt/arche-bt/blueprint/btcpp"
 	"github.com/archebt/arche-bt/internal/jsonfile"
 	"github.com/archebt/arche-bt/internal/suggest"
 )
@@ -64,8 +66,10 @@ func Open(path string, options Options) (*File, error) {
 	// The path may be a pipe, which can be read only once.
 	fsys := overlay{f.FS, fstest.MapFS{f.Name: {Data: data}}}
 	switch f.Format {
-	case BTCPP, Behavior3:
-		err = blueprint.Problems{{Message: fmt.Sprintf("this is a %s file, for which there is no importer", f.Format)}}
+	case BTCPP:
+		f.Tree, err = btcpp.Load(fsys, f.Name, btcpp.Main(options.Main), btcpp.Registered(options.Registered...))
+	case Behavior3:
+		f.Tree, err = behavior3.Load(fsys, f.Name, behavior3.Main(options.Main), behavior3.Registered(options.Registered...))
 	case Native:
 		if f.Tree, err = blueprint.Load(fsys, f.Name); err == nil && options.Main != "" {
 			f.Tree, err = choose(f.Tree, options.Main)

@@ -15,6 +15,24 @@ func write(t *testing.T, path, text string) {
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o644))
 }
 
+func TestFormatsAreToldByContents(t *testing.T) {
+	const tree = `{"title": "t", "root": "1", "nodes": {"1": {"id": "1", "name": "Succeeder"}}}`
+	path := filepath.Join(t.TempDir(), "tree")
+	for text, want := range map[string]Format{
+		`{"version": 1, "name": "t", "root": {"idle": []}}`:                 Native,
+		`<root><BehaviorTree ID="t"><AlwaysSuccess/></BehaviorTree></root>`: BTCPP,
+		tree:                                  Behavior3,
+		`{"trees": [` + tree + `]}`:           Behavior3,
+		`{"data": {"trees": [` + tree + `]}}`: Behavior3,
+	} {
+		write(t, path, "\uFEFF\r\n"+text)
+		f, err := Open(path, Options{})
+		require.NoError(t, err)
+		assert.Equal(t, want, f.Format)
+		assert.Equal(t, "t", f.Tree.Name)
+	}
+}
+
 func TestReferencesStayWithinTheRoot(t *testing.T) {
 	game := t.TempDir()
 	guard := filepath.Join(game, "units", "guard.json")
