@@ -11,6 +11,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/importer"
+	"github.com/archebt/arche-bt/internal/program"
 	"github.com/archebt/arche-bt/internal/suggest"
 )
 
@@ -106,11 +107,16 @@ func duration(ms float64) time.Duration {
 	return time.Duration(math.Round(ms * float64(time.Millisecond)))
 }
 
+// loop runs rounds that take no time within one frame, as behavior3 does.
+// A count beyond what one frame may hold is spread over frames instead.
 func loop(build func(int, blueprint.Node) blueprint.Node, count float64, child blueprint.Node) blueprint.Node {
 	if count <= 0 {
 		return build(blueprint.Unlimited, child)
 	}
-	return build(int(count), child)
+	if count > program.MaxEagerRounds {
+		return build(int(count), child)
+	}
+	return build(int(count), child).Set("eager", true)
 }
 
 // repeater runs its child count times however it ends, and ends as the last round did.

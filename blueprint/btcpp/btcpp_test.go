@@ -55,8 +55,8 @@ var nodes = map[string]string{
 	`<Timeout msec="0"><A/></Timeout>`:                    `sequence (leaf A)`,
 	`<Delay delay_msec="20"><A/></Delay>`:                 `delay duration=20ms (leaf A)`,
 	`<Sleep msec="{t}"/>`:                                 `wait duration={t}`,
-	`<SetBlackboard output_key="k" value="7"/>`:           `assign key={k} value=7`,
-	`<SetBlackboard output_key="@k" value="{j}"/>`:        `assign key={k} value={j}`,
+	`<SetBlackboard output_key="k" value="7"/>`:           `assign {k} = 7`,
+	`<SetBlackboard output_key="@k" value="{j}"/>`:        `assign {k} = {j}`,
 
 	`<RetryUntilSuccesful num_attempts="2"><A/></RetryUntilSuccesful>`:                      `retry count=2 (leaf A)`,
 	`<Parallel success_threshold="1"><A/><B/></Parallel>`:                                   `parallel failures=1 successes=1 (leaf A, leaf B)`,
@@ -68,8 +68,8 @@ var nodes = map[string]string{
 	`<ReactiveFallback><RunOnce><A/></RunOnce><B/></ReactiveFallback>`:                      `reactiveSelector (limit count=1 then=failure (leaf A), leaf B)`,
 	`<ReactiveSequence><Inverter><RunOnce><A/></RunOnce></Inverter><B/></ReactiveSequence>`: `reactiveSequence (invert (limit count=1 then=failure (leaf A)), leaf B)`,
 
-	`<Sequence><SetBlackboard output_key="a" value="250"/><SetBlackboard output_key="b" value="{a}"/><Sleep msec="{b}"/></Sequence>`: `sequence (assign key={a} value=250ms, assign key={b} value={a}, wait duration={b})`,
-	`<Parallel success_count="{n}"><SetBlackboard output_key="n" value="-1"/><A/></Parallel>`:                                        `parallel failures=1 successes={n} (assign key={n} value=2, leaf A)`,
+	`<Sequence><SetBlackboard output_key="a" value="250"/><SetBlackboard output_key="b" value="{a}"/><Sleep msec="{b}"/></Sequence>`: `sequence (assign {a} = 250ms, assign {b} = {a}, wait duration={b})`,
+	`<Parallel success_count="{n}"><SetBlackboard output_key="n" value="-1"/><A/></Parallel>`:                                        `parallel failures=1 successes={n} (assign {n} = 2, leaf A)`,
 }
 
 func TestNodes(t *testing.T) {
@@ -215,18 +215,17 @@ func TestEntriesPassThroughEveryDepth(t *testing.T) {
   var world
   subtree Middle @world={world} pause=300ms
 tree Middle
-  var @world
-  var world
-  var pause
+  var @world (kept)
+  var world (kept)
+  var pause (kept)
   subtree Inner @world={@world} pause={pause} world={world}
 tree Inner
-  var @world
-  var world
-  var pause
+  var @world (kept)
+  var world (kept)
+  var pause (kept)
   delay duration={pause}
     leaf A p={@world} q={world}
 `, got.String())
-	assert.True(t, got.Root.Tree.Variables[0].Keep, "a subtree's blackboard outlasts its runs")
 }
 
 func TestModelsTellConditionsAndControls(t *testing.T) {

@@ -39,13 +39,15 @@ func native(root string) string { return `{"version": 1, "name": "t", "root": ` 
 
 func TestWrongCalls(t *testing.T) {
 	for line, want := range map[string]string{
-		"":                        "Usage:",
-		"chek a.json":             `arche-bt: there is no command "chek"; did you mean "check"?`,
-		"check":                   "arche-bt check: name a tree file",
-		"check -catalog c a.json": `arche-bt check: flag provided but not defined: -catalog; did you mean "-catalogue"?`,
-		"convert a.json b.json":   "arche-bt convert: name one tree file, not 2",
-		"show -format png a.json": `arche-bt show: -format is "png", but must be text, mermaid or dot`,
-		"show a.json -format":     "arche-bt show: flag needs an argument: -format",
+		"":                          "Usage:",
+		"chek a.json":               `arche-bt: there is no command "chek"; did you mean "check"?`,
+		"check":                     "arche-bt check: name a tree file",
+		"check -catalog c a.json":   `arche-bt check: flag provided but not defined: -catalog; did you mean "-catalogue"?`,
+		"convert a.json b.json":     "arche-bt convert: name one tree file, not 2",
+		"show -format png a.json":   `arche-bt show: -format is "png", but must be text, mermaid or dot`,
+		"show a.json -format":       "arche-bt show: flag needs an argument: -format",
+		"sim -frames 0 a.json":      `arche-bt sim: invalid value "0" for flag -frames: it must be a whole number, 1 or more`,
+		"sim -frames plenty a.json": `arche-bt sim: invalid value "plenty" for flag -frames: it must be a whole number, 1 or more`,
 	} {
 		got := call(strings.Fields(line)...)
 		got.stderr, _, _ = strings.Cut(got.stderr, "\n")
@@ -66,7 +68,7 @@ func TestHelp(t *testing.T) {
 func TestBadTreesFailEveryCommand(t *testing.T) {
 	inScratch(t)
 	writeFile(t, "empty.json", native(`{"sequence": []}`))
-	for _, name := range []string{"check", "show", "convert"} {
+	for _, name := range []string{"check", "show", "convert", "sim"} {
 		for path, want := range map[string]string{
 			"missing.json": "missing.json: there is no such file",
 			"empty.json":   "empty.json:1: t/sequence: sequence is empty: it needs a child",

@@ -27,6 +27,9 @@ var (
 	}()
 )
 
+// IsBuiltinType reports whether a variable may name this type without any catalogue.
+func IsBuiltinType(name string) bool { return (&compiler{}).namedType(name, 0) != nil }
+
 // declaredType returns the type that a variable names, or nil.
 func (c *compiler) declaredType(s *scope, v blueprint.Variable) reflect.Type {
 	if t := reflect.TypeOf(v.Initial); t != nil && t.String() == v.Type {

@@ -1,0 +1,128 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestTimeline(t *testing.T) {
+	inScratch(t)
+	assert.Equal(t, result{0, `frame
+    0  started Patrol
+    2  stopped Patrol; started Chase
+    5  stopped Chase; did Report
+    5  the tree ended in success
+`, ""}, call("sim", "-script", "script.json", "guard.json"))
+
+	assert.Equal(t, result{0, "frame\n    0  started Patrol\n    1  the tree is still running Patrol\n", ""},
+		call("sim", "-script", "script.json", "-frames", "2", "guard.json"))
+
+	assert.Equal(t, result{0, "frame\n    0  the tree ended in failure\n", ""}, call("sim", writeFile(t, "t.json", native(`{"fail": []}`))))
+}
+
+func TestUnscriptedLeavesSucceed(t *testing.T) {
+	assert.Equal(t, result{0, `{"frame":0,"did":[],"running":["Chase@0"],"status":"running"}
+{"frame":1,"did":["Report"],"running":[],"status":"success"}
+`, ""}, call("sim", "-json", "testdata/guard.json"))
+}
+
+func TestScriptFaults(t *testing.T) {
+	inScratch(t)
+	got := call("sim", "-script", writeFile(t, "s.json", `{"tasks": {"Chace": ["S1"]}}`), "guard.json")
+	assert.Zero(t, got.status)
+	assert.Regexp(t, `^s.json: warning: .*"Chace".*did you mean "Chase"\?\n$`, got.stderr)
+
+	got = call("sim", "-script", writeFile(t, "s.json", `{"task": {}}`), "guard.json")
+	assert.Equal(t, 1, got.status)
+	assert.Regexp(t, `^s.json:1: .*"task"`, got.stderr)
+}
+
+func TestConformance(t *testing.T) {
+	files, err := filepath.Glob("../../internal/sim/testdata/conformance/*.jsonl")
+	require.NoError(t, err)
+	dir, cases := t.TempDir(), 0
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		require.NoError(t, err)
+		for line := range strings.Lines(string(data)) {
+			var c struct {
+				Name, XML string
+				Script    json.RawMessage
+				Trace     []json.RawMessage
+			}
+			require.NoError(t, json.Unmarshal([]byte(line), &c))
+			var want result
+			for _, entry := range c.Trace {
+				want.stdout += string(entry) + "\n"
+			}
+			script, xml := writeFile(t, dir+"/script.json", string(c.Script)), writeFile(t, dir+"/tree.xml", c.XML)
+			converted := writeFile(t, dir+"/tree.json", call("convert", xml).stdout)
+			assert.Equal(t, want, call("sim", "-json", "-script", script, xml), c.Name)
+			assert.Equal(t, want, call("sim", "-json", "-script", script, converted), c.Name+", converted")
+			cases++
+		}
+	}
+	assert.Equal(t, 213, cases)
+}
+
+// Each of other people's trees either runs, the same after conversion, or is
+// refused for just the nodes that testdata/unsupported.txt lists.
+func TestRealTrees(t *testing.T) {
+	root := os.Getenv("ARCHE_BT_TREES")
+	if root == "" {
+		t.Skip("ARCHE_BT_TREES does not name a folder of trees")
+	}
+	var report strings.Builder
+	require.NoError(t, fs.WalkDir(os.DirFS(root), ".", func(name string, _ fs.DirEntry, err error) error {
+		if !slices.Contains([]string{".xml", ".json", ".b3"}, filepath.Ext(name)) {
+			return err
+		}
+		path := filepath.Join(root, name)
+		got := call("sim", "-json", "-root", root, path)
+		if got.status != 0 {
+			assert.Equal(t, result{1, "", got.stderr}, got, name)
+			fmt.Fprintf(&report, "%s is refused\n%s", name, causes(t, got.stderr))
+			return nil
+		}
+		fmt.Fprintf(&report, "%s runs\n", name)
+		assert.NotEmpty(t, got.stdout, name)
+		converted := writeFile(t, t.TempDir()+"/tree.json", call("convert", "-root", root, path).stdout)
+		assert.Equal(t, got, call("sim", "-json", converted), name)
+		return nil
+	}))
+	want, err := os.ReadFile("testdata/unsupported.txt")
+	require.NoError(t, err)
+	assert.Equal(t, strings.ReplaceAll(string(want), "\r", ""), report.String())
+}
+
+var problemLine = regexp.MustCompile(`^.*?([^/\\]+):(\d+): (?:.*?: )?([^:;,]+)`)
+
+// causes gathers the lines at which each file has each problem.
+func causes(t *testing.T, stderr string) (text string) {
+	t.Helper()
+	var order []string
+	lines := map[string]string{}
+	for line := range strings.Lines(stderr) {
+		match := problemLine.FindStringSubmatch(strings.TrimSpace(line))
+		require.NotNil(t, match, line)
+		cause := match[3] + ": " + match[1]
+		if lines[cause] == "" {
+			order = append(order, cause)
+		}
+		lines[cause] += " " + match[2]
+	}
+	for _, cause := range order {
+		text += "  " + cause + lines[cause] + "\n"
+	}
+	return text
+}

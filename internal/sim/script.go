@@ -1,0 +1,151 @@
+package sim
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/jsonfile"
+	"github.com/archebt/arche-bt/internal/suggest"
+)
+
+// DefaultFrames is ten seconds of the plugin's clock.
+const DefaultFrames = 600
+
+// Script says how leaves behave. The zero value lets them all succeed.
+type Script struct {
+	// Frames is when to stop, or 0 for [DefaultFrames].
+	Frames int
+	parts  map[string]part
+}
+
+// part is what the script says of one name.
+type part struct {
+	kind blueprint.Kind
+	line int
+	// takes is cycled through by frame. For an instant leaf they take no frames.
+	takes []take
+}
+
+type take struct {
+	outcome blueprint.Outcome
+	frames  int
+}
+
+func (s Script) take(name string, frame int) take {
+	if takes := s.parts[name].takes; takes != nil {
+		return takes[frame%len(takes)]
+	}
+	return take{blueprint.Success, 1}
+}
+
+// ParseScript reads a script. The error is a [blueprint.Problems].
+func ParseScript(file string, data []byte) (Script, error) {
+	var problems blueprint.Problems
+	c := jsonfile.Checker{Report: func(line int, message string) {
+		problems = append(problems, blueprint.Problem{Source: blueprint.Source{File: file, Line: line}, Message: message})
+	}}
+	s := Script{parts: map[string]part{}}
+	if top, err := jsonfile.Parse(data); err != nil {
+		c.Report(err.Line, err.Message)
+	} else if c.Only(top, "frames", "tasks", "conditions", "actions") {
+		s.Frames = readFrames(c, top.Field("frames"))
+		s.read(c, top.Field("tasks"), blueprint.KindTask, readTakes)
+		s.read(c, top.Field("conditions"), blueprint.KindCondition, readAnswers)
+		s.read(c, top.Field("actions"), blueprint.KindAction, readAnswers)
+	}
+	if problems != nil {
+		return Script{}, problems
+	}
+	return s, nil
+}
+
+func (s Script) read(c jsonfile.Checker, section *jsonfile.Value, kind blueprint.Kind, takes func(jsonfile.Checker, *jsonfile.Value) []take) {
+	for _, field := range c.Fields(section) {
+		if other, twice := s.parts[field.Name]; twice {
+			c.Errorf(&field, "%.60q is already scripted as a %s, on line %d", field.Name, other.kind, other.line)
+		}
+		s.parts[field.Name] = part{kind, field.Line, takes(c, &field)}
+	}
+}
+
+func readFrames(c jsonfile.Checker, v *jsonfile.Value) int {
+	if v == nil {
+		return 0
+	}
+	number, _ := v.Token.(json.Number)
+	frames, err := strconv.Atoi(string(number))
+	c.Expect(v, err == nil && frames > 0, "a whole number, 1 or more")
+	return frames
+}
+
+var (
+	takePattern = regexp.MustCompile(`^(S|F|.+:)([1-9][0-9]{0,8})$`)
+	letters     = map[string]blueprint.Outcome{"S": blueprint.Success, "F": blueprint.Failure}
+)
+
+func readTakes(c jsonfile.Checker, list *jsonfile.Value) (takes []take) {
+	c.Expect(list, list.IsList() && len(list.Items) > 0, `a list such as ["S2", "F1"]`)
+	for _, item := range list.Items {
+		text, _ := item.Token.(string)
+		match := takePattern.FindStringSubmatch(text)
+		if !c.Expect(&item, match != nil, `a result and 1 or more frames, such as "S2", "F1" or "arrived:3"`) {
+			continue
+		}
+		outcome, isLetter := letters[match[1]]
+		if !isLetter {
+			outcome = blueprint.Outcome(strings.TrimSuffix(match[1], ":"))
+		}
+		frames, _ := strconv.Atoi(match[2]) // nine digits fit
+		takes = append(takes, take{outcome, frames})
+	}
+	return takes
+}
+
+func readAnswers(c jsonfile.Checker, v *jsonfile.Value) (takes []take) {
+	text, _ := v.Token.(string)
+	if !c.Expect(v, text != "" && strings.Trim(text, "01") == "", `a string of 0 and 1, such as "0011"`) {
+		return nil
+	}
+	takes = make([]take, len(text))
+	for i := range takes {
+		if takes[i].outcome = blueprint.Failure; text[i] == '1' {
+			takes[i].outcome = blueprint.Success
+		}
+	}
+	return takes
+}
+
+// Unused warns of each scripted name that the tree does not have.
+func (s Script) Unused(tree *blueprint.Tree) (warnings []string) {
+	used := map[string]bool{}
+	for _, tree := range tree.Trees() {
+		for _, n := range tree.Walk() {
+			used[scriptName(n)] = true
+		}
+	}
+	known := slices.Collect(maps.Keys(used))
+	const most = 20 // each hint costs a search
+	for _, name := range slices.Sorted(maps.Keys(s.parts)) {
+		if !used[name] && len(warnings) < most {
+			warnings = append(warnings, fmt.Sprintf("the tree has no leaf %.60q%s", name, suggest.Hint(name, known)))
+		}
+	}
+	return warnings
+}
+
+// scriptName returns the name by which a script can speak of a node, if it can.
+func scriptName(n *blueprint.Node) string {
+	if key, isKey := n.Ports["left"].(blueprint.Key); isKey && n.Kind == blueprint.KindCompare {
+		return string(key)
+	}
+	if info, _ := n.Kind.Info(); info.Registered || n.Kind == blueprint.KindEvent {
+		return n.Name
+	}
+	return ""
+}

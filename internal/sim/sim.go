@@ -1,0 +1,179 @@
+// Package sim runs a tree on the real engine without its game: a script says how the leaves behave.
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/bttask"
+	"github.com/archebt/arche-bt/internal/program"
+)
+
+// Entry describes the end of a frame.
+type Entry struct {
+	Frame int `json:"frame"`
+	// Did holds the actions that were called, in order.
+	Did []string `json:"did"`
+	// Running holds "name@start frame" for each task, sorted.
+	Running []string `json:"running"`
+	// Status is "running", or the tree's outcome.
+	Status string `json:"status"`
+}
+
+// Simulation is one agent in a world of its own.
+type Simulation struct {
+	script Script
+	world  ecs.World
+	ai     *bttask.Plugin
+	agent  ecs.Entity
+	events []string
+
+	did []string
+	// lastEnd tells of the latest task to finish.
+	lastEnd string
+	err     error
+}
+
+// role is the port of an instant stand-in.
+type role struct {
+	Name string `bt:"name"`
+}
+
+// performance is the stand-in for all tasks.
+type performance struct {
+	Name  string `bt:"name"`
+	start int
+}
+
+// New prepares a tree to be run. The error is a [blueprint.Problems].
+func New(tree *blueprint.Tree, script Script) (*Simulation, error) {
+	if problems := check(tree); problems != nil {
+		return nil, problems
+	}
+	u := understudy{
+		script: script, copies: map[callee]*blueprint.Tree{}, events: map[string]bool{},
+		outcomes: map[blueprint.Outcome]bool{blueprint.Success: true, blueprint.Failure: true},
+	}
+	tree = u.tree(callee{tree, blueprint.KindTask})
+	s := &Simulation{script: script, world: ecs.NewWorld(), lastEnd: "a node ended"}
+	for name, part := range script.parts {
+		if u.events[name] {
+			s.events = append(s.events, name)
+		}
+		for _, take := range part.takes {
+			u.outcomes[take.outcome] = true
+		}
+	}
+	s.ai, s.agent = bttask.New(&s.world), s.world.NewEntity()
+	s.register(slices.Sorted(maps.Keys(u.outcomes)))
+
+	compiled, err := s.ai.Compile(tree)
+	if problems, failed := errors.AsType[blueprint.Problems](err); failed {
+		excuse(tree, problems)
+		compiled, err = s.ai.Compile(tree)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, s.ai.Start(s.agent, compiled)
+}
+
+// check returns the tree's errors, or else the nodes for which there can be no stand-in.
+func check(tree *blueprint.Tree) blueprint.Problems {
+	compiled, problems := program.Compile(tree, nil)
+	if problems != nil {
+		return problems
+	}
+	for i, info := range compiled.Info {
+		if info.Kind == blueprint.KindControl {
+			message := fmt.Sprintf("control node %q cannot be simulated: only the game knows what it does", info.Source.Name)
+			problems = append(problems, compiled.Problem(program.Index(i), message))
+		}
+	}
+	return problems
+}
+
+func (s *Simulation) register(outcomes []blueprint.Outcome) {
+	holds := func(_ bttask.Run, r *role) bool { return s.holds(r.Name) }
+	bttask.ConditionWith(s.ai, string(blueprint.KindCondition), holds)
+	bttask.Scope(s.ai, string(blueprint.KindScope), holds, func(bttask.Run, *role) {})
+	bttask.ScoreWith(s.ai, string(blueprint.KindScore), func(_ bttask.Run, r *role) float64 {
+		if s.holds(r.Name) {
+			return 1
+		}
+		return 0
+	})
+	bttask.ActionWith(s.ai, string(blueprint.KindAction), func(_ bttask.Run, r *role) bool {
+		s.did = append(s.did, r.Name)
+		return s.holds(r.Name)
+	})
+	bttask.Action(s.ai, deadEnd, func(bttask.Run) bool {
+		s.err = fmt.Errorf("in frame %d, %s, and its state has no edge for that", s.frame(), s.lastEnd)
+		return true
+	})
+	bttask.Task(s.ai, string(blueprint.KindTask), s.perform, bttask.Outcomes(outcomes...),
+		bttask.OnStart(func(_ bttask.Run, p *performance) { p.start = s.frame() }),
+		bttask.OnStop(func(_ bttask.Run, p *performance, end bttask.End) {
+			if !end.Interrupted() {
+				s.lastEnd = fmt.Sprintf("%q ended in %q", p.Name, end.Outcome)
+			}
+		}))
+}
+
+func (s *Simulation) frame() int { return int(s.ai.Frame()) }
+
+func (s *Simulation) holds(name string) bool {
+	return s.script.take(name, s.frame()).outcome != blueprint.Failure
+}
+
+func (s *Simulation) perform(tasks bttask.Running[performance]) {
+	for run, p := range tasks.All() {
+		if take := s.script.take(p.Name, p.start); s.frame()+1 >= p.start+take.frames {
+			run.End(take.outcome)
+		}
+	}
+}
+
+// Frames runs the tree until it ends or the script does. Check [Simulation.Err] afterwards.
+func (s *Simulation) Frames() iter.Seq[Entry] {
+	limit := s.script.Frames
+	if limit == 0 {
+		limit = DefaultFrames
+	}
+	return func(yield func(Entry) bool) {
+		for s.frame() < limit && s.err == nil {
+			if entry := s.step(); !yield(entry) || entry.Status != "running" {
+				return
+			}
+		}
+	}
+}
+
+// Err says why the run could not go on, if the script did not fit the tree.
+func (s *Simulation) Err() error { return s.err }
+
+func (s *Simulation) step() Entry {
+	entry := Entry{Frame: s.frame(), Running: []string{}, Status: "running"}
+	for _, event := range s.events {
+		if s.holds(event) {
+			s.ai.Raise(s.agent, event)
+		}
+	}
+	s.did = []string{}
+	s.ai.Update(&s.world)
+	entry.Did = s.did
+	for _, p := range bttask.Access[performance](s.ai).All() {
+		entry.Running = append(entry.Running, fmt.Sprintf("%s@%d", p.Name, p.start))
+	}
+	slices.Sort(entry.Running)
+	if outcome, ended := s.ai.Result(s.agent); ended {
+		entry.Status = string(outcome)
+	}
+	return entry
+}

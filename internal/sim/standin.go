@@ -1,0 +1,165 @@
+package sim
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/program"
+)
+
+// understudy copies trees with a stand-in wherever the game would be needed.
+// One stand-in of each kind plays every part, and is told which by a port.
+type understudy struct {
+	script Script
+	copies map[callee]*blueprint.Tree
+	// outcomes and events are those that the trees mention.
+	outcomes map[blueprint.Outcome]bool
+	events   map[string]bool
+}
+
+// callee is a tree, and what its leaves of unknown kind are where it is called.
+type callee struct {
+	tree   *blueprint.Tree
+	likely blueprint.Kind
+}
+
+func standIn(kind blueprint.Kind, name string, original *blueprint.Node) blueprint.Node {
+	return blueprint.Node{Kind: kind, Name: string(kind), ID: original.ID, Source: original.Source, Children: original.Children}.Set("name", name)
+}
+
+func (u *understudy) tree(c callee) *blueprint.Tree {
+	if original := c.tree; u.copies[c] == nil {
+		tree := &blueprint.Tree{Name: original.Name, Source: original.Source, Variables: slices.Clone(original.Variables)}
+		for i, v := range tree.Variables {
+			if !program.IsBuiltinType(v.Type) {
+				tree.Variables[i].Type = ""
+			}
+		}
+		u.copies[c] = tree
+		tree.Root = u.node(original.Root, c.likely)
+		declareKeys(tree)
+	}
+	return u.copies[c]
+}
+
+// node copies a node. A leaf of which nothing else is known is of kind likely.
+func (u *understudy) node(n blueprint.Node, likely blueprint.Kind) blueprint.Node {
+	n.Children = slices.Clone(n.Children)
+	for i, child := range n.Children {
+		n.Children[i] = u.node(child, likelyKind(n.Kind, i, likely))
+	}
+	name := scriptName(&n)
+	scripted := u.script.parts[name].kind
+	switch n.Kind {
+	case blueprint.KindLeaf, blueprint.KindTask, blueprint.KindCondition, blueprint.KindAction:
+		if n.Kind != blueprint.KindLeaf {
+			likely = n.Kind
+		}
+		if likely == blueprint.KindScore {
+			scripted = ""
+		}
+		return standIn(cmp.Or(scripted, likely), name, &n)
+	case blueprint.KindScope, blueprint.KindScore:
+		return standIn(n.Kind, name, &n)
+	case blueprint.KindCompare:
+		if scripted == blueprint.KindCondition {
+			return standIn(scripted, name, &n)
+		}
+	case blueprint.KindEvent:
+		u.events[name] = true
+	case blueprint.KindEdge:
+		if on := outcomeOf(n); on != "" && on != blueprint.AnyOutcome {
+			u.outcomes[on] = true
+		}
+	case blueprint.KindMachine:
+		completeMachine(&n)
+	case blueprint.KindSubtree:
+		n.Tree = u.tree(callee{n.Tree, likely})
+	}
+	return n
+}
+
+func likelyKind(parent blueprint.Kind, place int, above blueprint.Kind) blueprint.Kind {
+	switch parent {
+	case blueprint.KindScored:
+		if place == 0 {
+			return blueprint.KindScore
+		}
+	case blueprint.KindWhile, blueprint.KindReactiveIf, blueprint.KindWaitUntil, blueprint.KindEdge:
+		if place == 0 {
+			return blueprint.KindCondition
+		}
+	}
+	return above
+}
+
+// declareKeys turns the keys that name the game's components into variables, which start as zero.
+// Those of comparisons and assignments are left for [excuse].
+func declareKeys(tree *blueprint.Tree) {
+	declared := map[blueprint.Key]bool{}
+	for _, v := range tree.Variables {
+		declared[blueprint.Key(v.Name)] = true
+	}
+	for _, n := range tree.Walk() {
+		if n.Kind == blueprint.KindCompare || n.Kind == blueprint.KindAssign {
+			continue
+		}
+		for _, port := range slices.Sorted(maps.Keys(n.Ports)) {
+			if key, isKey := n.Ports[port].(blueprint.Key); isKey && !declared[key] {
+				declared[key] = true
+				tree.Variables = append(tree.Variables, blueprint.Variable{Name: string(key)})
+			}
+		}
+	}
+}
+
+// excuse makes conditions of the comparisons and assignments that did not
+// compile: the tree is sound, so they can only be missing the game's types.
+func excuse(tree *blueprint.Tree, problems blueprint.Problems) {
+	faulty := map[[2]string]bool{}
+	for _, p := range problems {
+		faulty[[2]string{p.Tree, p.Node}] = true
+	}
+	for _, tree := range tree.Trees() {
+		for id, n := range tree.Walk() {
+			if faulty[[2]string{tree.Name, id}] && (n.Kind == blueprint.KindCompare || n.Kind == blueprint.KindAssign) {
+				*n = standIn(blueprint.KindCondition, scriptName(n), n)
+			}
+		}
+	}
+}
+
+// deadEnd names the action, and its state, that an outcome without an edge leads to.
+const deadEnd = "\x00dead end"
+
+// completeMachine allows for not knowing which outcomes the game's tasks declare.
+// Where success has no edge, it goes the way of the first named outcome.
+func completeMachine(machine *blueprint.Node) {
+	takesSuccess := func(edge blueprint.Node) bool {
+		return len(edge.Children) == 0 && (outcomeOf(edge) == blueprint.Success || outcomeOf(edge) == blueprint.AnyOutcome)
+	}
+	takesNamed := func(edge blueprint.Node) bool {
+		return len(edge.Children) == 0 && outcomeOf(edge) != "" && outcomeOf(edge) != blueprint.Failure
+	}
+	for i, state := range machine.Children {
+		edges := slices.Concat(state.Children, machine.Children)
+		if named := slices.IndexFunc(edges, takesNamed); state.Kind == blueprint.KindState && named >= 0 && !slices.ContainsFunc(edges, takesSuccess) {
+			machine.Children[i].Children = append(state.Children, edges[named].WithID("").Set("on", string(blueprint.Success)))
+		}
+	}
+	machine.Children = append(machine.Children,
+		blueprint.State(deadEnd, blueprint.Sequence(blueprint.Leaf(deadEnd), blueprint.Idle())),
+		blueprint.On(blueprint.AnyOutcome, deadEnd))
+}
+
+// outcomeOf returns the outcome that an edge is for, and nothing for any other node.
+func outcomeOf(edge blueprint.Node) blueprint.Outcome {
+	if on, given := edge.Ports["on"]; given && edge.Kind == blueprint.KindEdge {
+		text, _ := program.Convert(on, reflect.TypeFor[string]()) // the tree is sound
+		return blueprint.Outcome(text.String())
+	}
+	return ""
+}
