@@ -14,7 +14,7 @@ type actor struct {
 }
 
 type load struct {
-	cargo [8]cargo[int]
+	_     [8]cargo[int]
 	label label
 }
 
@@ -22,6 +22,8 @@ type load struct {
 type troupe struct {
 	ledger
 	actors []actor
+	// tick runs the trees of a range of actors for a frame.
+	tick func(from, to int)
 }
 
 func (t *troupe) init(w workload, agents int) {
@@ -34,9 +36,25 @@ func (t *troupe) init(w workload, agents int) {
 	}
 }
 
-func (t *troupe) senseAlarms() {
+func (t *troupe) step() { t.stepRange(0, len(t.actors)) }
+
+func (t *troupe) stepRange(from, to int) {
 	if t.guarded {
-		sense(t.frame, len(t.actors), func(agent int, on bool) { t.actors[agent].alarmed = on })
+		sense(t.frame, to-from, func(agent int, on bool) { t.actors[from+agent].alarmed = on })
+	}
+	t.tick(from, to)
+	t.frame++
+}
+
+// warm takes a cacheful of actors at a time through all the frames. They have
+// nothing to do with each other, so that comes to the same in far less time.
+func (t *troupe) warm(frames int) {
+	first := t.frame
+	for from := 0; from < len(t.actors); from += guardPeriod {
+		t.frame = first
+		for range frames {
+			t.stepRange(from, min(from+guardPeriod, len(t.actors)))
+		}
 	}
 }
 

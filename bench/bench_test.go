@@ -18,7 +18,8 @@ func TestContendersDoTheSameWork(t *testing.T) {
 		var sums []uint64
 		for _, c := range contenders {
 			sim := c.make(w, agents)
-			steps(sim, frames)
+			warm(sim, frames/2)
+			steps(sim, frames/2)
 			sums = append(sums, sim.sum())
 			assert.Equal(t, sums[0], sim.sum(), "%s on %s", c.name, w.name)
 		}
@@ -69,7 +70,7 @@ func Benchmark(b *testing.B) {
 		for _, c := range contendersFor(cell.agents) {
 			b.Run(fmt.Sprintf("workload=%s/agents=%d/contender=%s", cell.workload, cell.agents, c.name), func(b *testing.B) {
 				sim := c.make(workloadNamed(cell.workload), cell.agents)
-				steps(sim, warmUp)
+				warm(sim, warmUp)
 				b.ReportAllocs()
 				for b.Loop() {
 					sim.step()

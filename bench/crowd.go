@@ -7,6 +7,8 @@ type crowd struct {
 	ledger
 	world    ecs.World
 	entities []ecs.Entity
+	// labels keeps the agents' strings alive, or hand-fsm's unguarded moves could crash the collector.
+	labels []label
 
 	position, velocity, shift, label ecs.ID
 	alarm                            []ecs.ID
@@ -41,7 +43,8 @@ func (c *crowd) spawn(agent int, more ...ecs.ID) ecs.Entity {
 		*(*shift)(c.world.Get(entity, c.shift)) = shiftOf(agent)
 	}
 	if c.wide {
-		*(*label)(c.world.Get(entity, c.label)) = labelOf(agent)
+		c.labels = append(c.labels, labelOf(agent))
+		*(*label)(c.world.Get(entity, c.label)) = c.labels[agent]
 	}
 	return entity
 }

@@ -19,17 +19,14 @@ func newGoBT(w workload, agents int) simulation {
 	for agent := range s.roots {
 		s.roots[agent] = s.build(&s.actors[agent])
 	}
-	return s
-}
-
-func (s *goBT) step() {
-	s.senseAlarms()
-	for _, root := range s.roots {
-		if _, err := root.Tick(); err != nil {
-			panic(err)
+	s.tick = func(from, to int) {
+		for _, root := range s.roots[from:to] {
+			if _, err := root.Tick(); err != nil {
+				panic(err)
+			}
 		}
 	}
-	s.frame++
+	return s
 }
 
 // errHalted unwinds a running branch. It is how a Memorize can be made to forget.

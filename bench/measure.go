@@ -45,40 +45,46 @@ type result struct {
 const (
 	// warmUp is about how many frames it takes to shuffle arche's storage, which doubles the cost in a large crowd.
 	warmUp = 100
-	rounds = 9
+	// checkedFrames follow the warm-up, and show how many frames fill a round.
+	checkedFrames = 2
+	rounds        = 11
+	// roundTime is long enough for a contender to get the caches back from the others.
+	roundTime = 60 * time.Millisecond
 )
 
 // measure runs the contenders in interleaved rounds, so that a slow spell of the
 // machine hits all alike, and reports the median round of each.
 func measure(w workload, agents int, field []contender) ([]result, error) {
-	results, sims := make([]result, len(field)), make([]simulation, len(field))
+	results, sims, frames := make([]result, len(field)), make([]simulation, len(field)), make([]int, len(field))
 	for i, c := range field {
 		before := liveHeap()
 		sims[i] = c.make(w, agents)
-		steps(sims[i], warmUp)
+		warm(sims[i], warmUp)
 		results[i] = result{Workload: w.name, Agents: agents, Contender: c.name, Bytes: (liveHeap() - before) / float64(agents)}
+
+		elapsed, _ := round(sims[i], checkedFrames)
+		const mostFrames = 1000
+		frames[i] = min(1+int(roundTime*checkedFrames/max(elapsed, 1)), mostFrames)
+		if results[i].Checksum = fmt.Sprintf("%016x", sims[i].sum()); results[i].Checksum != results[0].Checksum {
+			return nil, fmt.Errorf("%s: %s and %s did not do the same work", w.name, field[0].name, c.name)
+		}
 	}
-	frames := min(max(300_000/agents, 3), 30)
 	nanos, allocs := make([][]float64, len(field)), make([][]float64, len(field))
 	for range rounds {
 		for i, sim := range sims {
-			elapsed, allocated := round(sim, frames)
-			nanos[i] = append(nanos[i], float64(elapsed)/float64(frames*agents))
-			allocs[i] = append(allocs[i], float64(allocated)/float64(frames))
+			elapsed, allocated := round(sim, frames[i])
+			nanos[i] = append(nanos[i], float64(elapsed)/float64(frames[i]*agents))
+			allocs[i] = append(allocs[i], float64(allocated)/float64(frames[i]))
 		}
 	}
-	for i, sim := range sims {
+	for i := range results {
 		results[i].Nanos, results[i].Allocs = median(nanos[i]), median(allocs[i])
-		if results[i].Checksum = fmt.Sprintf("%016x", sim.sum()); results[i].Checksum != results[0].Checksum {
-			return nil, fmt.Errorf("%s: %s and %s did not do the same work", w.name, field[0].name, field[i].name)
-		}
 	}
 	return results, nil
 }
 
 func round(sim simulation, frames int) (elapsed time.Duration, allocated uint64) {
 	var before, after runtime.MemStats
-	sim.step() // the last contender has had the caches
 	runtime.ReadMemStats(&before)
 	start := time.Now()
 	steps(sim, frames)
@@ -88,6 +94,15 @@ func round(sim simulation, frames int) (elapsed time.Duration, allocated uint64)
 		runtime.GC() // or the next contender would pay for this one's garbage
 	}
 	return elapsed, after.Mallocs - before.Mallocs
+}
+
+// warm is [steps], by a contender's short cut if it has one.
+func warm(sim simulation, frames int) {
+	if quick, has := sim.(interface{ warm(frames int) }); has {
+		quick.warm(frames)
+	} else {
+		steps(sim, frames)
+	}
 }
 
 func steps(sim simulation, frames int) {

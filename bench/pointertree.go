@@ -26,15 +26,12 @@ func newPointerTree(w workload, agents int) simulation {
 	for agent := range s.roots {
 		s.roots[agent] = s.build()
 	}
-	return s
-}
-
-func (s *pointerTree) step() {
-	s.senseAlarms()
-	for agent, root := range s.roots {
-		root.tick(&s.ledger, &s.actors[agent])
+	s.tick = func(from, to int) {
+		for agent := from; agent < to; agent++ {
+			s.roots[agent].tick(&s.ledger, &s.actors[agent])
+		}
 	}
-	s.frame++
+	return s
 }
 
 func (s *pointerTree) build() node {

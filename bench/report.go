@@ -51,5 +51,11 @@ func printExtras(out, progress io.Writer) error {
 	patrol := workloadNamed("patrol")
 	fmt.Fprintln(progress, "patrol in two worlds")
 	fmt.Fprintf(out, "\npatrol, %d agents a world: two worlds on two goroutines do %.2f times the work of one.\n", agents, twoWorlds(patrol, agents))
-	return nil
+
+	fmt.Fprintln(progress, "patrol with the inspector")
+	cost, err := inspected(patrol, agents)
+	if err == nil {
+		fmt.Fprintf(out, "patrol, %d agents: with the inspector's population view open, it costs %.2f times as much.\n", agents, cost)
+	}
+	return err
 }

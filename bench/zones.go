@@ -8,7 +8,7 @@ import (
 // twoWorlds returns how many times the work of one world two worlds get through
 // in the same time, each on its own goroutine.
 func twoWorlds(w workload, agents int) float64 {
-	const frames = 30
+	const frames = 15
 	sims := []simulation{newArcheBT(w, agents), newArcheBT(w, agents)}
 	together := func(sims []simulation, frames int) float64 {
 		var group sync.WaitGroup
