@@ -18,7 +18,7 @@ import (
 // collector does not see, and can so free what is still in use.
 type Component[T any] struct {
 	changes *changes[T]
-	column  engine.Column
+	column  uint8
 }
 
 // changes holds the values of the orders that are queued.
@@ -40,7 +40,7 @@ func Access[T any](p *Plugin) Component[T] {
 }
 
 // ID returns the component's ID, for arche's own calls.
-func (c Component[T]) ID() ecs.ID { return c.column.ID }
+func (c Component[T]) ID() ecs.ID { return c.changes.id[0] }
 
 // Of returns the component of a run's agent, or nil if it has none.
 // It works alike whether the leaf runs on the agent or on a branch.
@@ -49,9 +49,12 @@ func (c Component[T]) Of(run Run) *T {
 }
 
 // find takes its slow path as a parameter because Go's inliner charges little for calling one.
-func (r Run) find(column engine.Column, size uintptr, slow func(*engine.View, int, engine.Column) unsafe.Pointer) unsafe.Pointer {
-	if start := r.view.Columns[column.Index]; start != nil {
+func (r Run) find(column uint8, size uintptr, slow func(*engine.View, int, uint8) unsafe.Pointer) unsafe.Pointer {
+	if start := r.view.Columns[column]; start != nil {
 		return unsafe.Add(start, uintptr(r.row)*size)
+	}
+	if list := r.view.Gathered[column]; list != nil {
+		return list[uint8(r.row)]
 	}
 	return slow(r.view, r.row, column)
 }

@@ -76,6 +76,9 @@ func (w *walker) seat(i int) {
 	} else if len(add)+len(remove) > 0 {
 		b.Moves.Move(l.runner, &has, add, remove)
 	}
+	if w.stations != nil {
+		w.stations[i] = engine.Station{Runner: l.runner, Run: l.run, Node: uint16(l.at)}
+	}
 	w.settle(l, blank)
 }
 
@@ -84,7 +87,6 @@ func (w *walker) hire(i int, components []ecs.ID) {
 	b, l, a := w.Engine, &w.lanes[i], w.Agent
 	l.runner = b.World.NewEntity(append(components, b.IDs.Branch)...)
 	if i > 0 {
-		*w.Tree.Runner(w.Memory, i) = l.runner
 		return
 	}
 	b.Extra(a).Root = l.runner
@@ -149,7 +151,7 @@ func (w *walker) startTask(l *lane, blank bool) {
 func (w *walker) dismiss(i int) {
 	b, l := w.Engine, &w.lanes[i]
 	if i > 0 {
-		*w.Tree.Runner(w.Memory, i) = ecs.Entity{}
+		w.stations[i] = engine.Station{}
 	}
 	if l.runner.IsZero() || !b.World.Alive(l.runner) {
 		return

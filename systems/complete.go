@@ -47,11 +47,11 @@ func (s *Complete) Update(*ecs.World) {
 // archetypes, which spares arche a swap.
 func (s *Complete) signalReported() {
 	b := s.b
-	s.arrange()
+	scattered := s.arrange()
 	for len(b.Reported) > 0 {
 		rest := max(0, len(b.Reported)-safe.TouchBatch)
 		batch := b.Reported[rest:]
-		if b.IsCrowded() {
+		if scattered {
 			s.readAhead(batch)
 		}
 		for i := len(batch) - 1; i >= 0; i-- {

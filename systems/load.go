@@ -13,9 +13,14 @@ import (
 // load reads the agent's cursors into the lanes, and sees off the tasks that have ended.
 func (w *walker) load() {
 	w.openNotebook()
-	lost := !w.loadLane(0, w.Engine.Root(w.Agent))
-	for i := 1; i < len(w.lanes); i++ {
-		lost = !w.loadLane(i, *w.Tree.Runner(w.Memory, i)) || lost
+	lost := w.stations == nil && !w.loadLane(0, w.Engine.Root(w.Agent))
+	for i := range w.stations {
+		if station := &w.stations[i]; station.Disturbed || station.Runner.IsZero() {
+			station.Disturbed = false
+			lost = !w.loadLane(i, station.Runner) || lost
+		} else {
+			w.lanes[i].stand(w.Tree, station.Runner, station.Node, station.Run)
+		}
 	}
 	w.loaded = true
 	for i := range w.lanes {
@@ -31,37 +36,40 @@ func (w *walker) load() {
 // loadLane reads one runner, and reports false if it or its cursor was removed by hand.
 func (w *walker) loadLane(i int, runner ecs.Entity) bool {
 	b, l := w.Engine, &w.lanes[i]
-	*l = lane{cursor: cursor{at: none}, owed: none, runner: runner}
-	if runner.IsZero() {
-		if i == 0 {
-			l.at = root // the first step
-		}
-		return true
-	}
 	tree := b.CursorOf(runner)
 	if tree == nil {
-		w.loadLost(i)
-		return false
+		*l = lane{cursor: cursor{at: none}, owed: none, runner: runner}
+		if !runner.IsZero() {
+			w.loadLost(i)
+		} else if i == 0 {
+			l.at = root // the first step
+		}
+		return runner.IsZero()
 	}
-	l.at, l.run = index(tree.Node), tree.Run
-	if l.run != 0 {
-		l.phase = waiting
-	}
-	l.task = w.Tree.TaskAt(tree.Node, tree.Run)
+	l.stand(w.Tree, runner, tree.Node, tree.Run)
 	signal := (*components.TaskTransition)(b.World.GetUnchecked(runner, b.IDs.Transition))
 	l.signalled = signal != nil
 	if l.task == nil {
 		return true
 	}
-	if b.World.HasUnchecked(runner, l.task.ID) {
-		l.owed = l.at
-	} else {
-		l.phase, l.result = ended, failure
+	if !b.World.HasUnchecked(runner, l.task.ID) {
+		l.phase, l.result, l.owed = ended, failure, none
 	}
 	if l.signalled && (signal.Run == 0 || signal.Run == l.run) {
 		l.phase, l.result = ended, signal.Outcome
 	}
 	return true
+}
+
+// stand sets a lane to a cursor at which nothing has happened.
+func (l *lane) stand(tree *engine.Tree, runner ecs.Entity, node uint16, run uint32) {
+	*l = lane{cursor: cursor{at: index(node)}, owed: none, run: run, runner: runner, task: tree.TaskAt(node, run)}
+	if run != 0 {
+		l.phase = waiting
+	}
+	if l.task != nil {
+		l.owed = l.at
+	}
 }
 
 // loadLost fails a lane whose place is unknown. If the entity is still there,

@@ -9,27 +9,29 @@ import (
 
 // Nothing in this file changes a result. It orders work for the processor's caches.
 
-// arrange sorts the reported results by agent. That is not worth it
-// when most of the tasks end together: those lie in order already.
-func (s *Complete) arrange() {
+// fewRunners is about as many as stay in a core's own cache.
+const fewRunners = 2000
+
+// arrange sorts the reported results by agent, and reports whether their rows lie
+// scattered in memory. When most of the tasks end together, they are in order already.
+func (s *Complete) arrange() (scattered bool) {
 	b := s.b
 	if len(b.Reported) > b.Expected.Tasks/2 {
-		return
+		return false
 	}
 	for _, result := range b.Reported {
 		s.sorter.Add(result.Agent.ID())
 	}
 	s.sorter.Sort(b.Reported)
+	return b.Expected.Anchors > fewRunners
 }
 
-// readAhead fetches the records and rows of the agents that are about to move.
+// readAhead fetches the records and rows of the runners that are about to move.
 func (s *Complete) readAhead(batch []engine.Result) {
 	var room [safe.TouchBatch]ecs.Entity
-	b, living := s.b, room[:0]
-	for _, result := range batch {
-		if b.Find(result.Agent) != nil && b.World.Alive(result.Agent) && b.World.HasUnchecked(result.Agent, b.IDs.Tree) {
-			living = append(living, result.Agent)
-		}
+	b, runners := s.b, room[:len(batch)]
+	for i, result := range batch {
+		runners[i] = b.LikelyRunner(result)
 	}
-	b.Moves.Touch(living)
+	b.Moves.Touch(runners)
 }

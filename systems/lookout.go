@@ -15,7 +15,7 @@ import (
 func (w *walker) skipQuiet(i int, todo, due uint64) (_ uint64, heard []engine.Test) {
 	b := w.Engine
 	world, agents, lookouts := b.World, b.Agents.Word(i), b.Lookouts.Word(i)
-	for ; todo != 0 && todo&-todo&due == 0; todo &= todo - 1 {
+	for ; todo&-todo&^due != 0; todo &= todo - 1 {
 		bit := bits.TrailingZeros64(todo) % 64
 		a, lookout := &agents[bit], lookouts[bit]
 		if lookout == nil {

@@ -105,7 +105,7 @@ func (s *Reap) inspect(a *engine.Agent) {
 	w.loadQuietly(b.Root(a))
 	for i := range w.lanes {
 		if w.lanes[i].phase == ended {
-			b.Due.Add(a.Entity.ID())
+			b.Disturb(a, b.Runner(a, i))
 		}
 	}
 	w.done()

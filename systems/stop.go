@@ -10,6 +10,9 @@ import (
 func (w *walker) stop(a *engine.Agent, hooks bool) {
 	w.turnTo(a)
 	if hooks {
+		for i := range w.stations {
+			w.stations[i].Disturbed = true // between frames, nothing has looked for transitions
+		}
 		w.load()
 		w.because(engine.ByOrder, none)
 		w.halt(root, w.lanes[0].cursor)
@@ -37,7 +40,7 @@ func (w *walker) loadQuietly(rootRunner ecs.Entity) {
 	w.noting, w.Engine.Probes.Stale = false, true
 	w.loadLane(0, rootRunner)
 	for i := 1; i < len(w.lanes); i++ {
-		w.loadLane(i, *w.Tree.Runner(w.Memory, i))
+		w.loadLane(i, w.stations[i].Runner)
 	}
 	w.loaded = true
 }

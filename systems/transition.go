@@ -59,9 +59,8 @@ func (w *walker) step() {
 func markSignalled(b *engine.Behaviours) {
 	query := b.World.Query(&b.Signalled)
 	for query.Next() {
-		agent := (*components.TaskTree)(query.Get(b.IDs.Tree)).Agent
-		if b.Find(agent) != nil {
-			b.Due.Add(agent.ID())
+		if a := b.Find((*components.TaskTree)(query.Get(b.IDs.Tree)).Agent); a != nil {
+			b.Disturb(a, query.Entity())
 		}
 	}
 }

@@ -29,6 +29,8 @@ type walker struct {
 	engine.Mind
 	nodes []program.Node
 	lanes []lane
+	// stations are those of the agent at hand.
+	stations []engine.Station
 	// loaded: the lanes are those of the agent at hand.
 	loaded bool
 
@@ -106,7 +108,7 @@ func (w *walker) turnTo(a *engine.Agent) {
 	before := w.Tree
 	w.Attend(a)
 	w.epoch++
-	w.loaded, w.events = false, 0
+	w.loaded, w.events, w.stations = false, 0, w.Tree.Stations(a)
 	if w.Tree != before {
 		w.fitTree()
 	}

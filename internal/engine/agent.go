@@ -172,13 +172,13 @@ func (b *Behaviours) StepOf(id uint32) time.Duration {
 
 // Root returns the runner of an agent's root lane, or zero if it has none yet.
 func (b *Behaviours) Root(a *Agent) ecs.Entity {
-	switch {
-	case !a.Is(Seated):
-		return ecs.Entity{}
-	case a.Is(Detached):
-		return b.Peek(a).Root
+	switch a.Flags & (Seated | Detached) {
+	case Seated:
+		return a.Entity
+	case Seated | Detached:
+		return b.extras.Find(a.Entity.ID()).Root
 	}
-	return a.Entity
+	return ecs.Entity{}
 }
 
 // Runner returns the runner of any lane of an agent, or zero.
@@ -186,8 +186,7 @@ func (b *Behaviours) Runner(a *Agent, lane int) ecs.Entity {
 	if lane == 0 {
 		return b.Root(a)
 	}
-	tree := b.Trees[a.Tree]
-	return *tree.Runner(tree.Memory(a), lane)
+	return b.Trees[a.Tree].Stations(a)[lane].Runner
 }
 
 // Cursors yields each of an agent's runners that still exists, with its cursor.
@@ -207,8 +206,8 @@ func (b *Behaviours) Cursors(a *Agent) iter.Seq2[ecs.Entity, *components.TaskTre
 
 // CursorOf returns the cursor on a runner, or nil if either is gone.
 func (b *Behaviours) CursorOf(runner ecs.Entity) *components.TaskTree {
-	if runner.IsZero() || !b.World.Alive(runner) {
-		return nil
+	if b.World.Alive(runner) { // which the zero entity never is
+		return (*components.TaskTree)(b.World.GetUnchecked(runner, b.IDs.Tree))
 	}
-	return (*components.TaskTree)(b.World.GetUnchecked(runner, b.IDs.Tree))
+	return nil
 }

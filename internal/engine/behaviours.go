@@ -212,10 +212,6 @@ func (b *Behaviours) Count(filter ecs.Filter) int {
 	return count
 }
 
-// IsCrowded reports whether the agents are too many for a core's own cache,
-// so that it pays to read their rows ahead.
-func (b *Behaviours) IsCrowded() bool { return b.Expected.Anchors > 30_000 }
-
 // CountAnchors counts in the world what [Stock.Anchors] expects.
 func (b *Behaviours) CountAnchors() int { return b.Count(&b.Runners) + b.Count(&b.detached) }
 

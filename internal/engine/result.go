@@ -54,17 +54,25 @@ func (in *Inbox) Peek() []Letter {
 
 // RunnerOf returns the runner that is still on a result's run, with its cursor, or nil.
 func (b *Behaviours) RunnerOf(result Result) (ecs.Entity, *components.TaskTree) {
-	a := b.Find(result.Agent)
-	if a == nil || !a.Is(Seated) || result.Run == 0 {
-		return ecs.Entity{}, nil
-	}
-	for lane := range b.Trees[a.Tree].Lanes {
-		runner := b.Runner(a, lane)
-		if cursor := b.CursorOf(runner); cursor != nil && cursor.Run == result.Run {
-			return runner, cursor
-		}
+	runner := b.LikelyRunner(result)
+	if cursor := b.CursorOf(runner); cursor != nil && cursor.Run == result.Run {
+		return runner, cursor
 	}
 	return ecs.Entity{}, nil
+}
+
+// LikelyRunner returns the only runner that can be on a result's run, or zero. It reads no entity.
+func (b *Behaviours) LikelyRunner(result Result) ecs.Entity {
+	a := b.Find(result.Agent)
+	if a == nil || !a.Is(Seated) || result.Run == 0 {
+		return ecs.Entity{}
+	}
+	for _, station := range b.Trees[a.Tree].Stations(a) {
+		if station.Run == result.Run {
+			return station.Runner
+		}
+	}
+	return b.Root(a)
 }
 
 // SignalOf returns the transition on a runner, unless there is none or it is for an earlier run.

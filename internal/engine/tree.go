@@ -21,7 +21,7 @@ type Tree struct {
 	Blueprint *blueprint.Tree
 	Index     uint16
 	// Rows is nil if the agents of this tree remember nothing. A row holds the
-	// words of node memory, the branches' runners, the variables, and the data
+	// words of node memory, the lanes' stations, the variables, and the data
 	// of scopes and control nodes.
 	Rows *store.Rows
 	// Tallies are parallel to the nodes while a census is taken.
@@ -31,7 +31,7 @@ type Tree struct {
 
 	// components are the IDs of the catalogue's components.
 	components []ecs.ID
-	runners    uintptr
+	stations   uintptr
 }
 
 // Link is what a node needs of the world and of Go's types.
@@ -138,7 +138,7 @@ func (t *Tree) layOutMemory() {
 	}
 	add(reflect.ArrayOf(int(t.Words), reflect.TypeFor[int64]()), new(uintptr))
 	if len(t.Lanes) > 1 {
-		add(reflect.ArrayOf(len(t.Lanes)-1, reflect.TypeFor[ecs.Entity]()), &t.runners)
+		add(reflect.ArrayOf(len(t.Lanes), reflect.TypeFor[Station]()), &t.stations)
 	}
 	for _, v := range t.Variables {
 		add(v.Type, &v.Offset)
@@ -177,11 +177,6 @@ func (t *Tree) Memory(a *Agent) unsafe.Pointer {
 		return nil
 	}
 	return t.Rows.At(a.Row)
-}
-
-// Runner returns where a row keeps the runner of a lane other than the root.
-func (t *Tree) Runner(memory unsafe.Pointer, lane int) *ecs.Entity {
-	return (*ecs.Entity)(unsafe.Add(memory, t.runners+uintptr(lane-1)*unsafe.Sizeof(ecs.Entity{})))
 }
 
 // Variable returns a variable in a row.

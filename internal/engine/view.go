@@ -30,11 +30,13 @@ type View struct {
 	// orphans: some agents have been removed since Reap, so their branches must be
 	// left out. It is worked out at the first branch.
 	orphans, counted bool
-	// filled lists the first so many columns that are set.
-	fills  uint8
-	filled [256]uint8
-	// Columns holds the start of each agent component's column, once asked for.
+	// filled lists the components that are set below. Each is set when it is first asked for.
+	filled []uint8
+	// Columns holds the start of each component's column, if the rows are the agents.
 	Columns [256]unsafe.Pointer
+	// Gathered holds each component of the agents of a stretch of branches.
+	Gathered [256]*Gathering
+	spare    []*Gathering
 }
 
 // Views lends views to task systems. There are several only if loops are nested.
@@ -44,20 +46,6 @@ type Views struct {
 	// Used says that the current task system has begun one.
 	Used  bool
 	views []*View
-}
-
-// Column is a component and its index in [View.Columns].
-type Column struct {
-	ID    ecs.ID
-	Index uint8
-}
-
-// Column returns the column for a component.
-func (b *Behaviours) Column(id ecs.ID) Column {
-	if !slices.Contains(b.columns, id) {
-		b.columns = append(b.columns, id)
-	}
-	return Column{id, uint8(slices.Index(b.columns, id))}
 }
 
 // Open starts a pass over the runners of a task.
@@ -99,19 +87,24 @@ func (v *View) Close() {
 func (v *View) Next() bool {
 	b := v.Engine
 	for v.To < v.length || v.nextArchetype() {
+		end := v.length
+		if !v.direct {
+			end = min(end, v.To+len(Gathering{}))
+			v.forgetColumns()
+		}
 		v.From, v.Delta = v.To, b.Clock.Seconds
 		if !v.orphans && len(b.Resting)+len(b.Paced) == 0 {
-			v.To = v.length
+			v.To = end
 			return true
 		}
-		for v.From < v.length && !v.thinks(v.From) {
+		for v.From < end && !v.thinks(v.From) {
 			v.From++
 		}
-		if v.To = v.From; v.From == v.length {
+		if v.To = v.From; v.From == end {
 			continue
 		}
 		v.Delta = b.DeltaOf(v.Cursor(v.From).Agent.ID())
-		for v.To++; v.To < v.length && v.thinks(v.To) && b.DeltaOf(v.Cursor(v.To).Agent.ID()) == v.Delta; {
+		for v.To++; v.To < end && v.thinks(v.To) && b.DeltaOf(v.Cursor(v.To).Agent.ID()) == v.Delta; {
 			v.To++
 		}
 		return true
@@ -125,10 +118,7 @@ func (v *View) thinks(row int) bool {
 }
 
 func (v *View) nextArchetype() bool {
-	for _, column := range v.filled[:v.fills] {
-		v.Columns[column] = nil
-	}
-	v.fills = 0
+	v.forgetColumns()
 	if v.open = v.query.Step(max(v.length, 1)); !v.open {
 		return false
 	}
@@ -149,19 +139,4 @@ func (v *View) nextArchetype() bool {
 // Cursor returns the cursor in a row.
 func (v *View) Cursor(row int) *components.TaskTree {
 	return (*components.TaskTree)(unsafe.Add(unsafe.Pointer(v.cursors), uintptr(row)*unsafe.Sizeof(components.TaskTree{})))
-}
-
-// Find returns a component of a row's agent, or nil.
-// If the rows are the agents, it notes the column for the rows that follow.
-func (v *View) Find(row int, c Column) unsafe.Pointer {
-	agent := v.Cursor(row).Agent
-	if v.direct {
-		if start := v.query.Get(c.ID); start != nil {
-			v.Columns[c.Index], v.filled[v.fills] = start, c.Index
-			v.fills++
-		}
-	} else if !v.world.Alive(agent) {
-		return nil
-	}
-	return v.world.GetUnchecked(agent, c.ID)
 }

@@ -104,17 +104,19 @@ func (m *Mover) lastBeside(entity ecs.Entity, s *shape) ecs.Entity {
 	return last
 }
 
-// Touch reads the rows of some living entities, just to get them into the cache.
+// Touch reads the rows of some entities, if they are alive, just to get them into the cache.
 // These reads do not depend on one another, so their misses overlap; those of a move cannot.
 func (m *Mover) Touch(entities []ecs.Entity) {
 	var sum byte
-	var shapes [TouchBatch]*shape
+	var columns [TouchBatch][]ecs.ID
 	for i, entity := range entities {
-		mask := m.world.Mask(entity)
-		shapes[i] = m.shapeOf(&mask)
+		if m.world.Alive(entity) {
+			mask := m.world.Mask(entity)
+			columns[i] = m.shapeOf(&mask).columns
+		}
 	}
 	for i, entity := range entities {
-		for _, id := range shapes[i].columns {
+		for _, id := range columns[i] {
 			sum += *(*byte)(m.world.GetUnchecked(entity, id))
 		}
 	}

@@ -33,12 +33,12 @@ type pointer struct {
 type shapes struct {
 	all map[ecs.Mask]*shape
 	// recent is a cache in front of the map, which costs as much as a small move.
-	recent [256]*shape
+	recent [1024]*shape
 }
 
 func (m *Mover) shapeOf(mask *ecs.Mask) *shape {
 	// A mask starts with a word of bits, with or without arche's tag "tiny".
-	slot := &m.shapes.recent[*(*uint64)(unsafe.Pointer(mask))*0x9e3779b97f4a7c15>>56]
+	slot := &m.shapes.recent[*(*uint64)(unsafe.Pointer(mask))*0x9e3779b97f4a7c15>>54]
 	if s := *slot; s != nil && s.mask.Contains(mask) && mask.Contains(&s.mask) {
 		return s
 	}

@@ -107,7 +107,7 @@ func (c *camera) capture(a *engine.Agent, root ecs.Entity) *agent {
 	c.inside = append(c.inside[:0], make([]bool, len(c.Tree.Nodes))...)
 	c.captureRunner(saved, root, 0)
 	for lane := 1; lane < len(c.Tree.Lanes); lane++ {
-		c.captureRunner(saved, *c.Tree.Runner(c.Memory, lane), lane)
+		c.captureRunner(saved, b.Runner(a, lane), lane)
 	}
 	if c.Memory != nil {
 		c.captureMemory(saved)

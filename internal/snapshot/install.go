@@ -36,10 +36,12 @@ func (p *plan) install(m *engine.Mind) {
 
 	var root ecs.Entity
 	for i, s := range p.seats {
-		if runner := p.installSeat(m, s); i == 0 {
+		runner := p.installSeat(m, s)
+		if i == 0 {
 			root, a.Flags = runner, a.Flags|engine.Seated
-		} else if s.at != none {
-			*m.Tree.Runner(m.Memory, int(m.Tree.Nodes[s.at].Lane)) = runner
+		}
+		if stations := m.Tree.Stations(a); stations != nil && s.at != none {
+			stations[m.Tree.Nodes[s.at].Lane] = s.station(runner)
 		}
 	}
 	if p.Detached && len(p.seats) > 0 {
@@ -175,6 +177,14 @@ func (p *plan) installSeat(m *engine.Mind, s *seat) ecs.Entity {
 		p.report(s)
 	}
 	return entity
+}
+
+func (s *seat) station(runner ecs.Entity) engine.Station {
+	station := engine.Station{Runner: runner, Node: uint16(s.at), Disturbed: s.Lost}
+	if s.kept {
+		station.Run, station.Disturbed = s.Run, s.Lost || s.task != nil && !s.data.IsValid()
+	}
+	return station
 }
 
 func (p *plan) report(s *seat) {
