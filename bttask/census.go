@@ -22,7 +22,8 @@ type NodeCount struct {
 	// Succeeded includes named outcomes.
 	Succeeded, Failed, Interrupted int
 	// Total is the time that all agents together have spent in the node.
-	// Mean is that for each run that is over, or 0 if none is.
+	// Mean is Total divided by the runs that are over, or 0 if none is. That takes no
+	// memory for each agent, and reads high until most runs are over.
 	Total, Mean time.Duration
 }
 

@@ -20,6 +20,12 @@ export const endings = /** @type {const} */ (['succeeded', 'failed', 'interrupte
 /** @param {Count} count */
 export const runsOf = (count) => count.succeeded + count.failed + count.interrupted;
 
+/**
+ * The mean includes the time of runs that are not over, so it is left out until those are the fewer.
+ * @param {Count} count
+ */
+export const meanOf = (count) => (runsOf(count) > count.inside ? duration(count.mean) : '');
+
 /** @param {Step} step */
 export function toneOf({ event, outcome }) {
   if (event !== 'ended') return event;

@@ -7,7 +7,7 @@ import { pathOf } from '../canvas/link.js';
 import { byID, fill, html, refill, svg } from '../dom.js';
 import { isEdge } from '../model/tree.js';
 import { on, state } from '../state.js';
-import { duration, endings, runsOf, short, toneOf } from './format.js';
+import { endings, meanOf, runsOf, short, toneOf } from './format.js';
 import { activeNow, live, liveID } from './live.js';
 import { activeThen } from './timeline.js';
 
@@ -23,9 +23,9 @@ function drawGauge(gauge, box, count) {
   }
   const runs = count ? runsOf(count) : 0;
   const [left, right] = [8, Math.min(box.w, 160) - 8];
-  const length = right - left - 42;
+  const length = right - left - 46;
   const widths = endings.map((ending) => (count && runs > 0 ? Math.ceil((count[ending] / runs) * length * 2) / 2 : 0));
-  const mean = count && runs > 0 ? duration(count.mean) : '';
+  const mean = count ? meanOf(count) : '';
   refill(gauge, [widths, mean], () => [
     svg('rect', { x: left, y: -2, width: length, height: 4, rx: 1 }),
     ...widths.map((width, i) =>

@@ -3,7 +3,7 @@
 /** @import { Breakpoint, Count } from '../types.js' */
 import { byID, fill, html, refill } from '../dom.js';
 import { announce, on, state } from '../state.js';
-import { duration, endings, runsOf, whole } from './format.js';
+import { endings, meanOf, runsOf, whole } from './format.js';
 import { live, liveID, revealLive, selectAgent, titleOf } from './live.js';
 
 const figures = html('div', { class: 'figures' });
@@ -37,7 +37,7 @@ function figuresOf(count) {
         runs > 0 ? `${Math.round((100 * count[ending]) / runs)}%` : '',
       ),
     ),
-    ...line(html('span', {}, 'mean duration'), runs > 0 ? duration(count.mean) : '–'),
+    ...line(html('span', {}, 'mean duration'), meanOf(count) || '–'),
   ];
 }
 
