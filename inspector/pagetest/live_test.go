@@ -19,10 +19,17 @@ const (
 	isPaused = `document.body.classList.contains('paused')`
 )
 
+// visitGame waits for the first news too, which brings the arena and so moves the form.
+func visitGame(t *testing.T, url string) *page {
+	p := visit(t, url)
+	p.await(`!$('#arena').hidden && $('[data-count]')`)
+	return p
+}
+
 func TestEditARunningExample(t *testing.T) {
 	program := build(t, "examples/sailor")
 	url, stop := start(t, program, "-serve", ":0", "-agents", "30")
-	p := visit(t, url)
+	p := visitGame(t, url)
 	p.await(`inside('Until failure') > 0`)
 
 	// Every ship that sails or hunts is to lie idle instead.
@@ -51,7 +58,7 @@ func TestSaveTheFileOfARunningExample(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "guard.json")
 	require.NoError(t, os.WriteFile(path, before, 0o644))
 	url, _ := start(t, build(t, "examples/guard"), "-serve", ":0", "-agents", "9", "-watch", path)
-	p := visit(t, url)
+	p := visitGame(t, url)
 
 	p.click(card("TargetWithin"))
 	p.fill("range", "999")
@@ -69,7 +76,7 @@ func TestSaveTheFileOfARunningExample(t *testing.T) {
 
 func TestHitABreakpointAndStep(t *testing.T) {
 	url, _ := start(t, build(t, "examples/sailor"), "-serve", ":0", "-agents", "200")
-	p := visit(t, url)
+	p := visitGame(t, url)
 	p.click(card("Random"))
 	p.click(named("break any"))
 	p.await(isPaused)
