@@ -18,29 +18,36 @@ func (w *walker) commit(result code) {
 			w.Engine.Due.Add(w.Cursor.Agent.ID())
 			break
 		}
-		switch l := &w.lanes[i]; {
+		l := &w.lanes[i]
+		switch {
 		case l.at == none:
 			w.dismiss(i)
+			continue
 		case l.moved:
-			w.seat(i)
+			w.seat(i, l)
 		case l.signalled && w.Engine.World.Alive(l.runner): // a result for an earlier run, or for no task
 			w.strip(l.runner, w.Engine.IDs.Transition)
 		}
+		if l.phase == pending {
+			w.Engine.Due.Add(w.Cursor.Agent.ID())
+		}
 	}
-	w.schedule()
+	if w.Tree.Watchful {
+		w.schedule()
+	}
 	w.loaded = false
 	w.closeNotebook()
 }
 
 // seat gives a lane's runner its new cursor and task, in one move. It goes by
 // what the entity has, since user code may have been at it too.
-func (w *walker) seat(i int) {
-	b, l := w.Engine, &w.lanes[i]
+func (w *walker) seat(i int, l *lane) {
+	b := w.Engine
 	if i == 0 && !w.Agent.Is(engine.Detached) {
 		l.runner = w.Cursor.Agent
 	}
 	var has ecs.Mask
-	exists := !l.runner.IsZero() && b.World.Alive(l.runner)
+	exists := b.World.Alive(l.runner) // which the zero entity never is
 	if exists {
 		has = b.World.Mask(l.runner)
 	}
@@ -99,11 +106,16 @@ func (w *walker) hire(i int, components []ecs.ID) {
 // settle fills in the components that a runner has just been given.
 func (w *walker) settle(l *lane, blank bool) {
 	b, a := w.Engine, w.Agent
-	if a.Flags |= engine.Seated; l.runner == a.Entity {
-		if a.Flags &^= engine.HasTask; l.task != nil {
-			a.Flags |= engine.HasTask
+	flags := a.Flags | engine.Seated
+	if l.runner == a.Entity {
+		if flags &^= engine.HasTask; l.task != nil {
+			flags |= engine.HasTask
+		}
+		if w.stations == nil {
+			flags |= engine.Sole
 		}
 	}
+	a.Flags = flags
 	cursor := b.CursorOf(l.runner)
 	if cursor == nil {
 		return // a listener has removed it
@@ -164,24 +176,17 @@ func (w *walker) dismiss(i int) {
 	l.runner, l.task = ecs.Entity{}, nil
 }
 
-// schedule says when the agent is to be stepped next, if no task ends before.
+// schedule says when guards and timers are to have the agent stepped next.
 func (w *walker) schedule() {
 	b, id := w.Engine, w.Cursor.Agent.ID()
 	guarded, alarm := false, engine.Never
 	for i := range w.lanes {
-		switch l := &w.lanes[i]; {
-		case l.at == none || l.phase == ended:
-		case l.phase == pending:
-			b.Due.Add(id)
-		case w.Tree.Watchful:
+		if l := &w.lanes[i]; l.at != none && l.phase == waiting {
 			guarded = guarded || w.nodes[l.at].Guarded
 			for _, word := range w.nodes[l.at].Timers {
 				alarm = min(alarm, *w.Time(word))
 			}
 		}
-	}
-	if !w.Tree.Watchful {
-		return
 	}
 	if guarded {
 		b.Guarded.Add(id)

@@ -24,15 +24,13 @@ func deliverEvents(b *engine.Behaviours) {
 }
 
 func (w *walker) takeEvents() {
-	if len(w.Tree.Events) > 0 {
-		w.events, w.eventsRead, w.heldOff = w.Engine.Peek(w.Agent).Events, 0, false
-	}
+	w.events, w.eventsRead, w.heldOff = w.Engine.Peek(w.Agent).Events, 0, false
 }
 
 // keepEvents uses up the events of this think. If guards were held off, those
 // that no node asked for are kept, since they may be for those guards.
 func (w *walker) keepEvents() {
-	if w.events == 0 || !w.Alive() {
+	if !w.Alive() {
 		return
 	}
 	var kept uint64

@@ -13,24 +13,35 @@ import (
 // load reads the agent's cursors into the lanes, and sees off the tasks that have ended.
 func (w *walker) load() {
 	w.openNotebook()
-	lost := w.stations == nil && !w.loadLane(0, w.Engine.Root(w.Agent))
+	var whole bool
+	if w.stations == nil {
+		whole = w.loadLane(0, w.Engine.Root(w.Agent))
+	} else {
+		whole = w.loadStations()
+	}
+	w.loaded = true
+	for i, lanes := 0, w.lanes; i < len(lanes); i++ {
+		if l := &lanes[i]; l.phase == ended && l.task != nil {
+			w.finish(l)
+		}
+	}
+	if !whole {
+		w.haltLost()
+	}
+}
+
+// loadStations is [walker.loadLane] for every lane. It reads only the runners that were disturbed.
+func (w *walker) loadStations() (whole bool) {
+	whole = true
 	for i := range w.stations {
 		if station := &w.stations[i]; station.Disturbed || station.Runner.IsZero() {
 			station.Disturbed = false
-			lost = !w.loadLane(i, station.Runner) || lost
+			whole = w.loadLane(i, station.Runner) && whole
 		} else {
 			w.lanes[i].stand(w.Tree, station.Runner, station.Node, station.Run)
 		}
 	}
-	w.loaded = true
-	for i := range w.lanes {
-		if l := &w.lanes[i]; l.phase == ended && l.task != nil {
-			w.finish(l)
-		}
-	}
-	if lost {
-		w.haltLost()
-	}
+	return whole
 }
 
 // loadLane reads one runner, and reports false if it or its cursor was removed by hand.
@@ -63,7 +74,9 @@ func (w *walker) loadLane(i int, runner ecs.Entity) bool {
 
 // stand sets a lane to a cursor at which nothing has happened.
 func (l *lane) stand(tree *engine.Tree, runner ecs.Entity, node uint16, run uint32) {
-	*l = lane{cursor: cursor{at: index(node)}, owed: none, run: run, runner: runner, task: tree.TaskAt(node, run)}
+	// Field by field: Go would build a literal this big on the stack, and stall on copying it.
+	l.at, l.result, l.phase, l.moved, l.signalled = index(node), success, pending, false, false
+	l.owed, l.run, l.runner, l.task = none, run, runner, tree.TaskAt(node, run)
 	if run != 0 {
 		l.phase = waiting
 	}

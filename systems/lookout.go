@@ -28,7 +28,8 @@ func (w *walker) skipQuiet(i int, todo, due uint64) (_ uint64, heard []engine.Te
 		}
 		for k := range lookout.Tests {
 			var answer bool
-			switch test := &lookout.Tests[k]; {
+			test := &lookout.Tests[k]
+			switch {
 			case !world.Alive(a.Entity):
 				return todo, nil
 			case test.IsPresence:
@@ -39,7 +40,7 @@ func (w *walker) skipQuiet(i int, todo, due uint64) (_ uint64, heard []engine.Te
 			default:
 				answer = w.ask(test.Node)
 			}
-			if answer != lookout.Tests[k].Want {
+			if answer != test.Want {
 				return todo, lookout.Tests[:k+1]
 			}
 		}

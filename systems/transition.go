@@ -49,9 +49,13 @@ func (w *walker) step() {
 	w.load()
 	// Move the cursors. This calls instant leaves, and touches no entity.
 	w.takeEvents()
-	w.resumeShields()
+	if len(w.nodes[root].Shields) > 0 {
+		w.resumeShields()
+	}
 	result := w.resume(&w.lanes[0], root)
-	w.keepEvents()
+	if w.events != 0 {
+		w.keepEvents()
+	}
 	// Make one exchange for each runner whose task changed, and start the new tasks.
 	w.commit(result)
 }

@@ -31,6 +31,8 @@ const (
 	HasTree Flags = 1 << iota
 	// Seated: it has been stepped, so it has a root runner.
 	Seated
+	// Sole: its own entity is its only runner. This is a short cut, and need not be set.
+	Sole
 	// HasTask: its own entity holds a task.
 	HasTask
 	Ended

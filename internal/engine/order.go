@@ -88,7 +88,7 @@ func (b *Behaviours) Retire(a *Agent) {
 	if rows := b.Trees[a.Tree].Rows; rows != nil {
 		rows.Free(a.Row)
 	}
-	a.Flags &^= HasTree | Seated | HasTask | Ended | Detached
+	a.Flags &^= HasTree | Seated | Sole | HasTask | Ended | Detached
 	if b.Find(a.Entity) != a {
 		return // a copy: the ID is another agent's by now
 	}

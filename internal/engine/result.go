@@ -64,8 +64,11 @@ func (b *Behaviours) RunnerOf(result Result) (ecs.Entity, *components.TaskTree) 
 // LikelyRunner returns the only runner that can be on a result's run, or zero. It reads no entity.
 func (b *Behaviours) LikelyRunner(result Result) ecs.Entity {
 	a := b.Find(result.Agent)
-	if a == nil || !a.Is(Seated) || result.Run == 0 {
+	switch {
+	case a == nil || !a.Is(Seated) || result.Run == 0:
 		return ecs.Entity{}
+	case a.Is(Sole):
+		return result.Agent
 	}
 	for _, station := range b.Trees[a.Tree].Stations(a) {
 		if station.Run == result.Run {

@@ -29,7 +29,7 @@ func (t *Tree) Stations(a *Agent) []Station {
 // Disturb makes an agent due, for something that has happened to one of its runners.
 func (b *Behaviours) Disturb(a *Agent, runner ecs.Entity) {
 	b.Due.Add(a.Entity.ID())
-	if !a.Is(Seated) {
+	if a.Flags&(Seated|Sole) != Seated {
 		return
 	}
 	stations := b.Trees[a.Tree].Stations(a)

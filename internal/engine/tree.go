@@ -32,6 +32,8 @@ type Tree struct {
 	// components are the IDs of the catalogue's components.
 	components []ecs.ID
 	stations   uintptr
+	// tasks are parallel to the nodes, and nil for those that are not tasks.
+	tasks []*Leaf
 }
 
 // Link is what a node needs of the world and of Go's types.
@@ -68,7 +70,7 @@ func (b *Behaviours) Compile(source *blueprint.Tree) (*Tree, error) {
 	if problems != nil {
 		return nil, problems
 	}
-	t := &Tree{Program: p, Blueprint: source, Links: make([]Link, len(p.Nodes)), components: ids}
+	t := &Tree{Program: p, Blueprint: source, Links: make([]Link, len(p.Nodes)), components: ids, tasks: make([]*Leaf, len(p.Nodes))}
 	for i := range p.Nodes {
 		n, link := &p.Nodes[i], &t.Links[i]
 		t.Watchful = t.Watchful || n.Guarded || len(n.Timers) > 0
@@ -81,6 +83,9 @@ func (b *Behaviours) Compile(source *blueprint.Tree) (*Tree, error) {
 			link.Init = value.Cloner(n.Args[0].Key.Type)
 		case n.Leaf >= 0 && n.Op != program.OpEvent:
 			link.connect(b.Leaves[n.Leaf], n.Args)
+		}
+		if n.Op == program.OpTask {
+			t.tasks[i] = link.Leaf
 		}
 	}
 	t.linkLookouts()
@@ -186,8 +191,8 @@ func (t *Tree) Variable(memory unsafe.Pointer, v *program.Variable) reflect.Valu
 
 // TaskAt returns the task that a cursor stands on and has started, or nil.
 func (t *Tree) TaskAt(node uint16, run uint32) *Leaf {
-	if run == 0 || t.Nodes[node].Op != program.OpTask {
+	if run == 0 {
 		return nil
 	}
-	return t.Links[node].Leaf
+	return t.tasks[node]
 }
