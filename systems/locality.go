@@ -5,12 +5,18 @@ import (
 
 	"github.com/archebt/arche-bt/internal/engine"
 	"github.com/archebt/arche-bt/internal/safe"
+	"github.com/archebt/arche-bt/internal/store"
 )
 
 // Nothing in this file changes a result. It orders work for the processor's caches.
 
-// fewRunners is about as many as stay in a core's own cache.
-const fewRunners = 2000
+const (
+	// fewRunners is about as many as stay in a core's own cache. With manyRunners,
+	// not even those that Complete has just moved are still there for Transition.
+	fewRunners, manyRunners = 2000, 50_000
+	// wordsAhead is the length of bitmap that Transition reads ahead at a time.
+	wordsAhead = 32
+)
 
 // arrange sorts the reported results by agent, and reports whether their rows lie
 // scattered in memory. When most of the tasks end together, they are in order already.
@@ -34,4 +40,21 @@ func (s *Complete) readAhead(batch []engine.Result) {
 		runners[i] = b.LikelyRunner(result)
 	}
 	b.Moves.Touch(runners)
+}
+
+// readAhead fetches what a step reads first of the agents that are due, from a word of the bitmap on.
+func (s *Transition) readAhead(from int) {
+	var room [256]uint32
+	b, ids, touched := s.w.Engine, room[:0], false
+	for i := from; i < from+wordsAhead; i++ {
+		for due := b.Due.Word(i); due != 0 && len(ids) < len(room); due &= due - 1 {
+			ids = append(ids, store.Lowest(i, due))
+		}
+	}
+	for _, id := range ids {
+		if agent := b.Agents.Find(id).Entity; b.World.Alive(agent) {
+			touched = touched != b.World.HasUnchecked(agent, b.IDs.Tree)
+		}
+	}
+	s.touched = touched
 }

@@ -10,7 +10,11 @@ import (
 
 // Transition steps each agent that is due, alert or has a TaskTransition:
 // once, and in the order of their entity IDs.
-type Transition struct{ w walker }
+type Transition struct {
+	w walker
+	// touched takes what is read ahead, so that the reads are not optimised away.
+	touched bool
+}
 
 // Initialize finds the plugin's resource.
 func (s *Transition) Initialize(world *ecs.World) { s.w.Init(resource(world)) }
@@ -23,6 +27,9 @@ func (s *Transition) Update(*ecs.World) {
 	deliverEvents(b)
 
 	for i := range max(len(b.Due), len(b.Alert)) {
+		if i%wordsAhead == 0 && b.Expected.Anchors > manyRunners {
+			s.readAhead(i)
+		}
 		due := b.Due.Word(i)
 		for todo := (due | b.Alert.Word(i)) &^ b.Resting.Word(i); todo != 0; todo &= todo - 1 {
 			var heard []engine.Test
