@@ -95,10 +95,19 @@ func (p *page) awaitText(selector, text string) {
 	p.await(fmt.Sprintf(`$(%q).textContent.includes(%q)`, selector, text))
 }
 
+// settle waits until nothing will move: the list of problems changes the canvas's size, and the drawing follows a frame later.
+func (p *page) settle() {
+	p.t.Helper()
+	p.await(`!$('#problems[aria-busy]')`)
+	p.eval(`window.painted = false; requestAnimationFrame(() => requestAnimationFrame(() => { painted = true })); 0`)
+	p.await(`painted`)
+}
+
 // point finds a place in an element, by fractions of its width and height.
 func (p *page) point(element string, across, down float64) (x, y float64) {
 	p.t.Helper()
 	p.await(element)
+	p.settle()
 	var r struct{ X, Y, Width, Height float64 }
 	p.decode(fmt.Sprintf(`(%[1]s).closest('#canvas') || (%[1]s).scrollIntoView({block: 'nearest'}), (%[1]s).getBoundingClientRect().toJSON()`, element), &r)
 	return r.X + across*r.Width, r.Y + down*r.Height
