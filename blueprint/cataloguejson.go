@@ -6,7 +6,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 
 	"github.com/archebt/arche-bt/internal/jsonfile"
 	"github.com/archebt/arche-bt/internal/shape"
@@ -161,11 +160,7 @@ func (r *catalogueReader) readShape(v *jsonfile.Value) (t shape.Type) {
 	}
 	t.Shape, t.Key, t.Elem = r.Text(r.Need(v, "shape")), r.Text(v.Field("key")), r.Text(v.Field("elem"))
 	t.Custom, t.Variable = r.Flag(v.Field("custom")), r.Flag(v.Field("variable"))
-	if length := v.Field("len"); length != nil {
-		var err error
-		t.Len, err = strconv.Atoi(length.String())
-		r.Expect(length, err == nil, "a whole number")
-	}
+	t.Len = r.Count(v.Field("len"), 0)
 	for _, f := range r.List(v.Field("fields")) {
 		if r.Only(&f, "name", "type", "json", "embedded") {
 			t.Fields = append(t.Fields, shape.Field{

@@ -148,7 +148,7 @@ func TestCatalogueErrors(t *testing.T) {
 		`"components": [{"name": "A", "type": "Vec"}]`:                             `1: type "Vec" is not described`,
 		`"types": {"A": {"shape": "ring"}}`:                                        `1: type "A": there is no shape "ring"`,
 		`"types": {"A": {"shape": "array", "len": 1, "elem": "A"}}`:                `1: type "A": it contains itself`,
-		`"types": {"A": {"shape": "array", "len": -1, "elem": "int"}}`:             `1: type "A": it is no Go type: reflect: negative length passed to ArrayOf`,
+		`"types": {"A": {"shape": "array", "len": -1, "elem": "int"}}`:             `1: "len" must be a whole number from 0 to 2147483647, not -1`,
 	} {
 		assert.EqualError(t, new(bp.Catalogue).UnmarshalJSON([]byte(`{"version": 1, `+fields+`}`)), want)
 	}

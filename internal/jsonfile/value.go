@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -115,6 +116,20 @@ func scalar[T any](c Checker, v *Value, expected string) (result T) {
 		c.Expect(v, fits, expected)
 	}
 	return result
+}
+
+// Count returns a whole number of at least least, however it is spelt: 20, 20.0 or 2e1.
+func (c Checker) Count(v *Value, least int) int {
+	if v == nil {
+		return 0
+	}
+	number, _ := v.Token.(json.Number)
+	count, err := number.Float64()
+	isCount := err == nil && count == math.Trunc(count) && count >= float64(least) && count <= math.MaxInt32
+	if !c.Expect(v, isCount, fmt.Sprintf("a whole number from %d to %d", least, math.MaxInt32)) {
+		return 0
+	}
+	return int(count)
 }
 
 // List returns the elements of a list.

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
@@ -54,7 +53,7 @@ func ParseScript(file string, data []byte) (Script, error) {
 	if top, err := jsonfile.Parse(data); err != nil {
 		c.Report(err.Line, err.Message)
 	} else if c.Only(top, "frames", "tasks", "conditions", "actions") {
-		s.Frames = readFrames(c, top.Field("frames"))
+		s.Frames = c.Count(top.Field("frames"), 1)
 		s.read(c, top.Field("tasks"), blueprint.KindTask, readTakes)
 		s.read(c, top.Field("conditions"), blueprint.KindCondition, readAnswers)
 		s.read(c, top.Field("actions"), blueprint.KindAction, readAnswers)
@@ -72,16 +71,6 @@ func (s Script) read(c jsonfile.Checker, section *jsonfile.Value, kind blueprint
 		}
 		s.parts[field.Name] = part{kind, field.Line, takes(c, &field)}
 	}
-}
-
-func readFrames(c jsonfile.Checker, v *jsonfile.Value) int {
-	if v == nil {
-		return 0
-	}
-	number, _ := v.Token.(json.Number)
-	frames, err := strconv.Atoi(string(number))
-	c.Expect(v, err == nil && frames > 0, "a whole number, 1 or more")
-	return frames
 }
 
 var (

@@ -82,6 +82,7 @@ func TestEventsAreRaisedByTheScript(t *testing.T) {
 	wait := bp.Sequence(bp.WaitUntil(bp.Event("bell")), bp.Leaf("A"))
 	assert.Equal(t, "  A@2 success", play(t, `{"conditions": {"bell": "001"}}`, wait))
 	assert.Equal(t, "  running", play(t, `{"frames": 3}`, wait))
+	assert.Equal(t, "  running", play(t, `{"frames": 3.0}`, wait))
 }
 
 func TestKeysOfTheGameNeedNoGame(t *testing.T) {
@@ -114,7 +115,7 @@ func TestTheGamesControlNodesAreRefused(t *testing.T) {
 
 var badScripts = map[string]string{
 	`[]`:                         "expected an object",
-	`{"frames": 0}`:              `"frames" must be a whole number, 1 or more`,
+	`{"frames": 0}`:              `"frames" must be a whole number from 1 to`,
 	`{"task": {}}`:               `did you mean "tasks"?`,
 	`{"tasks": {"A": []}}`:       `"A" must be a list such as`,
 	`{"tasks": {"A": "S1"}}`:     `"A" must be a list such as`,
