@@ -49,14 +49,16 @@ func (c Component[T]) Of(run Run) *T {
 }
 
 // find takes its slow path as a parameter because Go's inliner charges little for calling one.
-func (r Run) find(column uint8, size uintptr, slow func(*engine.View, int, uint8) unsafe.Pointer) unsafe.Pointer {
-	if start := r.view.Columns[column]; start != nil {
-		return unsafe.Add(start, uintptr(r.row)*size)
+func (r Run) find(column uint8, size uintptr, slow func(*engine.View, engine.Round, uint8) unsafe.Pointer) unsafe.Pointer {
+	if r.round == r.view.Round {
+		if start := r.view.Columns[column]; start != nil {
+			return unsafe.Add(start, uintptr(uint32(r.round))*size)
+		}
+		if list := r.view.Gathered[column]; list != nil {
+			return list[uint8(r.round)]
+		}
 	}
-	if list := r.view.Gathered[column]; list != nil {
-		return list[uint8(r.row)]
-	}
-	return slow(r.view, r.row, column)
+	return slow(r.view, r.round, column)
 }
 
 // Get returns the component of any entity, or nil if it has none or is gone.

@@ -13,10 +13,11 @@ import (
 // ended. Each agent has its own S, which starts afresh with the node unless it
 // [Remembers], and whose exported fields are ports. The engine does all halting.
 // A child that is chosen twice with no time between runs in the next frame.
-func Control[S any](p *Plugin, name string, decide func(Run, *S, Turn) Decision, options ...Option) blueprint.Node {
+func Control[S any](p *Plugin, name string, decide func(Run, *S, Turn) Decision, options ...LeafOption) blueprint.Node {
 	leaf := newLeaf[S](blueprint.KindControl, name)
 	leaf.Control = func(view *engine.View, data unsafe.Pointer, turn engine.Turn) (int, blueprint.Outcome) {
-		decision := decide(Run{view: view}, (*S)(data), Turn(turn))
+		decision := decide(lend(view), (*S)(data), Turn(turn))
+		view.Expire()
 		return decision.child, decision.outcome
 	}
 	return p.register(leaf, options)

@@ -15,7 +15,7 @@ type playlist struct {
 	Played int `bt:"played,out"`
 }
 
-func (s *stage) playlist(options ...bttask.Option) bp.Node {
+func (s *stage) playlist(options ...bttask.LeafOption) bp.Node {
 	return bttask.Control(s.Plugin, "Playlist", func(_ bttask.Run, p *playlist, turn bttask.Turn) bttask.Decision {
 		s.note("(%d/%d %s)", turn.Child, turn.Children, turn.Outcome)
 		if p.Played == len(p.Order) {
@@ -42,7 +42,7 @@ func TestControlNodeCannotSpin(t *testing.T) {
 }
 
 func TestHaltedControlNodeStartsAfreshUnlessItRemembers(t *testing.T) {
-	for second, options := range map[string][]bttask.Option{"A": nil, "B": {bttask.Remembers()}} {
+	for second, options := range map[string][]bttask.LeafOption{"A": nil, "B": {bttask.Remembers()}} {
 		s := newStage(t)
 		list := s.playlist(options...).Set("Order", []int{0, 1}).Over(endless("A"), endless("B"))
 		s.start(bp.Retry(2, bp.Timeout(sec, list)))

@@ -15,8 +15,9 @@ import (
 // It may be nil for a task that is ended by its [Ticket] or only ever halted.
 //
 // Like all that register a leaf, it panics if the name is taken or T is not a
-// struct with well-formed tags. Each task needs a type of its own.
-func Task[T any](p *Plugin, name string, system func(Running[T]), options ...Option) blueprint.Node {
+// struct with well-formed tags. Each task needs a type of its own, and one that is
+// no ordinary component: the plugin overwrites it at the start and removes it at the end.
+func Task[T any](p *Plugin, name string, system func(Running[T]), options ...LeafOption) blueprint.Node {
 	leaf := newLeaf[T](blueprint.KindTask, name)
 	if system != nil {
 		leaf.System = func() { system(Running[T]{b: p.b, task: leaf}) }
@@ -30,7 +31,7 @@ func Task[T any](p *Plugin, name string, system func(Running[T]), options ...Opt
 //
 // A query for T and the agent's components never matches a branch, so the task
 // is refused below a parallel unless it is registered with [OnBranches].
-func External[T any](p *Plugin, name string, options ...Option) blueprint.Node {
+func External[T any](p *Plugin, name string, options ...LeafOption) blueprint.Node {
 	leaf := newLeaf[T](blueprint.KindTask, name)
 	leaf.AgentOnly = true
 	return p.register(leaf, options)
@@ -38,17 +39,17 @@ func External[T any](p *Plugin, name string, options ...Option) blueprint.Node {
 
 // Condition registers an instant question, and returns its node.
 // It should change nothing: a guard asks it at every think.
-func Condition(p *Plugin, name string, holds func(Run) bool, options ...Option) blueprint.Node {
+func Condition(p *Plugin, name string, holds func(Run) bool, options ...LeafOption) blueprint.Node {
 	return p.register(withoutPorts(blueprint.KindCondition, name, holds), options)
 }
 
 // ConditionWith is [Condition] with the fields of P as ports.
-func ConditionWith[P any](p *Plugin, name string, holds func(Run, *P) bool, options ...Option) blueprint.Node {
+func ConditionWith[P any](p *Plugin, name string, holds func(Run, *P) bool, options ...LeafOption) blueprint.Node {
 	return p.register(withPorts(blueprint.KindCondition, name, holds), options)
 }
 
 // Has registers a condition that holds while the agent has a component of type T.
-func Has[T any](p *Plugin, name string, options ...Option) blueprint.Node {
+func Has[T any](p *Plugin, name string, options ...LeafOption) blueprint.Node {
 	leaf := newLeaf[struct{}](blueprint.KindCondition, name)
 	var err error
 	if leaf.ID, err = p.state().Component(reflect.TypeFor[T]()); err != nil {
@@ -59,25 +60,29 @@ func Has[T any](p *Plugin, name string, options ...Option) blueprint.Node {
 
 // Action registers instant work, which returns whether it succeeded.
 // It moves no entity, so it is far cheaper than a task of one frame.
-func Action(p *Plugin, name string, do func(Run) bool, options ...Option) blueprint.Node {
+func Action(p *Plugin, name string, do func(Run) bool, options ...LeafOption) blueprint.Node {
 	return p.register(withoutPorts(blueprint.KindAction, name, do), options)
 }
 
 // ActionWith is [Action] with the fields of P as ports.
-func ActionWith[P any](p *Plugin, name string, do func(Run, *P) bool, options ...Option) blueprint.Node {
+func ActionWith[P any](p *Plugin, name string, do func(Run, *P) bool, options ...LeafOption) blueprint.Node {
 	return p.register(withPorts(blueprint.KindAction, name, do), options)
 }
 
 // Score registers a leaf that rates a child of [blueprint.Utility].
 // Higher is better, and NaN rules the child out.
-func Score(p *Plugin, name string, rate func(Run) float64, options ...Option) blueprint.Node {
+func Score(p *Plugin, name string, rate func(Run) float64, options ...LeafOption) blueprint.Node {
 	return ScoreWith(p, name, func(run Run, _ *struct{}) float64 { return rate(run) }, options...)
 }
 
 // ScoreWith is [Score] with the fields of P as input ports.
-func ScoreWith[P any](p *Plugin, name string, rate func(Run, *P) float64, options ...Option) blueprint.Node {
+func ScoreWith[P any](p *Plugin, name string, rate func(Run, *P) float64, options ...LeafOption) blueprint.Node {
 	leaf := newLeaf[P](blueprint.KindScore, name)
-	leaf.Score = func(view *engine.View, data unsafe.Pointer) float64 { return rate(Run{view: view}, (*P)(data)) }
+	leaf.Score = func(view *engine.View, data unsafe.Pointer) float64 {
+		score := rate(lend(view), (*P)(data))
+		view.Expire()
+		return score
+	}
 	return p.register(leaf, options)
 }
 
@@ -88,9 +93,12 @@ func ScoreWith[P any](p *Plugin, name string, rate func(Run, *P) float64, option
 // child runs, and exit is called exactly once, however the child or the agent
 // ends. After a plain RemoveEntity the agent's components are gone by then,
 // so keep what exit needs in T.
-func Scope[T any](p *Plugin, name string, enter func(Run, *T) bool, exit func(Run, *T), options ...Option) blueprint.Node {
+func Scope[T any](p *Plugin, name string, enter func(Run, *T) bool, exit func(Run, *T), options ...LeafOption) blueprint.Node {
 	leaf := withPorts(blueprint.KindScope, name, enter)
-	leaf.Stop = func(view *engine.View, data unsafe.Pointer, _ engine.End) { exit(Run{view: view}, (*T)(data)) }
+	leaf.Stop = func(view *engine.View, data unsafe.Pointer, _ engine.End) {
+		exit(lend(view), (*T)(data))
+		view.Expire()
+	}
 	return p.register(leaf, options)
 }
 
@@ -100,17 +108,25 @@ func newLeaf[T any](kind blueprint.Kind, name string) *engine.Leaf {
 
 func withoutPorts(kind blueprint.Kind, name string, call func(Run) bool) *engine.Leaf {
 	leaf := newLeaf[struct{}](kind, name)
-	leaf.Call = func(view *engine.View, _ unsafe.Pointer) bool { return call(Run{view: view}) }
+	leaf.Call = func(view *engine.View, _ unsafe.Pointer) bool {
+		answer := call(lend(view))
+		view.Expire()
+		return answer
+	}
 	return leaf
 }
 
 func withPorts[P any](kind blueprint.Kind, name string, call func(Run, *P) bool) *engine.Leaf {
 	leaf := newLeaf[P](kind, name)
-	leaf.Call = func(view *engine.View, data unsafe.Pointer) bool { return call(Run{view: view}, (*P)(data)) }
+	leaf.Call = func(view *engine.View, data unsafe.Pointer) bool {
+		answer := call(lend(view), (*P)(data))
+		view.Expire()
+		return answer
+	}
 	return leaf
 }
 
-func (p *Plugin) register(leaf *engine.Leaf, options []Option) blueprint.Node {
+func (p *Plugin) register(leaf *engine.Leaf, options []LeafOption) blueprint.Node {
 	for _, option := range options {
 		option.apply(leaf)
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // Log returns a function for [Plugin.Observe] that writes each step to a logger.
-// The message is the step's [Event]; attributes that would be empty are left out.
+// The message is the step's [StepEvent]; attributes that would be empty are left out.
 func Log(logger *slog.Logger, level slog.Level) func(Step) {
 	ctx := context.Background()
 	return func(s Step) {

@@ -21,7 +21,7 @@ type Step struct {
 	// Kind and Name are the node's.
 	Kind  blueprint.Kind
 	Name  string
-	Event Event
+	Event StepEvent
 	// Outcome is set if the node has [Ended].
 	Outcome blueprint.Outcome
 	// Reason says what set this off, and Cause is the ID of the node behind it, if any.
@@ -29,14 +29,14 @@ type Step struct {
 	Cause  string
 }
 
-// Event is what happened to a node.
-type Event string
+// StepEvent is what happened to a node.
+type StepEvent string
 
 // A node that was entered later ends or is interrupted.
 const (
-	Entered     Event = "entered"
-	Ended       Event = "ended"
-	Interrupted Event = "interrupted"
+	Entered     StepEvent = "entered"
+	Ended       StepEvent = "ended"
+	Interrupted StepEvent = "interrupted"
 )
 
 // Reason is why the walk through a tree went on.
@@ -55,7 +55,7 @@ const (
 )
 
 var (
-	events  = [...]Event{engine.Entered: Entered, engine.Finished: Ended, engine.Halted: Interrupted}
+	events  = [...]StepEvent{engine.Entered: Entered, engine.Finished: Ended, engine.Halted: Interrupted}
 	reasons = [...]Reason{
 		engine.ByStart: ByStart, engine.ByResult: ByResult, engine.ByTimer: ByTimer, engine.ByGuard: ByGuard,
 		engine.ByParallel: ByParallel, engine.ByNextFrame: ByNextFrame, engine.ByOrder: ByOrder, engine.ByReload: ByReload,

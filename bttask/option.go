@@ -10,8 +10,8 @@ import (
 	"github.com/archebt/arche-bt/internal/engine"
 )
 
-// Option adds to the registration of a leaf. One that does not fit the leaf panics there.
-type Option struct{ apply func(*engine.Leaf) }
+// LeafOption adds to the registration of a leaf. One that does not fit the leaf panics there.
+type LeafOption struct{ apply func(*engine.Leaf) }
 
 // End tells a stop hook how a task ended.
 type End struct {
@@ -23,20 +23,26 @@ type End struct {
 func (e End) Interrupted() bool { return e.Outcome == "" }
 
 // OnStart gives a task a hook that runs when its component has been added and its inputs set.
-func OnStart[T any](hook func(Run, *T)) Option {
-	return Option{func(leaf *engine.Leaf) {
+func OnStart[T any](hook func(Run, *T)) LeafOption {
+	return LeafOption{func(leaf *engine.Leaf) {
 		mustBeTask[T](leaf, "OnStart")
-		leaf.Start = func(view *engine.View, data unsafe.Pointer) { hook(Run{view: view}, (*T)(data)) }
+		must(leaf, leaf.Start == nil, "OnStart is given twice")
+		leaf.Start = func(view *engine.View, data unsafe.Pointer) {
+			hook(lend(view), (*T)(data))
+			view.Expire()
+		}
 	}}
 }
 
 // OnStop gives a task a hook that runs once for each start, before any successor's
 // start hook. It cannot run if the agent or the task was removed with arche's own calls.
-func OnStop[T any](hook func(Run, *T, End)) Option {
-	return Option{func(leaf *engine.Leaf) {
+func OnStop[T any](hook func(Run, *T, End)) LeafOption {
+	return LeafOption{func(leaf *engine.Leaf) {
 		mustBeTask[T](leaf, "OnStop")
+		must(leaf, leaf.Stop == nil, "OnStop is given twice")
 		leaf.Stop = func(view *engine.View, data unsafe.Pointer, end engine.End) {
-			hook(Run{view: view}, (*T)(data), End(end))
+			hook(lend(view), (*T)(data), End(end))
+			view.Expire()
 		}
 	}}
 }
@@ -44,19 +50,20 @@ func OnStop[T any](hook func(Run, *T, End)) Option {
 // Outcomes lists all the ways in which a leaf ends, in place of success and failure.
 // A state that runs it needs an edge for each, and no others.
 // Only tasks and control nodes can have named outcomes.
-func Outcomes(outcomes ...blueprint.Outcome) Option {
-	return Option{func(leaf *engine.Leaf) {
+func Outcomes(outcomes ...blueprint.Outcome) LeafOption {
+	return LeafOption{func(leaf *engine.Leaf) {
 		named := slices.ContainsFunc(outcomes, func(o blueprint.Outcome) bool { return o != blueprint.Success && o != blueprint.Failure })
 		must(leaf, !named || leaf.Kind == blueprint.KindTask || leaf.Kind == blueprint.KindControl,
 			"only tasks and control nodes have named outcomes")
+		must(leaf, leaf.Outcomes == nil, "Outcomes is given twice")
 		leaf.Outcomes = slices.Clone(outcomes)
 	}}
 }
 
 // OnBranches declares that the system of an [External] task also serves sub-entities,
 // by finding the agent through components.TaskTree.
-func OnBranches() Option {
-	return Option{func(leaf *engine.Leaf) {
+func OnBranches() LeafOption {
+	return LeafOption{func(leaf *engine.Leaf) {
 		must(leaf, leaf.Kind == blueprint.KindTask, "OnBranches is for external tasks")
 		leaf.AgentOnly = false
 	}}
@@ -64,16 +71,16 @@ func OnBranches() Option {
 
 // Remembers makes the state of a [Control] node last from one run to the next,
 // for as long as the agent has the tree. Its ports are still set at each start.
-func Remembers() Option {
-	return Option{func(leaf *engine.Leaf) {
+func Remembers() LeafOption {
+	return LeafOption{func(leaf *engine.Leaf) {
 		must(leaf, leaf.Kind == blueprint.KindControl, "Remembers is for control nodes")
 		leaf.Remembers = true
 	}}
 }
 
 // Describe gives a leaf a description for the catalogue and the editor.
-func Describe(description string) Option {
-	return Option{func(leaf *engine.Leaf) { leaf.Description = description }}
+func Describe(description string) LeafOption {
+	return LeafOption{func(leaf *engine.Leaf) { leaf.Description = description }}
 }
 
 func mustBeTask[T any](leaf *engine.Leaf, option string) {

@@ -29,8 +29,8 @@ type Plugin struct {
 	tasks      systems.Tasks
 }
 
-// Setting is an option of [New].
-type Setting func(*settings)
+// PluginOption is an option of [New].
+type PluginOption func(*settings)
 
 type settings struct {
 	seed uint64
@@ -40,7 +40,7 @@ type settings struct {
 // Rate sets how many updates make a second of the plugin's clock. The default is 60.
 //
 // Panics unless it is from 1 to 1,000,000.
-func Rate(updatesPerSecond int) Setting {
+func Rate(updatesPerSecond int) PluginOption {
 	if updatesPerSecond < 1 || updatesPerSecond > 1_000_000 {
 		panic("bttask: the rate must be from 1 to 1,000,000 updates a second")
 	}
@@ -48,12 +48,12 @@ func Rate(updatesPerSecond int) Setting {
 }
 
 // Seed sets the number from which every agent's random stream is derived. The default is 0.
-func Seed(seed uint64) Setting { return func(s *settings) { s.seed = seed } }
+func Seed(seed uint64) PluginOption { return func(s *settings) { s.seed = seed } }
 
 // New adds a plugin to a world.
 //
 // Panics if the world has one already.
-func New(world *ecs.World, options ...Setting) *Plugin {
+func New(world *ecs.World, options ...PluginOption) *Plugin {
 	s := settings{rate: 60}
 	for _, option := range options {
 		option(&s)

@@ -70,6 +70,8 @@ var badNodes = []struct {
 	{bp.Leaf("Sum").Set("last", 1), `Sum@: port "last" takes a key, not a literal`},
 	{bp.Compare("camp.Pos", "<", point{}), `compare@: values of type bttask_test.point have no order; only == and != apply`},
 	{bp.Compare("camp.Tries", "=", 1), `compare@: port "operator" is "=", but must be one of: == != < <= > >=`},
+	{bp.Assign("camp.Tries", "camp.Tries"), `assign@: port value has type uint8: "camp.Tries" does not fit; did you mean the key {camp.Tries}?`},
+	{bp.Assign("camp", map[string]any{"Name": 1}), `assign@: port value has type bttask_test.camp: {"Name":1} does not fit (field Name takes no number)`},
 	{bp.Assign("camp.Name", bp.Key("camp.Tries")), `assign@: port "value" has type string, but key "camp.Tries" has type uint8`},
 	{bp.Call(bp.NewTree("one", bp.Idle(), bp.Var("speed", 1))).Set("sped", 1), `one@: tree "one" has no variable "sped"; did you mean "speed"?`},
 	{bp.Call(bp.NewTree("two", bp.Idle(), bp.Var("n", 1))).Bind("n", "camp.Name"), `two@: port "n" has type int, but key "camp.Name" has type string`},
@@ -212,7 +214,20 @@ func TestMisuseOfTheAPIPanicsWithAPlainMessage(t *testing.T) {
 		"only tasks and control nodes have named": func(s *stage) { bttask.Action(s.Plugin, "T", yes, bttask.Outcomes("odd")) },
 		"Remembers is for control nodes":          func(s *stage) { bttask.Action(s.Plugin, "T", yes, bttask.Remembers()) },
 		"an outcome that it did not declare":      func(s *stage) { s.start(bp.Leaf("Fork").Set("Frames", 1)); s.step(2) },
-		"only a task can be ended":                func(s *stage) { s.start(s.do("T", bttask.Run.Succeed)); s.step(1) },
+		`outcome "glod", which it did not declare; it has ["success" "failure"]`: func(s *stage) {
+			s.start(s.probe(func(run bttask.Run, _ *probe) { run.End("glod") }))
+			s.step(1)
+		},
+		"OnStart is given twice": func(s *stage) {
+			hook := bttask.OnStart(func(bttask.Run, *probe) {})
+			bttask.Task[probe](s.Plugin, "T", nil, hook, hook)
+		},
+		"OnStop is given twice": func(s *stage) {
+			hook := bttask.OnStop(func(bttask.Run, *probe, bttask.End) {})
+			bttask.Task[probe](s.Plugin, "T", nil, hook, hook)
+		},
+		"Outcomes is given twice":  func(s *stage) { bttask.Task[probe](s.Plugin, "T", nil, bttask.Outcomes("a"), bttask.Outcomes("b")) },
+		"only a task can be ended": func(s *stage) { s.start(s.do("T", bttask.Run.Succeed)); s.step(1) },
 	} {
 		func() {
 			defer func() { assert.Contains(t, fmt.Sprint(recover()), want) }()

@@ -16,7 +16,7 @@ import (
 )
 
 // stories runs many agents for four frames, and returns what each of them has told.
-func stories(t *testing.T, agents int, build func(tell func(string) bp.Node) bp.Node, prepare func(*stage, []ecs.Entity), settings ...bttask.Setting) []string {
+func stories(t *testing.T, agents int, build func(tell func(string) bp.Node) bp.Node, prepare func(*stage, []ecs.Entity), settings ...bttask.PluginOption) []string {
 	s, told := newStage(t, settings...), map[ecs.Entity]string{}
 	tell := bttask.ActionWith(s.Plugin, "Tell", func(run bttask.Run, l *line) bool {
 		told[run.Agent()] += strings.ReplaceAll(l.Text.(string), "#", fmt.Sprint(s.Frame()))

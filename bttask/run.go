@@ -3,6 +3,7 @@ package bttask
 import (
 	"iter"
 	"math/rand/v2"
+	"reflect"
 	"time"
 	"unsafe"
 
@@ -14,14 +15,18 @@ import (
 )
 
 // Run is one agent's run of a leaf. It is valid only during the call, or the
-// round of the loop, that gave it. To finish a task later, keep its [Run.Ticket].
+// round of the loop, that gave it, and panics if it is used later. To finish a
+// task later, keep its [Run.Ticket].
 type Run struct {
-	view *engine.View
-	row  int
+	view  *engine.View
+	round engine.Round
 }
 
+// lend returns the run for one call of a leaf or hook. The caller expires it afterwards.
+func lend(view *engine.View) Run { return Run{view, view.Round} }
+
 // Agent returns the agent, also when the leaf runs on one of its branches.
-func (r Run) Agent() ecs.Entity { return r.view.Cursor(r.row).Agent }
+func (r Run) Agent() ecs.Entity { return r.view.Current(r.round).Agent }
 
 // Delta returns the seconds that a task should cover in this frame.
 func (r Run) Delta() float64 { return r.view.Delta }
@@ -51,7 +56,15 @@ func (r Run) Succeed() { r.report(components.Success) }
 func (r Run) Fail() { r.report(components.Failure) }
 
 // End is [Run.Succeed] for any outcome. A named one must be among the task's [Outcomes].
-func (r Run) End(outcome blueprint.Outcome) { r.report(components.CodeOf(outcome)) }
+func (r Run) End(outcome blueprint.Outcome) {
+	code, cursor := components.CodeOf(outcome), r.view.Current(r.round)
+	if cursor.Run != 0 {
+		if task := r.view.Engine.Trees[cursor.Tree].TaskAt(cursor.Node, cursor.Run); task != nil && task.Outcome(code) == "" {
+			panic(task.Undeclared(outcome))
+		}
+	}
+	r.report(code)
+}
 
 func (r Run) report(outcome components.Code) {
 	ticket, b := r.Ticket(), r.view.Engine
@@ -69,7 +82,7 @@ type Ticket struct {
 //
 // Panics, as do the methods that end a task, if the leaf is not a task.
 func (r Run) Ticket() Ticket {
-	cursor := r.view.Cursor(r.row)
+	cursor := r.view.Current(r.round)
 	if cursor.Run == 0 {
 		panic("bttask: only a task can be ended; an instant leaf returns its result")
 	}
@@ -79,10 +92,17 @@ func (r Run) Ticket() Ticket {
 // Finish ends a run of a task from outside, on any goroutine. The tree goes on in the
 // next update. If that run is over by then, nothing happens.
 //
-// Outputs is nil, or a value of the task's type whose output ports are copied to the task.
+// Outputs is nil, or a value of the task's type, or a pointer to one. Its output
+// ports are copied to the task. Outputs of another type, or an outcome that the
+// task has not declared, make the next update panic and leave the task running.
 func (p *Plugin) Finish(ticket Ticket, outcome blueprint.Outcome, outputs any) {
+	if pointer := reflect.ValueOf(outputs); pointer.Kind() == reflect.Pointer {
+		if outputs = nil; !pointer.IsNil() {
+			outputs = pointer.Elem().Interface()
+		}
+	}
 	result := engine.Result{Agent: ticket.Agent, Run: ticket.Run, Outcome: components.CodeOf(outcome)}
-	p.b.Inbox.Post(engine.Letter{Result: result, Outputs: outputs})
+	p.b.Inbox.Post(engine.Letter{Result: result, Spelling: outcome, Outputs: outputs})
 }
 
 // Running is what a task's system is given: the runs of the task in this frame.
@@ -99,10 +119,11 @@ func (r Running[T]) All() iter.Seq2[Run, *T] {
 	return func(yield func(Run, *T) bool) {
 		view := r.b.Open(r.task)
 		for view.Next() {
-			tasks := unsafe.Slice((*T)(view.Tasks), view.To)
+			tasks, first := unsafe.Slice((*T)(view.Tasks), view.To), view.Round
 			for row := view.From; row < len(tasks); row++ {
-				view.Row = row
-				if !yield(Run{view, row}, &tasks[row]) {
+				round := first + engine.Round(row)
+				view.Round = round
+				if !yield(Run{view, round}, &tasks[row]) {
 					view.Close()
 					return
 				}

@@ -85,10 +85,10 @@ func holding(name string, child bp.Node) bp.Node {
 	return bp.Leaf("Hold").With(line{Text: name}).Over(child)
 }
 
-func newStage(t *testing.T, settings ...bttask.Setting) *stage {
+func newStage(t *testing.T, settings ...bttask.PluginOption) *stage {
 	world := ecs.NewWorld()
 	s := &stage{t: t, world: &world, starts: map[string]int{}, lastFrame: -1}
-	s.Plugin = bttask.New(&world, append([]bttask.Setting{bttask.Rate(1)}, settings...)...)
+	s.Plugin = bttask.New(&world, append([]bttask.PluginOption{bttask.Rate(1)}, settings...)...)
 	s.agent = world.NewEntity()
 	addScripted[int](s, "Odd")
 	addScripted[uint](s, "Even")
@@ -115,7 +115,7 @@ func newStage(t *testing.T, settings ...bttask.Setting) *stage {
 	return s
 }
 
-func addScripted[T any](s *stage, name string, options ...bttask.Option) {
+func addScripted[T any](s *stage, name string, options ...bttask.LeafOption) {
 	start := bttask.OnStart(func(_ bttask.Run, task *scripted[T]) {
 		s.note("+%s", task.Name)
 		task.run = s.starts[task.Name]

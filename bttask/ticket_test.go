@@ -45,6 +45,34 @@ func TestTicketEndsItsRunWithOutputs(t *testing.T) {
 	})
 }
 
+func TestOutputsByPointerAreCopiedAtOnce(t *testing.T) {
+	s := newStage(t)
+	ask, tickets := s.requests()
+	s.start(bp.Sequence(ask.Bind("answer", "a"), ask), bp.Variable{Name: "a"})
+	s.step(1)
+	outputs := &request{Answer: []uint32{42}}
+	s.Finish((*tickets)[0], bp.Success, outputs)
+	outputs.Answer = nil
+	s.step(1)
+	assert.Equal(t, []uint32{42}, s.variable(s.agent, "a"))
+
+	s.Finish((*tickets)[1], bp.Failure, (*request)(nil))
+	s.step(1)
+	result, _ := s.Result(s.agent)
+	assert.Equal(t, bp.Failure, result)
+}
+
+func TestAMisspeltOutcomeIsNamedAndLeavesTheTaskRunning(t *testing.T) {
+	s := newStage(t)
+	ask, tickets := s.requests()
+	s.start(ask)
+	s.step(1)
+	s.Finish((*tickets)[0], "Success", nil)
+	assert.PanicsWithError(t, `bttask: panic in tree0/Request, agent 1 (generation 0): `+
+		`task "Request" ended with the outcome "Success", which it did not declare; it has ["success" "failure"]`, func() { s.step(1) })
+	assert.True(t, s.IsRunning(s.agent, ask))
+}
+
 func TestStaleTicketDoesNothing(t *testing.T) {
 	t.Run("a second time", func(t *testing.T) {
 		s := newStage(t)

@@ -52,7 +52,7 @@ type wireStep struct {
 	Time    float64           `json:"time"`
 	Tree    string            `json:"tree"`
 	Node    string            `json:"node"`
-	Event   bttask.Event      `json:"event"`
+	Event   bttask.StepEvent  `json:"event"`
 	Outcome blueprint.Outcome `json:"outcome,omitempty"`
 	Reason  bttask.Reason     `json:"reason,omitempty"`
 	Cause   string            `json:"cause,omitempty"`

@@ -87,6 +87,9 @@ func (s *Complete) signalLetter(letter engine.Letter) {
 	if task == nil {
 		return
 	}
+	if task.Outcome(letter.Outcome) == "" {
+		panic(engine.Blame(task.Undeclared(letter.Spelling), tree.Path(index(cursor.Node)), cursor.Agent))
+	}
 	if data := b.World.Get(runner, task.ID); letter.Outputs != nil && data != nil {
 		if reflect.TypeOf(letter.Outputs) != task.Type {
 			cause := fmt.Sprintf("a ticket was finished with outputs of type %T, but the task is a %v", letter.Outputs, task.Type)

@@ -1,7 +1,6 @@
 package systems
 
 import (
-	"fmt"
 
 	"github.com/mlange-42/arche/ecs"
 
@@ -120,7 +119,7 @@ func (w *walker) finish(l *lane) {
 	outcome := l.task.Outcome(l.result)
 	if outcome == "" {
 		w.Cursor.Node = uint16(l.at)
-		panic(fmt.Sprintf("task %q ended with an outcome that it did not declare; it has %q", l.task.Name, l.task.Outcomes))
+		panic(l.task.Undeclared(""))
 	}
 	if len(link.Outputs) > 0 && l.result != failure {
 		if data := w.taskData(l); data == nil || !w.Write(link, data) {

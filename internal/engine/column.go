@@ -18,10 +18,10 @@ func (b *Behaviours) Column(id ecs.ID) uint8 {
 	return uint8(slices.Index(b.columns, id))
 }
 
-// Find returns a component of a row's agent, or nil.
+// Find returns a component of a round's agent, or nil.
 // In a task system, it notes where to find that of the rows that follow.
-func (v *View) Find(row int, column uint8) unsafe.Pointer {
-	agent, id := v.Cursor(row).Agent, v.Engine.columns[column]
+func (v *View) Find(round Round, column uint8) unsafe.Pointer {
+	agent, id := v.Current(round).Agent, v.Engine.columns[column]
 	if v.open {
 		v.fill(column, id)
 	}

@@ -130,6 +130,19 @@ func (l *Leaf) Outcome(code components.Code) blueprint.Outcome {
 	return ""
 }
 
+// Undeclared describes the fault of ending a task with an outcome that it does not have.
+// The name is empty if only its code is known.
+func (l *Leaf) Undeclared(name blueprint.Outcome) string {
+	which, has := "an outcome that", l.Outcomes
+	if name != "" {
+		which = fmt.Sprintf("the outcome %q, which", name)
+	}
+	if len(has) == 0 {
+		has = []blueprint.Outcome{blueprint.Success, blueprint.Failure}
+	}
+	return fmt.Sprintf("task %q ended with %s it did not declare; it has %q", l.Name, which, has)
+}
+
 // catalogue lists the leaves, in order, and the components that keys may name, with their IDs.
 func (b *Behaviours) catalogue() (*blueprint.Catalogue, []ecs.ID) {
 	c := &blueprint.Catalogue{Types: map[string]reflect.Type{}}

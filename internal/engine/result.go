@@ -5,6 +5,7 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
+	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/components"
 )
 
@@ -18,6 +19,8 @@ type Result struct {
 // Letter is a result that came by ticket.
 type Letter struct {
 	Result
+	// Spelling is the outcome as it was given, for a message.
+	Spelling blueprint.Outcome
 	// Outputs is nil or a value of the task's type.
 	Outputs any
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 
@@ -12,8 +13,11 @@ import (
 // View is what user code sees of a set of rows: a stretch of one archetype for
 // a task system, or a single agent for a leaf or hook.
 type View struct {
-	// From and To bound the rows to be yielded next. Row is the one at hand.
-	From, To, Row int
+	// From and To bound the rows to be yielded next.
+	From, To int
+	// Round names the row that user code may use now. It may use no other:
+	// the pointers below move on, and the row would be another agent's or nobody's.
+	Round Round
 	// Tasks is the start of the archetype's column of tasks.
 	Tasks  unsafe.Pointer
 	Delta  float64
@@ -38,6 +42,15 @@ type View struct {
 	Gathered [256]*Gathering
 	spare    []*Gathering
 }
+
+// Round has a row in its low half, and in its high half counts stretches and calls.
+type Round uint64
+
+// Row returns the row.
+func (r Round) Row() int { return int(uint32(r)) }
+
+// Expire ends the round, and moves on to row 0 of a new stretch or call.
+func (v *View) Expire() { v.Round = (v.Round | math.MaxUint32) + 1 }
 
 // Views lends views to task systems. There are several only if loops are nested.
 type Views struct {
@@ -69,7 +82,7 @@ func (b *Behaviours) Open(task *Leaf) *View {
 func (vs *Views) Abandon() (at components.TaskTree, found bool) {
 	for _, v := range vs.views {
 		if v.open {
-			at, found = *v.Cursor(v.Row), true
+			at, found = *v.Cursor(v.Round.Row()), true
 			v.Close()
 		}
 	}
@@ -78,6 +91,7 @@ func (vs *Views) Abandon() (at components.TaskTree, found bool) {
 
 // Close ends a pass early.
 func (v *View) Close() {
+	v.Expire()
 	v.open = false
 	v.query.Close()
 }
@@ -86,6 +100,7 @@ func (v *View) Close() {
 // with one time step. It closes the view when there is none.
 func (v *View) Next() bool {
 	b := v.Engine
+	v.Expire()
 	for v.To < v.length || v.nextArchetype() {
 		end := v.length
 		if !v.direct {
@@ -128,12 +143,20 @@ func (v *View) nextArchetype() bool {
 	if !known {
 		length = 1 // arche does not tell where a relation's archetype ends
 	}
-	v.length, v.To, v.Row, v.direct = length, 0, 0, !mask.Get(b.IDs.Branch)
+	v.length, v.To, v.direct = length, 0, !mask.Get(b.IDs.Branch)
 	v.cursors, v.Tasks = (*components.TaskTree)(v.query.Get(b.IDs.Tree)), v.query.Get(v.task)
 	if !v.direct && !v.counted {
 		v.counted, v.orphans = true, b.CountAnchors() != b.Expected.Anchors
 	}
 	return true
+}
+
+// Current returns the cursor of a round, which must be the one at hand.
+func (v *View) Current(round Round) *components.TaskTree {
+	if round != v.Round {
+		panic("bttask: a Run was used after the call, or the round of the loop, that gave it; keep its Agent or Ticket instead")
+	}
+	return v.Cursor(round.Row())
 }
 
 // Cursor returns the cursor in a row.

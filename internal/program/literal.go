@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -24,9 +25,19 @@ func (c *compiler) literal(i Index, what string, literal any, t reflect.Type) re
 	}
 	v, err := Convert(literal, t)
 	if err != nil {
-		c.errorf(i, "%s has type %s: %v", what, c.typeName(t), err)
+		c.errorf(i, "%s has type %s: %v%s", what, c.typeName(t), err, c.keyHint(i, literal, t))
 	}
 	return v
+}
+
+// keyHint is for a text that does not fit, but names a key that would.
+func (c *compiler) keyHint(i Index, literal any, t reflect.Type) string {
+	if text := reflect.ValueOf(literal); text.Kind() == reflect.String {
+		if k, err := c.resolve(c.scopes[i], blueprint.Key(text.String())); err == nil && k.Type == t {
+			return fmt.Sprintf("; did you mean the key {%s}?", text)
+		}
+	}
+	return ""
 }
 
 // Convert returns an addressable copy of a literal as type t. What is not of
@@ -109,6 +120,13 @@ func decode(data []byte, v reflect.Value) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(v.Addr().Interface()); err != nil {
+		// Package json would spell out the type, which may be a catalogue's stand-in.
+		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			if mismatch.Field == "" {
+				return fmt.Errorf("%.60s does not fit", data)
+			}
+			err = fmt.Errorf("field %s takes no %s", mismatch.Field, mismatch.Value)
+		}
 		return fmt.Errorf("%.60s does not fit (%w)", data, err)
 	}
 	var plain any

@@ -145,7 +145,7 @@ func system[T task](s *stage) func(bttask.Running[T]) {
 	}
 }
 
-func hooks[T task](s *stage, more ...bttask.Option) []bttask.Option {
+func hooks[T task](s *stage, more ...bttask.LeafOption) []bttask.LeafOption {
 	return append(more,
 		bttask.OnStart(func(run bttask.Run, t *T) {
 			if _, byTicket := any(t).(*Errand); byTicket {

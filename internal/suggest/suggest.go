@@ -22,6 +22,9 @@ func Hint(word string, names []string) string {
 			continue
 		}
 		d := distance(typed, []rune(strings.ToLower(name)))
+		if strings.HasSuffix(name, "."+word) { // only its package was left out
+			d = 0
+		}
 		if d < len(typed) && (d < least || d == least && best != "" && name < best) {
 			best, least = name, d
 		}

@@ -8,9 +8,9 @@ import (
 )
 
 func TestHintNamesTheNearest(t *testing.T) {
-	names := []string{"Walk", "Wait", "Talk", "SeesEnemy", "Größe", "x"}
+	names := []string{"Walk", "Wait", "Talk", "SeesEnemy", "Größe", "x", "geometry.Vec"}
 	for word, want := range map[string]string{
-		"walk": "Walk", "Wlak": "Walk", "SeeEnemies": "SeesEnemy", "Grösse": "Größe", "Balk": "Talk",
+		"walk": "Walk", "Wlak": "Walk", "SeeEnemies": "SeesEnemy", "Grösse": "Größe", "Balk": "Talk", "Vec": "geometry.Vec",
 	} {
 		assert.Equal(t, `; did you mean "`+want+`"?`, Hint(word, names), word)
 	}
