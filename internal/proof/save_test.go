@@ -110,6 +110,20 @@ func TestALoadedWorldCarriesOnExactly(t *testing.T) {
 	}
 }
 
+func TestALoadOwesNoHookToADetachedAgentThatWasRemoved(t *testing.T) {
+	d := newDesk(t)
+	agent := d.world.NewEntity()
+	d.ai.MustStart(agent, d.compile(job("long", 9)), bttask.Detached())
+	d.run(1)
+	d.world.RemoveEntity(agent)
+
+	next := d.successor()
+	next.compile(job("long", 9))
+	require.NoError(t, next.ai.Load(d.save()))
+	next.save()
+	require.Equal(t, d.run(1), next.run(1))
+}
+
 func TestRemovedAgentsAreClearedAwayInTheSameOrderAfterALoad(t *testing.T) {
 	holder := func(d *desk, label string) *bttask.Tree {
 		return d.ai.MustCompile(blueprint.NewTree(label, hold(label, blueprint.Idle())))

@@ -12,7 +12,7 @@ import (
 // of the scopes, that the agent could not stay in.
 func (p *plan) farewells(m *engine.Mind) (calls []func()) {
 	for _, s := range p.seats {
-		if s.kept || !s.data.IsValid() || s.task.Stop == nil {
+		if s.kept || p.Removed || !s.data.IsValid() || s.task.Stop == nil {
 			continue
 		}
 		var end engine.End
