@@ -46,6 +46,50 @@ func TestScopeIsReleasedAfterPlainRemoveEntity(t *testing.T) {
 	}
 }
 
+// A loss that was noticed while its agent was paused must not be counted again when that agent stops.
+func TestOneLossDoesNotHideAnother(t *testing.T) {
+	type runner func(s *stage, agent ecs.Entity) ecs.Entity
+	root := func(_ *stage, agent ecs.Entity) ecs.Entity { return agent }
+	branch := func(s *stage, agent ecs.Entity) ecs.Entity {
+		status, _ := s.Inspect(agent)
+		return status.Branches[1].Runner
+	}
+	for name, c := range map[string]struct {
+		tree func(task bp.Node) bp.Node
+		of   runner
+		lose func(*ecs.World) ecs.ID
+	}{
+		"a task":            {func(task bp.Node) bp.Node { return task }, root, ecs.ComponentID[probe]},
+		"a branch's cursor": {func(bp.Node) bp.Node { return bp.Parallel(bp.Idle()) }, branch, ecs.ComponentID[components.TaskTree]},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newStage(t)
+			tree := s.start(c.tree(bttask.Task[probe](s.Plugin, "Probe", nil)))
+			sleeper := s.spawn(tree)
+			s.step(1)
+			s.Pause(sleeper)
+			s.world.Remove(c.of(s, sleeper), c.lose(s.world))
+			s.step(1)
+			s.Stop(sleeper)
+			s.world.Remove(c.of(s, s.agent), c.lose(s.world))
+			s.step(1)
+			result, _ := s.Result(s.agent)
+			assert.Equal(t, bp.Failure, result)
+		})
+	}
+}
+
+func TestADetachedAgentIsStillMissedAfterLosingItsTag(t *testing.T) {
+	s := newStage(t)
+	s.MustStart(s.agent, s.compile(holding("H", bp.Idle())), bttask.Detached())
+	s.step(1)
+	s.world.Remove(s.agent, ecs.ComponentID[components.Detached](s.world))
+	s.step(1)
+	s.world.RemoveEntity(s.agent)
+	s.step(1)
+	assert.Zero(t, s.count())
+}
+
 func TestReusedIDInheritsNothing(t *testing.T) {
 	bothWays(t, func(t *testing.T, s *stage) {
 		s.start(holding("H", bp.Parallel(job("A", 2), bp.Wait(3*sec))))

@@ -168,7 +168,9 @@ func (w *walker) dismiss(i int) {
 	if l.runner.IsZero() || !b.World.Alive(l.runner) {
 		return
 	}
-	b.Expected.Anchors--
+	if b.World.HasUnchecked(l.runner, b.IDs.Tree) {
+		b.Expected.Anchors--
+	}
 	if l.task != nil && b.World.HasUnchecked(l.runner, l.task.ID) {
 		b.Expected.Tasks--
 	}

@@ -32,21 +32,21 @@ func (s *Reap) Update(*ecs.World) {
 			}
 		}
 	}
-	if s.stock() == b.Expected {
+	if b.TakeStock() == b.Expected {
 		return
 	}
 	for a := range b.Started() {
 		s.buryIfGone(a)
 	}
 	s.buryDeparted()
-	if s.stock() == b.Expected {
+	if b.TakeStock() == b.Expected {
 		return
 	}
 	for a := range b.Started() {
 		s.inspect(a)
 	}
 	s.dismissStrangers()
-	b.Expected = s.stock()
+	b.Expected = b.TakeStock()
 }
 
 func (s *Reap) buryIfGone(a *engine.Agent) {
@@ -63,15 +63,6 @@ func (s *Reap) buryDeparted() {
 		s.w.turnTo(&remains.Agent)
 		s.w.bury(remains.Root)
 	}
-}
-
-func (s *Reap) stock() engine.Stock {
-	b := s.w.Engine
-	stock := engine.Stock{Anchors: b.CountAnchors()}
-	for _, task := range b.Tasks {
-		stock.Tasks += b.Count(&task.Holders)
-	}
-	return stock
 }
 
 // dismissStrangers takes the cursors off entities that the plugin did not give
@@ -101,8 +92,14 @@ func (s *Reap) inspect(a *engine.Agent) {
 		w.stop(a, true)
 		return
 	}
+	if a.Is(engine.Detached) && !b.World.Has(a.Entity, b.IDs.Detached) {
+		b.Moves.Exchange(a.Entity, append(w.add[:0], b.IDs.Detached), nil) // it is how a removal of the agent shows
+	}
 	w.turnTo(a)
 	w.loadQuietly(b.Root(a))
+	if task := w.lanes[0].task; task != nil && !a.Is(engine.Detached) && !b.World.Has(a.Entity, task.ID) {
+		a.Flags &^= engine.HasTask // the loss is written off now, even if the agent does not think
+	}
 	for i := range w.lanes {
 		if w.lanes[i].phase == ended {
 			b.Disturb(a, b.Runner(a, i))

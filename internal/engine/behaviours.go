@@ -82,6 +82,7 @@ type Run struct {
 	Orders   []Order
 
 	// Expected is what the library has put in the world. Reap compares it with what is there.
+	// Too high costs one search. Too low would hide a loss, so nothing may be counted off twice.
 	Expected Stock
 }
 
@@ -90,6 +91,15 @@ type Stock struct {
 	// Anchors are the runners and the detached agents.
 	Anchors int
 	Tasks   int
+}
+
+// TakeStock counts what is in the world.
+func (b *Behaviours) TakeStock() Stock {
+	stock := Stock{Anchors: b.CountAnchors()}
+	for _, task := range b.Tasks {
+		stock.Tasks += b.Count(&task.Holders)
+	}
+	return stock
 }
 
 // New adds the resource to a world.

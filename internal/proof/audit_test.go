@@ -45,6 +45,7 @@ func stampOf(task any) int {
 
 // audit checks what must hold after every frame, whatever the trees mean.
 func (s *stage) audit() {
+	s.auditStock()
 	entities, agents := 0, 0
 	for _, p := range s.players {
 		require.Empty(s.t, p.faults)
@@ -67,6 +68,13 @@ func (s *stage) audit() {
 	rows, timers := holdings(s.world)
 	require.Equal(s.t, agents, rows, "rows of memory")
 	require.LessOrEqual(s.t, timers, agents, "timers")
+}
+
+// auditStock checks that no loss could go unnoticed, for being made up by a count that is too low.
+func (s *stage) auditStock() {
+	b := ecs.GetResource[engine.Behaviours](s.world)
+	require.GreaterOrEqual(s.t, b.Expected.Anchors, b.TakeStock().Anchors, "anchors")
+	require.GreaterOrEqual(s.t, b.Expected.Tasks, b.TakeStock().Tasks, "tasks")
 }
 
 // auditHooks checks that the tasks and scopes which an agent is in are those whose hooks are owed.

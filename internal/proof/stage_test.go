@@ -214,6 +214,7 @@ func (s *stage) do(d deed) (dropped string) {
 
 // update ends a frame, and returns what can be seen of each agent.
 func (s *stage) update() []sight {
+	s.auditStock()
 	s.ai.Update(s.world)
 	s.doChores()
 	s.frame++

@@ -45,7 +45,10 @@ func Reload(b *engine.Behaviours, tree *engine.Tree) {
 func (p *plan) uncount() {
 	for _, s := range p.seats {
 		s.reusable = true
-		if p.b.Expected.Anchors--; s.Task != nil {
+		if !s.Lost { // Reap may have written that off already
+			p.b.Expected.Anchors--
+		}
+		if s.Task != nil {
 			p.b.Expected.Tasks--
 		}
 	}
