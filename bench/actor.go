@@ -16,6 +16,7 @@ type actor struct {
 type load struct {
 	_     [8]cargo[int]
 	label label
+	gear  *[12]gear[int]
 }
 
 // troupe is a set of actors.
@@ -24,6 +25,8 @@ type troupe struct {
 	actors []actor
 	// tick runs the trees of a range of actors for a frame.
 	tick func(from, to int)
+	// rewind makes an actor's tree as new.
+	rewind func(agent int)
 }
 
 func (t *troupe) init(w workload, agents int) {
@@ -32,6 +35,9 @@ func (t *troupe) init(w workload, agents int) {
 		t.actors[agent] = actor{velocity: velocityOf(agent), random: streamOf(agent), shift: shiftOf(agent)}
 		if w.wide {
 			t.actors[agent].load = &load{label: labelOf(agent)}
+		}
+		if w.game {
+			t.actors[agent].load.gear = new([12]gear[int])
 		}
 	}
 }
@@ -42,18 +48,24 @@ func (t *troupe) stepRange(from, to int) {
 	if t.guarded {
 		sense(t.frame, to-from, func(agent int, on bool) { t.actors[from+agent].alarmed = on })
 	}
+	if place, newcomer := replaced(t.frame, len(t.actors)); t.game && from <= place && place < to {
+		t.rewind(place)
+		t.actors[place] = actor{velocity: velocityOf(newcomer), random: streamOf(newcomer), load: t.actors[place].load}
+	}
 	t.tick(from, to)
 	t.frame++
 }
 
-// warm takes a cacheful of actors at a time through all the frames. They have
+func (t *troupe) warm(frames int) { t.inBatches(frames, len(t.actors), t.stepRange) }
+
+// inBatches takes a cacheful of agents at a time through some frames. They have
 // nothing to do with each other, so that comes to the same in far less time.
-func (t *troupe) warm(frames int) {
-	first := t.frame
-	for from := 0; from < len(t.actors); from += guardPeriod {
-		t.frame = first
+func (l *ledger) inBatches(frames, agents int, step func(from, to int)) {
+	first := l.frame
+	for from := 0; from < agents; from += guardPeriod {
+		l.frame = first
 		for range frames {
-			t.stepRange(from, min(from+guardPeriod, len(t.actors)))
+			step(from, min(from+guardPeriod, agents))
 		}
 	}
 }

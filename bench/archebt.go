@@ -16,19 +16,31 @@ type archeBT struct {
 }
 
 func newArcheBT(w workload, agents int) simulation {
+	if w.colony {
+		return newArcheColony(w, agents)
+	}
 	s := &archeBT{}
 	s.init(w, agents)
 	s.ai = bttask.New(&s.world)
 	s.tree = s.ai.MustCompile(blueprint.NewTree(w.name, s.behaviour()))
 	for agent := range agents {
-		entity := s.spawn(agent)
-		s.ai.Reseed(entity, uint64(streamOf(agent)))
-		s.ai.MustStart(entity, s.tree)
+		s.add(agent, agent)
 	}
 	return s
 }
 
+func (s *archeBT) add(place, agent int) {
+	entity := s.spawn(place, agent)
+	s.ai.Reseed(entity, uint64(streamOf(agent)))
+	s.ai.MustStart(entity, s.tree)
+}
+
 func (s *archeBT) step() {
+	if s.game {
+		place, newcomer := replaced(s.frame, len(s.entities))
+		s.ai.Remove(s.entities[place])
+		s.add(place, newcomer)
+	}
 	s.senseAlarms()
 	s.ai.Update(&s.world)
 	s.frame++

@@ -16,14 +16,14 @@ func TestContendersDoTheSameWork(t *testing.T) {
 	seen := map[uint64]string{}
 	for _, w := range workloads {
 		var sums []uint64
-		for _, c := range contenders {
+		for _, c := range contendersFor(w, agents) {
 			sim := c.make(w, agents)
 			warm(sim, frames/2)
 			steps(sim, frames/2)
 			sums = append(sums, sim.sum())
 			assert.Equal(t, sums[0], sim.sum(), "%s on %s", c.name, w.name)
 		}
-		if w.wide || w.depth > 0 {
+		if w.wide && !w.game || w.depth > 0 {
 			assert.Equal(t, "patrol", seen[sums[0]], "%s behaves as patrol does", w.name)
 			continue
 		}
@@ -34,6 +34,9 @@ func TestContendersDoTheSameWork(t *testing.T) {
 
 func TestNoWorkloadAllocatesPerFrame(t *testing.T) {
 	for _, w := range workloads {
+		if w.game {
+			continue // Start and Reseed allocate
+		}
 		sim := newArcheBT(w, 500)
 		steps(sim, 2*guardPeriod)
 		assert.Zero(t, testing.AllocsPerRun(guardPeriod, sim.step), w.name)
@@ -67,7 +70,7 @@ func TestBadFlagsAreExplained(t *testing.T) {
 // Benchmark runs the cells of the table, for benchstat and pprof. An operation is a frame.
 func Benchmark(b *testing.B) {
 	for _, cell := range table {
-		for _, c := range contendersFor(cell.agents) {
+		for _, c := range contendersFor(workloadNamed(cell.workload), cell.agents) {
 			b.Run(fmt.Sprintf("workload=%s/agents=%d/contender=%s", cell.workload, cell.agents, c.name), func(b *testing.B) {
 				sim := c.make(workloadNamed(cell.workload), cell.agents)
 				warm(sim, warmUp)

@@ -1,6 +1,10 @@
 package main
 
-import "github.com/mlange-42/arche/ecs"
+import (
+	"slices"
+
+	"github.com/mlange-42/arche/ecs"
+)
 
 // crowd is the world of the two contenders that run on arche.
 type crowd struct {
@@ -13,7 +17,9 @@ type crowd struct {
 	position, velocity, shift, label ecs.ID
 	alarm                            []ecs.ID
 	// body has the components that every agent is made with.
-	body []ecs.ID
+	body, traits []ecs.ID
+	// components is room for those of one agent.
+	components []ecs.ID
 }
 
 func (c *crowd) init(w workload, agents int) {
@@ -31,20 +37,42 @@ func (c *crowd) init(w workload, agents int) {
 			ecs.ComponentID[cargo[[2]int]](world), ecs.ComponentID[cargo[[3]int]](world),
 			ecs.ComponentID[cargo[[4]int]](world), ecs.ComponentID[cargo[[5]int]](world),
 			ecs.ComponentID[cargo[[6]int]](world), ecs.ComponentID[cargo[[7]int]](world))
+		for agent := range agents {
+			c.labels = append(c.labels, labelOf(agent))
+		}
+	}
+	if w.game {
+		c.body = slices.Concat(c.body, gears[[0]int](world), gears[[1]int](world), gears[[2]int](world))
+		c.traits = []ecs.ID{
+			ecs.ComponentID[trait[[0]int]](world), ecs.ComponentID[trait[[1]int]](world), ecs.ComponentID[trait[[2]int]](world),
+			ecs.ComponentID[trait[[3]int]](world), ecs.ComponentID[trait[[4]int]](world),
+		}
 	}
 }
 
-// spawn makes an agent with a body and any further components.
-func (c *crowd) spawn(agent int, more ...ecs.ID) ecs.Entity {
-	entity := c.world.NewEntity(append(more, c.body...)...)
-	c.entities[agent] = entity
+func gears[T any](world *ecs.World) []ecs.ID {
+	return []ecs.ID{
+		ecs.ComponentID[gear[[1]T]](world), ecs.ComponentID[gear[[2]T]](world),
+		ecs.ComponentID[gear[[3]T]](world), ecs.ComponentID[gear[[4]T]](world),
+	}
+}
+
+// spawn makes an agent with a body and any further components, and gives it a place in the crowd.
+func (c *crowd) spawn(place, agent int, more ...ecs.ID) ecs.Entity {
+	c.components = append(append(c.components[:0], more...), c.body...)
+	for bit, id := range c.traits {
+		if traitsOf(agent)>>bit&1 == 1 {
+			c.components = append(c.components, id)
+		}
+	}
+	entity := c.world.NewEntity(c.components...)
+	c.entities[place] = entity
 	*(*velocity)(c.world.Get(entity, c.velocity)) = velocityOf(agent)
 	if c.guarded {
 		*(*shift)(c.world.Get(entity, c.shift)) = shiftOf(agent)
 	}
 	if c.wide {
-		c.labels = append(c.labels, labelOf(agent))
-		*(*label)(c.world.Get(entity, c.label)) = c.labels[agent]
+		*(*label)(c.world.Get(entity, c.label)) = c.labels[place]
 	}
 	return entity
 }

@@ -19,6 +19,10 @@ func newGoBT(w workload, agents int) simulation {
 	for agent := range s.roots {
 		s.roots[agent] = s.build(&s.actors[agent])
 	}
+	s.rewind = func(agent int) {
+		s.actors[agent].halting = true
+		_, _ = s.roots[agent].Tick()
+	}
 	s.tick = func(from, to int) {
 		for _, root := range s.roots[from:to] {
 			if _, err := root.Tick(); err != nil {

@@ -1,6 +1,10 @@
 package main
 
-import "github.com/mlange-42/arche/ecs"
+import (
+	"slices"
+
+	"github.com/mlange-42/arche/ecs"
+)
 
 // handFSM is the behaviour written by hand on arche: a component for each state,
 // one Exchange for each change, and no tree. It is the floor for this design.
@@ -43,33 +47,50 @@ func newHandFSM(w workload, agents int) simulation {
 	s.branchStarts = []ecs.ID{s.states[0][0], s.states[2][0], s.states[4][0]}
 	// Agents are made in their first state, so no memory goes to an archetype without one.
 	for agent := range agents {
-		random := streamOf(agent)
-		first := s.firstStates(agent, &random)
-		components := []ecs.ID{s.random}
-		for _, state := range first {
-			components = append(components, s.states[state][0])
-		}
-		entity := s.spawn(agent, components...)
-		*s.stream(entity) = random
-		for _, state := range first {
-			s.begin(entity, state)
-		}
+		s.add(agent, agent)
 	}
 	return s
 }
 
-func (s *handFSM) firstStates(agent int, random *stream) []int32 {
+func (s *handFSM) add(place, agent int) {
+	random := streamOf(agent)
+	first := s.firstStates(make([]int32, 0, branches), agent, &random)
+	components := append(make([]ecs.ID, 0, 1+branches), s.random)
+	for _, state := range first {
+		components = append(components, s.states[state][0])
+	}
+	entity := s.spawn(place, agent, components...)
+	*s.stream(entity) = random
+	for _, state := range first {
+		s.begin(entity, state)
+	}
+}
+
+func (s *handFSM) firstStates(states []int32, agent int, random *stream) []int32 {
 	switch {
 	case s.asleep:
 		return nil
 	case s.parallel:
-		return []int32{0, 2, 4}
+		return append(states, 0, 2, 4)
 	case s.guarded && agent%guardPeriod == 0: // the first frame's alarms
-		return []int32{flee}
+		return append(states, flee)
 	case s.guarded && shiftOf(agent).tired(0):
-		return []int32{rest}
+		return append(states, rest)
 	}
-	return []int32{chooseRoute(random)}
+	return append(states, chooseRoute(random))
+}
+
+// replace has an agent leave the game, and another join it.
+func (s *handFSM) replace() {
+	place, newcomer := replaced(s.frame, len(s.entities))
+	leaver := s.entities[place]
+	if s.frame == 0 { // it was made in its first state, but leaves before that would begin
+		random := streamOf(place)
+		s.starts -= s.stamp(int(chooseRoute(&random)), random.next())
+	}
+	s.changes = slices.DeleteFunc(s.changes, func(c change) bool { return c.entity == leaver })
+	s.world.RemoveEntity(leaver)
+	s.add(place, newcomer)
 }
 
 func chooseRoute(random *stream) int32 {
@@ -90,6 +111,9 @@ func (s *handFSM) step() {
 		s.changeBranches()
 		s.work(2 * branches)
 	default:
+		if s.game {
+			s.replace()
+		}
 		for _, c := range s.changes {
 			s.exchange(c, s.successor(c))
 		}

@@ -26,6 +26,7 @@ var table = []cell{
 	{"patrol", 10_000}, {"patrol", 100_000}, {"patrol", 1_000_000},
 	{"churn", 10_000}, {"wide", 10_000}, {"deep", 10_000}, {"guarded", 10_000}, {"parallel", 10_000},
 	{"asleep", 1_000_000},
+	{"game", 10_000}, {"game", 100_000}, {"colony", 20_000},
 }
 
 const mostAgents = 5_000_000
@@ -81,7 +82,7 @@ func run(cells []cell, asJSON bool, out, progress io.Writer) error {
 	var rows [][]result
 	for _, c := range cells {
 		fmt.Fprintf(progress, "%s, %d agents\n", c.workload, c.agents)
-		results, err := measure(workloadNamed(c.workload), c.agents, contendersFor(c.agents))
+		results, err := measure(workloadNamed(c.workload), c.agents, contendersFor(workloadNamed(c.workload), c.agents))
 		if err != nil {
 			return err
 		}

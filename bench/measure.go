@@ -24,11 +24,11 @@ var contenders = []contender{
 }
 
 // contendersFor leaves go-behaviortree out of crowds that would take it minutes.
-func contendersFor(agents int) []contender {
-	if agents > 100_000 {
-		return contenders[:3]
-	}
-	return contenders
+// Nobody would write a colony as a flat machine.
+func contendersFor(w workload, agents int) []contender {
+	return slices.DeleteFunc(slices.Clone(contenders), func(c contender) bool {
+		return c.name == "go-behaviortree" && (agents > 100_000 || w.colony) || c.name == "hand-fsm" && w.colony
+	})
 }
 
 // result is one contender's line of a cell.

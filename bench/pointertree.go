@@ -21,11 +21,15 @@ type node interface {
 }
 
 func newPointerTree(w workload, agents int) simulation {
+	if w.colony {
+		return newPointerColony(w, agents)
+	}
 	s := &pointerTree{roots: make([]node, agents)}
 	s.init(w, agents)
 	for agent := range s.roots {
 		s.roots[agent] = s.build()
 	}
+	s.rewind = func(agent int) { s.roots[agent].halt() }
 	s.tick = func(from, to int) {
 		for agent := from; agent < to; agent++ {
 			s.roots[agent].tick(&s.ledger, &s.actors[agent])

@@ -3,46 +3,31 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 	"text/tabwriter"
 )
 
-func printTable(out io.Writer, rows [][]result) {
-	fmt.Fprintln(out, "Nanoseconds per agent and frame; then arche-bt against the rivals, its allocations per frame, and its bytes per agent beyond hand-fsm's.")
-	fmt.Fprintln(out)
+// printTable prints a line for each contender of each cell.
+func printTable(out io.Writer, cells [][]result) {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprint(w, "workload\tagents\t")
-	for _, c := range contenders {
-		fmt.Fprint(w, c.name, "\t")
-	}
-	fmt.Fprintln(w, "cost / hand-fsm\tspeed / pointer-tree\tspeed / go-behaviortree\tallocs\tbytes\t")
-	for _, row := range rows {
-		ours, hand := row[0], row[1]
-		fmt.Fprintf(w, "%s\t%d\t", ours.Workload, ours.Agents)
-		for i := range contenders {
-			fmt.Fprint(w, figure(row, i, func(r result) float64 { return r.Nanos }))
+	fmt.Fprintln(w, "workload\tagents\tcontender\tns/agent/frame\t/ hand-fsm\t/ pointer-tree\tallocs/frame\tbytes/agent\t")
+	for _, cell := range cells {
+		for _, r := range cell {
+			fmt.Fprintf(w, "%s\t%d\t%s\t%.2f\t%s\t%s\t%.3g\t%.0f\t\n", r.Workload, r.Agents, r.Contender, r.Nanos,
+				ratio(r, cell, "hand-fsm"), ratio(r, cell, "pointer-tree"), r.Allocs, r.Bytes)
 		}
-		if workloadNamed(ours.Workload).asleep {
-			fmt.Fprint(w, "-\t") // hand-fsm does nothing at all
-		} else {
-			fmt.Fprintf(w, "%.2f\t", ours.Nanos/hand.Nanos)
-		}
-		for i := 2; i < len(contenders); i++ {
-			fmt.Fprint(w, figure(row, i, func(r result) float64 { return r.Nanos / ours.Nanos }))
-		}
-		fmt.Fprintf(w, "%g\t%+.0f\t\n", ours.Allocs, ours.Bytes-hand.Bytes)
+		fmt.Fprintln(w, "\t\t\t\t\t\t\t\t")
 	}
 	_ = w.Flush()
 }
 
-// figure prints a number about contender i, if it took part.
-func figure(row []result, i int, of func(result) float64) string {
-	if i >= len(row) {
-		return "-\t"
+// ratio prints a contender's cost as a multiple of a rival's, if that took part and did anything.
+func ratio(r result, cell []result, rival string) string {
+	i := slices.IndexFunc(cell, func(other result) bool { return other.Contender == rival })
+	if i < 0 || rival == "hand-fsm" && workloadNamed(r.Workload).asleep {
+		return "-"
 	}
-	if v := of(row[i]); v < 1 {
-		return fmt.Sprintf("%.2f\t", v)
-	}
-	return fmt.Sprintf("%.1f\t", of(row[i]))
+	return fmt.Sprintf("%.2f", r.Nanos/cell[i].Nanos)
 }
 
 // printExtras measures arche-bt against itself.

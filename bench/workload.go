@@ -13,8 +13,10 @@ type workload struct {
 	// depth is the number of sequences between the loop and the selector.
 	depth int
 	// wide agents carry more components.
-	wide                      bool
-	guarded, parallel, asleep bool
+	wide bool
+	// game agents are wider still and of many kinds, and one is replaced in each frame.
+	game                              bool
+	guarded, parallel, asleep, colony bool
 }
 
 var workloads = []workload{
@@ -25,6 +27,8 @@ var workloads = []workload{
 	{name: "asleep", asleep: true},
 	{name: "guarded", mean: 30, guarded: true},
 	{name: "parallel", mean: 30, parallel: true},
+	{name: "game", mean: 30, wide: true, game: true},
+	{name: "colony", mean: 12, colony: true},
 }
 
 // The tasks are numbered. Route r of a patrol, or branch r of the parallel, has the tasks 2r and 2r+1.
@@ -48,6 +52,9 @@ type (
 	cargo[_ any] struct{ A, B int64 }
 	label        struct{ Text string }
 	task[_ any]  struct{ Left int32 }
+	// gear and trait make an agent of a game.
+	gear[_ any]  struct{ A, B, C int64 }
+	trait[_ any] struct{}
 )
 
 func (p *position) move(v *velocity) { p.X, p.Y = p.X+v.X, p.Y+v.Y }
@@ -55,6 +62,12 @@ func (p *position) move(v *velocity) { p.X, p.Y = p.X+v.X, p.Y+v.Y }
 func velocityOf(agent int) velocity { return velocity{float32(agent%7) - 3, float32(agent%5) + 0.5} }
 
 func labelOf(agent int) label { return label{"agent " + strconv.Itoa(agent)} }
+
+// traitsOf has a bit for each of the five tags that an agent of a game has.
+func traitsOf(agent int) uint64 { return new(streamOf(-agent)).next() % 32 }
+
+// replaced returns the place of the agent that leaves a game before a frame, and the number of the one that takes it.
+func replaced(frame, agents int) (place, newcomer int) { return frame * 7919 % agents, agents + frame }
 
 // Each guard holds for 30 frames in 300, at times that are staggered over the agents.
 const (
@@ -104,8 +117,12 @@ type ledger struct {
 
 // start records the start of a task, and returns its length in frames.
 func (l *ledger) start(task int, draw uint64) int32 {
-	l.starts += (draw ^ uint64(l.frame)) * uint64(2*task+1)
+	l.starts += l.stamp(task, draw)
 	return 1 + int32((draw>>32)*(2*l.mean-1)>>32)
+}
+
+func (l *ledger) stamp(task int, draw uint64) uint64 {
+	return (draw ^ uint64(l.frame)) * uint64(2*task+1)
 }
 
 // checksum adds the agents' positions to the starts.
