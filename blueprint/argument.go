@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/archebt/arche-bt/internal/jsonfile"
-	"github.com/archebt/arche-bt/internal/suggest"
+	"github.com/archebt/arche-bt/internal/base/jsonfile"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 // In a file, a port is given plain JSON, a key in braces, or a tagged value:

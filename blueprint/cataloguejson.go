@@ -7,8 +7,9 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/archebt/arche-bt/internal/jsonfile"
-	"github.com/archebt/arche-bt/internal/shape"
+	"github.com/archebt/arche-bt/internal/base/grammar"
+	"github.com/archebt/arche-bt/internal/base/jsonfile"
+	"github.com/archebt/arche-bt/internal/base/shape"
 )
 
 type catalogueJSON struct {
@@ -179,9 +180,9 @@ func (r *catalogueReader) readLeaf(v *jsonfile.Value) LeafInfo {
 	}
 	if kind := r.Need(v, "kind"); kind != nil {
 		text, _ := kind.Token.(string)
-		info, _ := Kind(text).Info()
-		r.Expect(kind, info.Registered && info.Kind != KindLeaf, "task, condition, action, score, scope or control")
-		leaf.Kind = info.Kind
+		info, _ := grammar.Of(Kind(text))
+		r.Expect(kind, info.Registered && Kind(text) != KindLeaf, "task, condition, action, score, scope or control")
+		leaf.Kind = Kind(text)
 	}
 	for _, outcome := range r.List(v.Field("outcomes")) {
 		leaf.Outcomes = append(leaf.Outcomes, Outcome(r.Text(&outcome)))

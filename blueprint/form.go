@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/archebt/arche-bt/internal/base/grammar"
 )
 
 // formatVersion is that of the tree files and catalogues that this package writes.
@@ -19,7 +21,7 @@ const formatVersion = 1
 //
 // An edge alone has no field for its kind: its head is "to".
 type form struct {
-	KindInfo
+	grammar.Kind
 	head string
 	// headPort is the port that the head holds, if any.
 	headPort string
@@ -34,7 +36,7 @@ type form struct {
 // forms holds each kind's form under its head.
 var forms = func() map[string]*form {
 	all := map[string]*form{}
-	for _, info := range kinds {
+	for _, info := range grammar.Kinds() {
 		f := newForm(info)
 		all[f.head] = f
 	}
@@ -48,10 +50,11 @@ func headOf(kind Kind) string {
 	return string(kind)
 }
 
-func newForm(info KindInfo) *form {
-	f := &form{KindInfo: info, head: headOf(info.Kind), children: "do"}
+func newForm(info grammar.Kind) *form {
+	kind := Kind(info.Name)
+	f := &form{Kind: info, head: headOf(kind), children: "do"}
 	switch {
-	case info.Kind == KindEdge:
+	case kind == KindEdge:
 		f.headPort, f.children = f.head, "when"
 	case info.Named:
 	case len(info.Ports) > 0 && info.Ports[0].Required:
@@ -66,9 +69,9 @@ func newForm(info KindInfo) *form {
 	}
 	f.fields = slices.Concat(slices.Compact([]string{f.head, f.children}), f.flat)
 	switch {
-	case info.Kind == KindState:
+	case kind == KindState:
 		f.fields = append(f.fields, "edges")
-	case info.Kind == KindSubtree:
+	case kind == KindSubtree:
 		f.fields = append(f.fields, "file", "name")
 	case !info.Named:
 		f.fields = append(f.fields, "name")

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archebt/arche-bt/internal/jsonfile"
-	"github.com/archebt/arche-bt/internal/suggest"
+	"github.com/archebt/arche-bt/internal/base/jsonfile"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 // maxFiles bounds the files that one tree is read from.

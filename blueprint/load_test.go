@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/grammar"
 )
 
 var version1 = os.DirFS("testdata/v1")
@@ -48,8 +49,8 @@ func TestVersion1FileHasEveryKind(t *testing.T) {
 	for _, n := range tree.Walk() {
 		used[n.Kind] = true
 	}
-	for _, info := range blueprint.Kinds() {
-		assert.True(t, used[info.Kind], "add %s to a new file in testdata", info.Kind)
+	for _, info := range grammar.Kinds() {
+		assert.True(t, used[blueprint.Kind(info.Name)], "add %s to a new file in testdata", blueprint.Kind(info.Name))
 	}
 }
 
@@ -151,7 +152,7 @@ func TestLimits(t *testing.T) {
 	wide := func(n int) string {
 		return fileWith(`{"sequence": [` + strings.Repeat(`{"idle": []},`, n-2) + `{"idle": []}]}`)
 	}
-	for _, text := range []string{deep(blueprint.MaxDepth), wide(blueprint.MaxNodes)} {
+	for _, text := range []string{deep(grammar.MaxDepth), wide(grammar.MaxNodes)} {
 		tree, err := blueprint.Unmarshal([]byte(text), nil, "t.json")
 		require.NoError(t, err)
 		_, err = blueprint.Marshal(tree)
@@ -163,9 +164,9 @@ func TestLimits(t *testing.T) {
 	}
 	padding := strings.Repeat(" ", 5<<20)
 	for want, fsys := range map[string]fstest.MapFS{
-		"more than 200 nodes deep":  folder("t.json", deep(blueprint.MaxDepth+1)),
+		"more than 200 nodes deep":  folder("t.json", deep(grammar.MaxDepth+1)),
 		"nested more than 500 deep": folder("t.json", deep(100_000)),
-		"more than 30000 nodes":     folder("t.json", wide(blueprint.MaxNodes+1)),
+		"more than 30000 nodes":     folder("t.json", wide(grammar.MaxNodes+1)),
 		"more than 300000 values":   folder("t.json", wide(400_000)),
 		"file is larger than 8 MiB": folder("t.json", padding+padding),
 		"8 MiB together":            folder("t.json", string(chain["t.json"].Data)+padding, "0.json", padding),

@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archebt/arche-bt/internal/jsonfile"
+	"github.com/archebt/arche-bt/internal/base/grammar"
+	"github.com/archebt/arche-bt/internal/base/jsonfile"
 )
 
 // Marshal returns a tree as a file that [Load] reads, laid out for small diffs.
@@ -148,12 +149,12 @@ func (w *writer) node(n *Node, place, siblings, level int) string {
 	defer w.leave()
 	f := forms[headOf(n.Kind)]
 	switch w.nodes++; {
-	case w.nodes == MaxNodes+1:
-		w.errorf("there are more than %d nodes", MaxNodes)
-	case w.nodes > MaxNodes:
-	case len(w.steps) > MaxDepth:
-		w.errorf("the tree is more than %d nodes deep", MaxDepth)
-	case f == nil || f.Kind != n.Kind:
+	case w.nodes == grammar.MaxNodes+1:
+		w.errorf("there are more than %d nodes", grammar.MaxNodes)
+	case w.nodes > grammar.MaxNodes:
+	case len(w.steps) > grammar.MaxDepth:
+		w.errorf("the tree is more than %d nodes deep", grammar.MaxDepth)
+	case f == nil || Kind(f.Name) != n.Kind:
 		w.errorf("there is no kind of node %q", n.Kind)
 	case n.Tree != nil && n.Kind != KindSubtree:
 		w.errorf("only a subtree node can call a tree")

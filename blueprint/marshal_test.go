@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	bp "github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/grammar"
 	"github.com/archebt/arche-bt/internal/program"
 )
 
@@ -89,7 +90,7 @@ func TestWhatCannotBeSaved(t *testing.T) {
 	loop := bp.NewTree("loop", bp.Idle())
 	loop.Root = bp.Call(loop)
 	deep, wide := bp.Idle(), bp.Idle()
-	for range bp.MaxDepth {
+	for range grammar.MaxDepth {
 		deep = bp.Invert(deep)
 	}
 	for range 16 {

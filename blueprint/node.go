@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/archebt/arche-bt/internal/value"
+	"github.com/archebt/arche-bt/internal/base/value"
 )
 
 // Node is one node of a tree, with all that lies below it. It is a value:

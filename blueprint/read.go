@@ -5,8 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/archebt/arche-bt/internal/jsonfile"
-	"github.com/archebt/arche-bt/internal/suggest"
+	"github.com/archebt/arche-bt/internal/base/grammar"
+	"github.com/archebt/arche-bt/internal/base/jsonfile"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 // reader turns the JSON of one file into trees.
@@ -75,19 +76,19 @@ func (r reader) readNode(v *jsonfile.Value, n *Node, place, siblings int) {
 	if f == nil {
 		return
 	}
-	n.Kind, n.Source = f.Kind, Source{r.file, v.Line}
+	n.Kind, n.Source = Kind(f.Name), Source{r.file, v.Line}
 	head := v.Field(f.head)
 	if f.Named {
 		n.Name = r.Text(head)
 	}
-	if f.Kind == KindSubtree {
+	if Kind(f.Name) == KindSubtree {
 		r.calls = append(r.calls, pendingCall{node: n, caller: r.tree, callee: n.Name, file: r.Text(v.Field("file"))})
 	}
 	if label := v.Field("name"); label != nil && slices.Contains(f.fields, "name") {
 		n.Name = r.Text(label)
 	}
 	n.ID, n.Note = r.Text(v.Field("id")), r.Text(v.Field("note"))
-	if f.Registered || f.Kind == KindSubtree {
+	if f.Registered || Kind(f.Name) == KindSubtree {
 		r.refuseLoosePorts(v, f)
 	} else {
 		r.Only(v, f.fields...)
@@ -105,16 +106,16 @@ func (r reader) readNode(v *jsonfile.Value, n *Node, place, siblings int) {
 
 // admit reports whether the current node has children, and they are within the limits.
 func (r reader) admit(v *jsonfile.Value, children int) bool {
-	wasFull := r.nodes > MaxNodes
+	wasFull := r.nodes > grammar.MaxNodes
 	if r.nodes += children; len(r.steps) == 1 {
 		r.nodes++ // a root is nobody's child
 	}
 	switch {
 	case wasFull:
-	case r.nodes > MaxNodes:
-		r.Errorf(v, "there are more than %d nodes", MaxNodes)
-	case children > 0 && len(r.steps) == MaxDepth:
-		r.Errorf(v, "the tree is more than %d nodes deep", MaxDepth)
+	case r.nodes > grammar.MaxNodes:
+		r.Errorf(v, "there are more than %d nodes", grammar.MaxNodes)
+	case children > 0 && len(r.steps) == grammar.MaxDepth:
+		r.Errorf(v, "the tree is more than %d nodes deep", grammar.MaxDepth)
 	default:
 		return children > 0
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/grammar"
 )
 
 func TestReferenceHasEveryKindWithItsPorts(t *testing.T) {
@@ -21,14 +22,14 @@ func TestReferenceHasEveryKindWithItsPorts(t *testing.T) {
 		documented[blueprint.Kind(cells[1])] = strings.TrimSpace(cells[2])
 	}
 
-	for _, info := range blueprint.Kinds() {
+	for _, info := range grammar.Kinds() {
 		var ports []string
 		for _, port := range info.Ports {
 			ports = append(ports, "`"+port.Name+"`")
 		}
-		if assert.Contains(t, documented, info.Kind) && !info.Registered && info.Kind != blueprint.KindSubtree {
-			assert.Equal(t, strings.Join(ports, ", "), documented[info.Kind], info.Kind)
+		if assert.Contains(t, documented, blueprint.Kind(info.Name)) && !info.Registered && blueprint.Kind(info.Name) != blueprint.KindSubtree {
+			assert.Equal(t, strings.Join(ports, ", "), documented[blueprint.Kind(info.Name)], blueprint.Kind(info.Name))
 		}
 	}
-	assert.Len(t, documented, len(blueprint.Kinds()))
+	assert.Len(t, documented, len(grammar.Kinds()))
 }

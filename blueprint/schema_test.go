@@ -14,6 +14,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/archebt/arche-bt/internal/base/grammar"
 )
 
 const schemaFile = "../docs/tree.schema.json"
@@ -55,14 +57,14 @@ func kindSchema(f *form) schema {
 		properties[field] = schema{"type": "string"}
 	}
 	properties["ports"], properties[f.children] = ref("ports"), ref("nodes")
-	if f.Kind == KindState {
+	if Kind(f.Name) == KindState {
 		properties["edges"] = ref("nodes")
 	}
 	for _, port := range f.Ports {
 		if port.Name == f.headPort {
-			properties[f.head] = portSchema(port)
+			properties[f.head] = portSchema(Port(port))
 		} else {
-			properties[port.Name] = portSchema(port)
+			properties[port.Name] = portSchema(Port(port))
 		}
 	}
 	described(properties[f.head].(schema), f.Description)
@@ -88,9 +90,9 @@ func treeSchema() schema {
 	}
 	// Choosing by the head, not by trying every kind, gives an editor one error for one slip.
 	heads, byHead, hasHead := schema{}, schema{}, []schema{}
-	for _, info := range Kinds() {
-		f := forms[headOf(info.Kind)]
-		defs[string(f.Kind)+"Node"], byHead[f.head] = kindSchema(f), ref(string(f.Kind)+"Node")
+	for _, info := range grammar.Kinds() {
+		f := forms[headOf(Kind(info.Name))]
+		defs[f.Name+"Node"], byHead[f.head] = kindSchema(f), ref(f.Name+"Node")
 		heads[f.head], hasHead = described(schema{}, f.Description), append(hasHead, schema{"required": []string{f.head}})
 	}
 	defs["node"] = schema{"type": "object", "properties": heads, "anyOf": hasHead, "dependencies": byHead}
@@ -139,8 +141,8 @@ func TestSchemaWithAValidator(t *testing.T) {
 func TestNoFieldIsNamedLikeAKind(t *testing.T) {
 	for _, f := range forms {
 		for _, field := range f.fields[1:] {
-			assert.Nil(t, forms[field], "%s in %s", field, f.Kind)
+			assert.Nil(t, forms[field], "%s in %s", field, f.Name)
 		}
-		assert.Len(t, slices.Compact(slices.Sorted(slices.Values(f.fields))), len(f.fields), f.Kind)
+		assert.Len(t, slices.Compact(slices.Sorted(slices.Values(f.fields))), len(f.fields), f.Name)
 	}
 }

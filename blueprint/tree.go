@@ -6,13 +6,6 @@ import (
 	"strconv"
 )
 
-// Limits on a tree, with every subtree call counted as a copy. Node indices
-// are 16 bits wide, and the walk recurses as deep as the tree.
-const (
-	MaxNodes = 30_000
-	MaxDepth = 200
-)
-
 // Tree is a named behaviour. Do not change one that is in use.
 type Tree struct {
 	// Name identifies the tree in saves, hot reload and subtree calls.

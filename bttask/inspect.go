@@ -7,8 +7,8 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/value"
 	"github.com/archebt/arche-bt/internal/engine"
-	"github.com/archebt/arche-bt/internal/value"
 )
 
 // Status is a copy of where one agent stands.

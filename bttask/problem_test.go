@@ -15,6 +15,7 @@ import (
 	bp "github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
 	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/base/grammar"
 )
 
 // badNodes each have one fault. In want, @ is the node's index in its parent.
@@ -129,8 +130,8 @@ func TestTreesAtTheLimitsRunAndThoseBeyondAreRefused(t *testing.T) {
 		limit int
 		want  string
 	}{
-		{deep, bp.MaxDepth, "t: the tree is more than 200 nodes deep, subtrees included"},
-		{wide, bp.MaxNodes, "t: the tree has more than 30000 nodes, with each subtree call counted as a copy"},
+		{deep, grammar.MaxDepth, "t: the tree is more than 200 nodes deep, subtrees included"},
+		{wide, grammar.MaxNodes, "t: the tree has more than 30000 nodes, with each subtree call counted as a copy"},
 		{events, 64, "a tree may use at most 64 different events"},
 	} {
 		s := newStage(t)

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 	"github.com/archebt/arche-bt/internal/engine"
 	"github.com/archebt/arche-bt/internal/snapshot"
-	"github.com/archebt/arche-bt/internal/suggest"
 )
 
 // Tree is a blueprint compiled for one plugin. All its agents share it.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/archebt/arche-bt/bttask"
-	"github.com/archebt/arche-bt/internal/value"
+	"github.com/archebt/arche-bt/internal/base/value"
 )
 
 type wireAgent struct {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/grammar"
 )
 
 // setup is what the page needs for its palette and forms; see page/types.js.
@@ -56,15 +57,15 @@ type typed struct {
 	Type shape  `json:"type"`
 }
 
-// grammar describes types by the names that a catalogue gives them.
-type grammar map[reflect.Type]string
+// typeNames describes types by the names that a catalogue gives them.
+type typeNames map[reflect.Type]string
 
 func newSetup(catalogue *blueprint.Catalogue) setup {
 	if catalogue == nil {
 		catalogue = &blueprint.Catalogue{}
 	}
 	s := setup{Documents: []string{}, Leaves: []entry{}, Keys: []typed{}}
-	g := grammar{reflect.TypeFor[any](): "any"}
+	g := typeNames{reflect.TypeFor[any](): "any"}
 	types := []reflect.Type{
 		reflect.TypeFor[bool](), reflect.TypeFor[int](), reflect.TypeFor[float32](), reflect.TypeFor[float64](),
 		reflect.TypeFor[string](), reflect.TypeFor[time.Duration](),
@@ -77,12 +78,15 @@ func newSetup(catalogue *blueprint.Catalogue) setup {
 	for _, t := range types {
 		s.Types = append(s.Types, g.shape(t, false))
 	}
-	for _, kind := range blueprint.Kinds() {
+	for _, kind := range grammar.Kinds() {
 		s.Kinds = append(s.Kinds, g.entry(kind))
 	}
 	for _, leaf := range catalogue.Leaves {
-		kind, _ := leaf.Kind.Info()
-		kind.Ports, kind.Description = leaf.Ports, leaf.Description
+		kind, _ := grammar.Of(leaf.Kind)
+		kind.Description = leaf.Description
+		for _, port := range leaf.Ports {
+			kind.Ports = append(kind.Ports, grammar.Port(port))
+		}
 		e := g.entry(kind)
 		e.Name, e.Outcomes = leaf.Name, leaf.Outcomes
 		s.Leaves = append(s.Leaves, e)
@@ -93,9 +97,9 @@ func newSetup(catalogue *blueprint.Catalogue) setup {
 	return s
 }
 
-func (g grammar) entry(kind blueprint.KindInfo) entry {
+func (g typeNames) entry(kind grammar.Kind) entry {
 	e := entry{
-		Kind: kind.Kind, Description: kind.Description, MaxChildren: kind.MaxChildren,
+		Kind: blueprint.Kind(kind.Name), Description: kind.Description, MaxChildren: kind.MaxChildren,
 		Named: kind.Named, Registered: kind.Registered, Ports: []portEntry{},
 	}
 	for _, p := range kind.Ports {
@@ -113,7 +117,7 @@ func (g grammar) entry(kind blueprint.KindInfo) entry {
 
 // shape follows encoding/json, by which literals are read. So a duration
 // has a unit as a port, but is a count of nanoseconds when nested in a struct.
-func (g grammar) shape(t reflect.Type, nested bool) shape {
+func (g typeNames) shape(t reflect.Type, nested bool) shape {
 	s := shape{Name: g.name(t), Form: "json"}
 	switch zero := reflect.New(t); {
 	case t == reflect.TypeFor[time.Duration]() && !nested:
@@ -131,7 +135,7 @@ func (g grammar) shape(t reflect.Type, nested bool) shape {
 	return s
 }
 
-func (g grammar) fields(t reflect.Type) (fields []typed) {
+func (g typeNames) fields(t reflect.Type) (fields []typed) {
 	for f := range t.Fields() {
 		switch name, _, _ := strings.Cut(f.Tag.Get("json"), ","); {
 		case name == "" && f.Anonymous && f.Type.Kind() == reflect.Struct:
@@ -146,7 +150,7 @@ func (g grammar) fields(t reflect.Type) (fields []typed) {
 	return fields
 }
 
-func (g grammar) name(t reflect.Type) string {
+func (g typeNames) name(t reflect.Type) string {
 	if name, known := g[t]; known {
 		return name
 	}
@@ -154,7 +158,7 @@ func (g grammar) name(t reflect.Type) string {
 }
 
 // appendKeys adds a key and those of its fields, by name and type alone.
-func (g grammar) appendKeys(keys []typed, key string, t reflect.Type) []typed {
+func (g typeNames) appendKeys(keys []typed, key string, t reflect.Type) []typed {
 	keys = append(keys, typed{key, shape{Name: g.name(t), Form: "json"}})
 	if t.Kind() != reflect.Struct {
 		return keys

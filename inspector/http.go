@@ -14,7 +14,7 @@ import (
 	"strings"
 )
 
-// maxRequest holds a tree of blueprint.MaxNodes nodes in its wire form.
+// maxRequest holds a tree of grammar.MaxNodes nodes in its wire form.
 const maxRequest = 16 << 20
 
 //go:embed page

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/jsonfile"
+	"github.com/archebt/arche-bt/internal/base/jsonfile"
 )
 
 // wireValue is a key or a literal. JSON travels as a string, which no browser rounds.

@@ -9,10 +9,10 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/base/value"
 	"github.com/archebt/arche-bt/internal/engine"
 	"github.com/archebt/arche-bt/internal/safe"
 	"github.com/archebt/arche-bt/internal/store"
-	"github.com/archebt/arche-bt/internal/value"
 )
 
 // Complete turns the results that task systems and tickets have reported into

@@ -8,7 +8,7 @@ import (
 	"reflect"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/importer"
+	"github.com/archebt/arche-bt/blueprint/internal/importer"
 )
 
 // definition is a tree as the file has it, and the blueprint made of it.

@@ -10,9 +10,10 @@ import (
 	"time"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/importer"
+	"github.com/archebt/arche-bt/blueprint/internal/importer"
+	"github.com/archebt/arche-bt/internal/base/grammar"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 	"github.com/archebt/arche-bt/internal/program"
-	"github.com/archebt/arche-bt/internal/suggest"
 )
 
 // rule is the meaning of a standard node.
@@ -69,7 +70,7 @@ func (s *site) standard(r rule) blueprint.Node {
 }
 
 func composite(build func(...blueprint.Node) blueprint.Node, empty blueprint.Node) rule {
-	return rule{0, blueprint.MaxNodes, "", func(s *site, _ float64) blueprint.Node {
+	return rule{0, grammar.MaxNodes, "", func(s *site, _ float64) blueprint.Node {
 		if len(s.nodes) == 0 {
 			return empty
 		}

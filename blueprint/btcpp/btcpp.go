@@ -10,7 +10,7 @@ import (
 	"io/fs"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/importer"
+	"github.com/archebt/arche-bt/blueprint/internal/importer"
 )
 
 // Load reads the main tree of a file, with the trees that it calls.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/importer"
+	"github.com/archebt/arche-bt/blueprint/internal/importer"
 )
 
 const maxFiles = 1000

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/importer"
+	"github.com/archebt/arche-bt/blueprint/internal/importer"
 )
 
 // site is an element that is being turned into a node.

@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/suggest"
+	"github.com/archebt/arche-bt/internal/base/grammar"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 // rule says which kind of node a standard node is, and how many children it takes.
@@ -21,7 +22,7 @@ type rule struct {
 	ports func(*site, blueprint.Node) blueprint.Node
 }
 
-const many = blueprint.MaxNodes
+const many = grammar.MaxNodes
 
 var standard = map[string]rule{
 	"Sequence":           {blueprint.KindSequence, 1, many, nil},

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/importer"
+	"github.com/archebt/arche-bt/blueprint/internal/importer"
 )
 
 // call converts a SubTree. Each way in which an entry can reach the callee's

@@ -9,7 +9,8 @@ import (
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/importer"
+	"github.com/archebt/arche-bt/blueprint/internal/importer"
+	"github.com/archebt/arche-bt/internal/base/grammar"
 )
 
 // maxTag bounds one tag, all of whose attributes the decoder holds at once.
@@ -64,8 +65,8 @@ func (l *loader) parse(name string, data []byte) *element {
 
 func (l *loader) element(start xml.StartElement, at blueprint.Source, depth int) *element {
 	const aboveTree = 2 // <root> and <BehaviorTree>
-	if depth > blueprint.MaxDepth+aboveTree {
-		l.Stopf(at, "the tree is more than %d nodes deep", blueprint.MaxDepth)
+	if depth > grammar.MaxDepth+aboveTree {
+		l.Stopf(at, "the tree is more than %d nodes deep", grammar.MaxDepth)
 	}
 	if l.elements++; l.elements > importer.MaxItems {
 		l.Stopf(at, "the input has more than %d elements", importer.MaxItems)

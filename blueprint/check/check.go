@@ -6,11 +6,12 @@ import (
 	"fmt"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/grammar"
 	"github.com/archebt/arche-bt/internal/program"
 )
 
 // maxNodes bounds the work for a file of many trees that each expand to the limit.
-const maxNodes = 10 * blueprint.MaxNodes
+const maxNodes = 10 * grammar.MaxNodes
 
 // Tree returns the errors that compiling the tree would give. If there are none,
 // it returns warnings: of children and states that can never run, and of reactive

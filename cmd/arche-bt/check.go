@@ -8,7 +8,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/check"
-	"github.com/archebt/arche-bt/internal/treefile"
+	"github.com/archebt/arche-bt/internal/tools/treefile"
 )
 
 func defineCheck(flags *flag.FlagSet) action {

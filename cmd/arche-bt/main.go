@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archebt/arche-bt/internal/suggest"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 // command is one word that may follow arche-bt.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/program"
-	"github.com/archebt/arche-bt/internal/treefile"
+	"github.com/archebt/arche-bt/internal/tools/treefile"
 )
 
 const errNoTree = wrongCall("name a tree file")

@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/diagram"
+	"github.com/archebt/arche-bt/cmd/arche-bt/internal/diagram"
 )
 
 var renderers = map[string]func(*blueprint.Tree) string{

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/archebt/arche-bt/internal/sim"
-	"github.com/archebt/arche-bt/internal/treefile"
+	"github.com/archebt/arche-bt/cmd/arche-bt/internal/sim"
+	"github.com/archebt/arche-bt/internal/tools/treefile"
 )
 
 func defineSim(flags *flag.FlagSet) action {

@@ -5,8 +5,8 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/archebt/arche-bt/internal/base/value"
 	"github.com/archebt/arche-bt/internal/program"
-	"github.com/archebt/arche-bt/internal/value"
 )
 
 var orders = map[reflect.Kind]func(a, b unsafe.Pointer) program.Ordering{

@@ -10,8 +10,8 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/base/value"
 	"github.com/archebt/arche-bt/internal/program"
-	"github.com/archebt/arche-bt/internal/value"
 )
 
 // Leaf is something that the user registered. The pointer that its functions

@@ -5,8 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/base/value"
 	"github.com/archebt/arche-bt/internal/program"
-	"github.com/archebt/arche-bt/internal/value"
 )
 
 // Mind gives access to the memory and keys of one agent at a time.

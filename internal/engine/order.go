@@ -7,8 +7,8 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/value"
 	"github.com/archebt/arche-bt/internal/program"
-	"github.com/archebt/arche-bt/internal/value"
 )
 
 // Order is a change that waits until no query, leaf or hook is in its way.

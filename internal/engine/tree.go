@@ -8,9 +8,9 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/value"
 	"github.com/archebt/arche-bt/internal/program"
 	"github.com/archebt/arche-bt/internal/store"
-	"github.com/archebt/arche-bt/internal/value"
 )
 
 // Tree is a program linked to one world, with the memory of its agents.

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	bp "github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/grammar"
 )
 
 var catalogue = &bp.Catalogue{Leaves: []bp.LeafInfo{
@@ -26,10 +27,10 @@ func mustCompile(t *testing.T, root bp.Node, variables ...bp.Variable) *Program 
 }
 
 func TestEveryKindHasAnOperation(t *testing.T) {
-	for _, info := range bp.Kinds() {
-		assert.Contains(t, templates, info.Kind)
+	for _, info := range grammar.Kinds() {
+		assert.Contains(t, templates, bp.Kind(info.Name))
 	}
-	assert.Len(t, templates, len(bp.Kinds()))
+	assert.Len(t, templates, len(grammar.Kinds()))
 }
 
 func TestProgramIsFlatWithALaneForEachBranch(t *testing.T) {

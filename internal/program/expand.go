@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/suggest"
+	"github.com/archebt/arche-bt/internal/base/grammar"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 // expandTree appends a copy of a tree, as the root or for the subtree node call.
@@ -64,21 +65,21 @@ func (c *compiler) identify(i Index) {
 // classify settles what node i is, and checks that it has the shape and place for that.
 func (c *compiler) classify(i Index) {
 	source := c.Info[i].Source
-	kind, known := source.Kind.Info()
+	kind, known := grammar.Of(source.Kind)
 	switch {
 	case source.Kind == "":
 		c.errorf(i, "the node has no kind")
 	case !known:
 		var all []string
-		for _, k := range blueprint.Kinds() {
-			all = append(all, string(k.Kind))
+		for _, k := range grammar.Kinds() {
+			all = append(all, k.Name)
 		}
 		c.errorf(i, "there is no kind of node %q%s", source.Kind, suggest.Hint(string(source.Kind), all))
 	case kind.Named && source.Name == "":
 		c.errorf(i, "a %s needs a name", source.Kind)
 	case kind.Registered && c.catalogue != nil:
 		c.findLeaf(i)
-		kind, _ = c.Info[i].Kind.Info()
+		kind, _ = grammar.Of(c.Info[i].Kind)
 	case source.Kind == blueprint.KindSubtree && source.Tree == nil:
 		var all []string
 		for _, tree := range c.Info[0].Tree.Subtrees {
@@ -125,17 +126,17 @@ func (c *compiler) leaf(i Index) *blueprint.LeafInfo {
 	return nil
 }
 
-func (c *compiler) checkChildCount(i Index, kind blueprint.KindInfo) {
+func (c *compiler) checkChildCount(i Index, kind grammar.Kind) {
 	switch have, least, most := len(c.Info[i].Source.Children), kind.MinChildren, kind.MaxChildren; {
 	case least <= have && have <= most:
 	case have == 0 && least == 1:
-		c.errorf(i, "%s is empty: it needs a child", kind.Kind)
+		c.errorf(i, "%s is empty: it needs a child", kind.Name)
 	case most == 0:
-		c.errorf(i, "%s takes no children, but has %d", kind.Kind, have)
+		c.errorf(i, "%s takes no children, but has %d", kind.Name, have)
 	case least == most:
-		c.errorf(i, "%s takes exactly %d, but has %d children", kind.Kind, least, have)
+		c.errorf(i, "%s takes exactly %d, but has %d children", kind.Name, least, have)
 	default:
-		c.errorf(i, "%s takes %d to %d children, but has %d", kind.Kind, least, most, have)
+		c.errorf(i, "%s takes %d to %d children, but has %d", kind.Name, least, most, have)
 	}
 }
 

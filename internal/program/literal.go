@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/value"
+	"github.com/archebt/arche-bt/internal/base/value"
 )
 
 // literal converts a literal to type t. The result is invalid if t is unknown or it does not fit.

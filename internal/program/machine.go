@@ -6,7 +6,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/components"
-	"github.com/archebt/arche-bt/internal/suggest"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 // linkMachine connects a machine's edges to its states, and checks that no state is a dead end.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/grammar"
 )
 
 // measure refuses a tree that calls itself or is beyond the limits. It stops at
@@ -26,10 +27,10 @@ func (m *ruler) visit(n *blueprint.Node, depth int) {
 	m.nodes++
 	switch {
 	case m.problems != nil:
-	case m.nodes > blueprint.MaxNodes:
-		m.refuse(n, fmt.Sprintf("the tree has more than %d nodes, with each subtree call counted as a copy", blueprint.MaxNodes))
-	case depth > blueprint.MaxDepth:
-		m.refuse(n, fmt.Sprintf("the tree is more than %d nodes deep, subtrees included", blueprint.MaxDepth))
+	case m.nodes > grammar.MaxNodes:
+		m.refuse(n, fmt.Sprintf("the tree has more than %d nodes, with each subtree call counted as a copy", grammar.MaxNodes))
+	case depth > grammar.MaxDepth:
+		m.refuse(n, fmt.Sprintf("the tree is more than %d nodes deep, subtrees included", grammar.MaxDepth))
 	case slices.Contains(m.calls, n.Tree):
 		cycle := append(m.calls[slices.Index(m.calls, n.Tree):], n.Tree)
 		m.refuse(n, "subtrees call each other in a cycle: "+names(cycle, " -> "))

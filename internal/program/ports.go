@@ -10,8 +10,9 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/components"
-	"github.com/archebt/arche-bt/internal/suggest"
-	"github.com/archebt/arche-bt/internal/value"
+	"github.com/archebt/arche-bt/internal/base/grammar"
+	"github.com/archebt/arche-bt/internal/base/suggest"
+	"github.com/archebt/arche-bt/internal/base/value"
 )
 
 // ports returns the ports of node i, if they are known.
@@ -19,8 +20,12 @@ func (c *compiler) ports(i Index) (_ []blueprint.Port, known bool) {
 	if leaf := c.leaf(i); leaf != nil {
 		return leaf.Ports, true
 	}
-	kind, known := c.Info[i].Kind.Info()
-	return kind.Ports, known && !kind.Registered && kind.Kind != blueprint.KindSubtree
+	kind, known := grammar.Of(c.Info[i].Kind)
+	var ports []blueprint.Port
+	for _, port := range kind.Ports {
+		ports = append(ports, blueprint.Port(port))
+	}
+	return ports, known && !kind.Registered && c.Info[i].Kind != blueprint.KindSubtree
 }
 
 // bindPorts checks what node i was given, and stores it where the walker looks.

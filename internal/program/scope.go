@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/shape"
-	"github.com/archebt/arche-bt/internal/suggest"
+	"github.com/archebt/arche-bt/internal/base/shape"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 // scope is one call of a tree.

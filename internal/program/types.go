@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/suggest"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/archebt/arche-bt/internal/value"
+	"github.com/archebt/arche-bt/internal/base/value"
 )
 
 // shape is what is known of the archetypes with one set of components.

@@ -8,9 +8,9 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/base/value"
 	"github.com/archebt/arche-bt/internal/engine"
 	"github.com/archebt/arche-bt/internal/program"
-	"github.com/archebt/arche-bt/internal/value"
 )
 
 // camera captures agents without changing anything.

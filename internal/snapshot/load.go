@@ -9,8 +9,8 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
+	"github.com/archebt/arche-bt/internal/base/suggest"
 	"github.com/archebt/arche-bt/internal/engine"
-	"github.com/archebt/arche-bt/internal/suggest"
 )
 
 // Load restores a save into a plugin without agents. On an error it has changed nothing.

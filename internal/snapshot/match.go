@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/grammar"
 	"github.com/archebt/arche-bt/internal/engine"
 	"github.com/archebt/arche-bt/internal/program"
 )
@@ -24,7 +25,7 @@ type match struct {
 }
 
 func newMatch(o outline, tree *engine.Tree) (*match, error) {
-	if len(o.Nodes) == 0 || len(o.Nodes) > blueprint.MaxNodes {
+	if len(o.Nodes) == 0 || len(o.Nodes) > grammar.MaxNodes {
 		return nil, errors.New("its outline has no nodes, or too many")
 	}
 	m := &match{outline: o, tree: tree, byID: map[string]int{}}
@@ -35,7 +36,7 @@ func newMatch(o outline, tree *engine.Tree) (*match, error) {
 		} else if _, twice := m.byID[n.ID]; twice || !found {
 			return nil, fmt.Errorf("node %q is listed twice, or before its parent", n.ID)
 		}
-		if _, known := n.Kind.Info(); !known {
+		if _, known := grammar.Of(n.Kind); !known {
 			return nil, fmt.Errorf("node %q is of the unknown kind %q", n.ID, n.Kind)
 		}
 		now, survives := tree.ByID[n.ID]

@@ -10,8 +10,9 @@ import (
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/grammar"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 	"github.com/archebt/arche-bt/internal/program"
-	"github.com/archebt/arche-bt/internal/suggest"
 )
 
 // The limits of one import, besides those of package blueprint.
@@ -77,8 +78,8 @@ func Hint[V any](im *Import, word string, known map[string]V) string {
 
 // Grow counts nodes or arguments, and reports whether the import may go on.
 func (im *Import) Grow(at blueprint.Source, count int) bool {
-	if im.nodes += count; im.nodes > blueprint.MaxNodes {
-		im.Stopf(at, "the tree has more than %d nodes, with each argument of a subtree counted as one", blueprint.MaxNodes)
+	if im.nodes += count; im.nodes > grammar.MaxNodes {
+		im.Stopf(at, "the tree has more than %d nodes, with each argument of a subtree counted as one", grammar.MaxNodes)
 	}
 	return !im.stopped
 }
@@ -88,9 +89,9 @@ func (im *Import) Node(at blueprint.Source, name string, place, count int, build
 	switch {
 	case len(name) > MaxName:
 		im.Stopf(at, "the name %.20q... is longer than %d bytes", name, MaxName)
-	case len(im.path) > blueprint.MaxDepth:
+	case len(im.path) > grammar.MaxDepth:
 		im.path = im.path[:1]
-		im.Stopf(at, "the tree is more than %d nodes deep, subtrees included", blueprint.MaxDepth)
+		im.Stopf(at, "the tree is more than %d nodes deep, subtrees included", grammar.MaxDepth)
 	}
 	if !im.Grow(at, 1) {
 		return blueprint.Node{}

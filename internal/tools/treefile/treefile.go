@@ -17,8 +17,8 @@ import (
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/behavior3"
 	"github.com/archebt/arche-bt/blueprint/btcpp"
-	"github.com/archebt/arche-bt/internal/jsonfile"
-	"github.com/archebt/arche-bt/internal/suggest"
+	"github.com/archebt/arche-bt/internal/base/jsonfile"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 // Format is a kind of tree file.

@@ -135,7 +135,7 @@ func TestBadScripts(t *testing.T) {
 
 // Whatever loads can be simulated or is refused, under whatever script reads.
 func FuzzSimulate(f *testing.F) {
-	tree, err := os.ReadFile("../../blueprint/testdata/v1/everything.json")
+	tree, err := os.ReadFile("../../../../blueprint/testdata/v1/everything.json")
 	require.NoError(f, err)
 	f.Add(string(tree), `{}`)
 	for _, root := range []string{
@@ -145,7 +145,7 @@ func FuzzSimulate(f *testing.F) {
 		f.Add(fmt.Sprintf(`{"version": 1, "name": "t", "root": %s}`, root), `{"tasks": {"B": ["S2", "x:1"]}, "conditions": {"A": "10"}}`)
 	}
 	f.Fuzz(func(t *testing.T, tree, text string) {
-		source, err := bp.Unmarshal([]byte(tree), os.DirFS("../../blueprint/testdata/v1"), "t.json")
+		source, err := bp.Unmarshal([]byte(tree), os.DirFS("../../../../blueprint/testdata/v1"), "t.json")
 		script, scriptErr := ParseScript("script", []byte(text))
 		if err != nil || scriptErr != nil {
 			return

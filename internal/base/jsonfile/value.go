@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archebt/arche-bt/internal/suggest"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 // IsObject reports whether Items are fields.

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/grammar"
 )
 
 // graph is what both languages draw. Users' text is in labels only, never in an ID.
@@ -126,7 +127,7 @@ func lookOf(n *blueprint.Node) look {
 
 func label(n *blueprint.Node) []string {
 	title := strings.TrimSpace(string(n.Kind) + " " + n.Name)
-	if info, _ := n.Kind.Info(); info.Registered {
+	if info, _ := grammar.Of(n.Kind); info.Registered {
 		title = n.Name
 	}
 	if n.Kind == blueprint.KindCompare {

@@ -9,8 +9,9 @@ import (
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/jsonfile"
-	"github.com/archebt/arche-bt/internal/suggest"
+	"github.com/archebt/arche-bt/internal/base/grammar"
+	"github.com/archebt/arche-bt/internal/base/jsonfile"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 // DefaultFrames is ten seconds of the plugin's clock.
@@ -133,7 +134,7 @@ func scriptName(n *blueprint.Node) string {
 	if key, isKey := n.Ports["left"].(blueprint.Key); isKey && n.Kind == blueprint.KindCompare {
 		return string(key)
 	}
-	if info, _ := n.Kind.Info(); info.Registered || n.Kind == blueprint.KindEvent {
+	if info, _ := grammar.Of(n.Kind); info.Registered || n.Kind == blueprint.KindEvent {
 		return n.Name
 	}
 	return ""

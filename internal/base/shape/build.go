@@ -11,7 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/archebt/arche-bt/internal/suggest"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 // Opaque stands in for a type that cannot be rebuilt. It takes any literal.

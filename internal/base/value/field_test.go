@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/value"
+	"github.com/archebt/arche-bt/internal/base/value"
 )
 
 func TestFieldsReadsTags(t *testing.T) {

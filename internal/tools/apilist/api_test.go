@@ -1,5 +1,5 @@
 // Package apilist keeps api.txt, the list of everything that the module exports,
-// true. A line that goes missing is a change that would break users' programs.
+// true. So every change of the API shows in a diff.
 package apilist
 
 import (
@@ -21,10 +21,10 @@ import (
 
 const (
 	module  = "github.com/archebt/arche-bt/"
-	listing = "../../api.txt"
+	listing = "../../../api.txt"
 )
 
-var update = flag.Bool("update", false, "add new features to api.txt; none is ever removed")
+var update = flag.Bool("update", false, "write api.txt anew")
 
 func TestAPIIsAsListed(t *testing.T) {
 	text, err := os.ReadFile(listing)
@@ -32,12 +32,13 @@ func TestAPIIsAsListed(t *testing.T) {
 	listed := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
 	actual := features(t)
 
-	require.Empty(t, missing(listed, actual), "these were removed or changed, which breaks users' programs")
 	if *update {
 		require.NoError(t, os.WriteFile(listing, []byte(strings.Join(actual, "\n")+"\n"), 0o644))
 		return
 	}
-	assert.Empty(t, missing(actual, listed), "if these are to be kept for ever, run: go test ./internal/apilist -update")
+	const how = "then run: go test ./internal/tools/apilist -update"
+	assert.Empty(t, missing(listed, actual), "these were removed or changed; if the manual showed one, give the upgrade step in CHANGELOG.md, "+how)
+	assert.Empty(t, missing(actual, listed), "these are new; see that each earns its place, "+how)
 }
 
 func TestThePluginLinksOnlyArcheAndTheStandardLibrary(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	bp "github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/diagram"
+	"github.com/archebt/arche-bt/cmd/arche-bt/internal/diagram"
 )
 
 func TestMermaidDrawsMachinesAndSubtrees(t *testing.T) {
