@@ -15,13 +15,18 @@ type archeBT struct {
 	tree *bttask.Tree
 }
 
-func newArcheBT(w workload, agents int) simulation {
+// with returns the maker of a contender that differs from arche-bt only in the plugin's options.
+func with(options ...bttask.PluginOption) func(workload, int) simulation {
+	return func(w workload, agents int) simulation { return newArcheBT(w, agents, options...) }
+}
+
+func newArcheBT(w workload, agents int, options ...bttask.PluginOption) simulation {
 	if w.colony {
-		return newArcheColony(w, agents)
+		return newArcheColony(w, agents, options)
 	}
 	s := &archeBT{}
 	s.init(w, agents)
-	s.ai = bttask.New(&s.world)
+	s.ai = bttask.New(&s.world, options...)
 	s.tree = s.ai.MustCompile(blueprint.NewTree(w.name, s.behaviour()))
 	for agent := range agents {
 		s.add(agent, agent)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -34,12 +35,13 @@ func TestContendersDoTheSameWork(t *testing.T) {
 
 func TestNoWorkloadAllocatesPerFrame(t *testing.T) {
 	for _, w := range workloads {
-		if w.game {
-			continue // Start and Reseed allocate
+		for _, c := range contenders {
+			if strings.HasPrefix(c.name, "arche-bt") {
+				sim := c.make(w, 500)
+				steps(sim, 2*guardPeriod)
+				assert.Zero(t, testing.AllocsPerRun(guardPeriod, sim.step), "%s on %s", c.name, w.name)
+			}
 		}
-		sim := newArcheBT(w, 500)
-		steps(sim, 2*guardPeriod)
-		assert.Zero(t, testing.AllocsPerRun(guardPeriod, sim.step), w.name)
 	}
 }
 
@@ -57,7 +59,7 @@ func TestOneCellPrintsALineOfJSONForEachContender(t *testing.T) {
 		assert.Len(t, r.Checksum, 16)
 		names = append(names, r.Contender)
 	}
-	assert.Equal(t, []string{"arche-bt", "hand-fsm", "pointer-tree", "go-behaviortree"}, names)
+	assert.Equal(t, []string{"arche-bt", "arche-bt-merged", "arche-bt-detached", "hand-fsm", "pointer-tree", "go-behaviortree"}, names)
 }
 
 func TestBadFlagsAreExplained(t *testing.T) {

@@ -38,10 +38,10 @@ type (
 	}
 )
 
-func newArcheColony(w workload, agents int) *archeColony {
+func newArcheColony(w workload, agents int, options []bttask.PluginOption) *archeColony {
 	s := &archeColony{}
 	s.init(w, agents)
-	s.ai = bttask.New(&s.world)
+	s.ai = bttask.New(&s.world, options...)
 	s.vitals, s.site = bttask.Access[vitals](s.ai), bttask.Access[site](s.ai)
 	skills := bttask.Access[skills](s.ai)
 	for number := range jobs * sitesPerJob {

@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"slices"
 	"time"
+
+	"github.com/archebt/arche-bt/bttask"
 )
 
 // simulation is one contender running one workload.
@@ -20,7 +22,8 @@ type contender struct {
 }
 
 var contenders = []contender{
-	{"arche-bt", newArcheBT}, {"hand-fsm", newHandFSM}, {"pointer-tree", newPointerTree}, {"go-behaviortree", newGoBT},
+	{"arche-bt", with()}, {"arche-bt-merged", with(bttask.Merged())}, {"arche-bt-detached", with(bttask.Merged(), bttask.Detached())},
+	{"hand-fsm", newHandFSM}, {"pointer-tree", newPointerTree}, {"go-behaviortree", newGoBT},
 }
 
 // contendersFor leaves go-behaviortree out of crowds that would take it minutes.

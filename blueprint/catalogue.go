@@ -22,8 +22,6 @@ type LeafInfo struct {
 	Outcomes []Outcome
 	// AgentOnly marks an external task whose system cannot see sub-entities.
 	AgentOnly bool
-	// Fault says why the leaf cannot be used, if it cannot.
-	Fault string
 }
 
 // ComponentInfo describes a component type by the name that keys use for it.

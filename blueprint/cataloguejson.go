@@ -26,7 +26,6 @@ type leafJSON struct {
 	Ports       []portJSON `json:"ports,omitempty"`
 	Outcomes    []Outcome  `json:"outcomes,omitempty"`
 	AgentOnly   bool       `json:"agentOnly,omitempty"`
-	Fault       string     `json:"fault,omitempty"`
 }
 
 type portJSON struct {
@@ -64,7 +63,7 @@ func (c Catalogue) MarshalJSON() ([]byte, error) {
 		}
 		file.Leaves = append(file.Leaves, leafJSON{
 			Name: leaf.Name, Kind: leaf.Kind, Description: leaf.Description, Ports: ports,
-			Outcomes: leaf.Outcomes, AgentOnly: leaf.AgentOnly, Fault: leaf.Fault,
+			Outcomes: leaf.Outcomes, AgentOnly: leaf.AgentOnly,
 		})
 	}
 	for _, component := range c.Components {
@@ -126,7 +125,7 @@ func (r *catalogueReader) read(top *jsonfile.Value) {
 	}
 	names := map[string]bool{}
 	for _, v := range r.List(top.Field("leaves")) {
-		if r.Only(&v, "name", "kind", "description", "ports", "outcomes", "agentOnly", "fault") {
+		if r.Only(&v, "name", "kind", "description", "ports", "outcomes", "agentOnly", "fault") && r.Text(v.Field("fault")) == "" { // a leaf with a fault is of use to no tree
 			leaf := r.readLeaf(&v)
 			if names[leaf.Name] {
 				r.Errorf(&v, "there are two leaves named %q", leaf.Name)
@@ -176,7 +175,7 @@ func (r *catalogueReader) readShape(v *jsonfile.Value) (t shape.Type) {
 func (r *catalogueReader) readLeaf(v *jsonfile.Value) LeafInfo {
 	leaf := LeafInfo{
 		Name: r.Text(r.Need(v, "name")), Description: r.Text(v.Field("description")),
-		AgentOnly: r.Flag(v.Field("agentOnly")), Fault: r.Text(v.Field("fault")),
+		AgentOnly: r.Flag(v.Field("agentOnly")),
 	}
 	if kind := r.Need(v, "kind"); kind != nil {
 		text, _ := kind.Token.(string)

@@ -60,7 +60,7 @@ func gameCatalogue() *bp.Catalogue {
 			{Name: "Hunger", Kind: bp.KindScore},
 			{Name: "Reserve", Kind: bp.KindScope},
 			{Name: "RoundRobin", Kind: bp.KindControl},
-			{Name: "Broken", Kind: bp.KindTask, AgentOnly: true, Fault: "it is broken"},
+			{Name: "External", Kind: bp.KindTask, AgentOnly: true},
 		},
 		Components: []bp.ComponentInfo{{Name: "Home", Type: reflect.TypeFor[Home]()}},
 		Types: map[string]reflect.Type{

@@ -3,6 +3,7 @@ package bttask_test
 // These tests change the world with arche's own calls, behind the plugin's back.
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/mlange-42/arche/ecs"
@@ -36,7 +37,7 @@ func TestScopeIsReleasedAfterPlainRemoveEntity(t *testing.T) {
 	} {
 		for _, child := range []bp.Node{bp.Idle(), bp.Wait(4 * sec), bp.WaitUntil(since(4)), bp.Parallel(bp.Forever(bp.Succeed()))} {
 			t.Run(name+" "+string(child.Kind), func(t *testing.T) {
-				bothWays(t, func(_ *testing.T, s *stage) {
+				inEveryMode(t, func(_ *testing.T, s *stage) {
 					s.start(holding("H", holding("I", child)))
 					s.expect("0 [H [I | 2 I] H]", cues...)
 					s.assertNothingIsLeft()
@@ -91,7 +92,7 @@ func TestADetachedAgentIsStillMissedAfterLosingItsTag(t *testing.T) {
 }
 
 func TestReusedIDInheritsNothing(t *testing.T) {
-	bothWays(t, func(t *testing.T, s *stage) {
+	inEveryMode(t, func(t *testing.T, s *stage) {
 		s.start(holding("H", bp.Parallel(job("A", 2), bp.Wait(3*sec))))
 		s.step(2)
 		s.Pause(s.agent)
@@ -103,14 +104,14 @@ func TestReusedIDInheritsNothing(t *testing.T) {
 		require.Equal(t, old.ID(), s.agent.ID())
 
 		s.start(bp.ReactiveSelector(bp.Event("e"), job("C", 3)))
-		s.expect("0 [H +A | 2 H] +C | 5 C:success =success")
+		s.expect("0 [H +A | 2 A:success H] +C | 5 C:success =success")
 		s.Remove(s.agent)
 		assert.Zero(t, s.count())
 	})
 }
 
 func TestAgentRemovedBeforeItsFirstStep(t *testing.T) {
-	bothWays(t, func(_ *testing.T, s *stage) {
+	inEveryMode(t, func(_ *testing.T, s *stage) {
 		s.start(holding("H", endless("A")))
 		s.expect("", removeEntityAt(0))
 		s.assertNothingIsLeft()
@@ -119,7 +120,7 @@ func TestAgentRemovedBeforeItsFirstStep(t *testing.T) {
 
 func TestBatchRemovalIsNoticed(t *testing.T) {
 	type doomed struct{}
-	bothWays(t, func(t *testing.T, s *stage) {
+	inEveryMode(t, func(t *testing.T, s *stage) {
 		id := ecs.ComponentID[doomed](s.world)
 		tree := s.start(holding("H", bp.Parallel(bp.Idle(), bp.Idle())))
 		for range 100 {
@@ -139,28 +140,25 @@ func TestTaskRemovedByHandFails(t *testing.T) {
 		s.world.Remove(runner, id)
 	}}
 	for _, task := range []bp.Node{endless("A"), bp.Parallel(endless("A")), bp.While(since(0), endless("A"))} {
-		bothWays(t, func(_ *testing.T, s *stage) {
+		inEveryMode(t, func(_ *testing.T, s *stage) {
 			s.start(bp.Selector(task, job("C", 1)))
-			s.expect("0 +A | 2 +C | 3 C:success =success", strip)
+			s.expect("0 +A | 2 A:failure +C | 3 C:success =success", strip)
 		})
 	}
 }
 
 func TestBranchRemovedByHandFails(t *testing.T) {
-	for name, c := range map[string]struct {
-		remove func(*stage, ecs.Entity)
-		want   string
-	}{
-		"its entity":         {func(s *stage, e ecs.Entity) { s.world.RemoveEntity(e) }, "H] -B"},
-		"through the plugin": {func(s *stage, e ecs.Entity) { s.Remove(e) }, "H] -B"},
-		"its cursor":         {func(s *stage, e ecs.Entity) { s.world.Remove(e, ecs.ComponentID[components.TaskTree](s.world)) }, "-A H] -B"},
+	for name, remove := range map[string]func(*stage, ecs.Entity){
+		"its entity":         func(s *stage, e ecs.Entity) { s.world.RemoveEntity(e) },
+		"through the plugin": func(s *stage, e ecs.Entity) { s.Remove(e) },
+		"its cursor":         func(s *stage, e ecs.Entity) { s.world.Remove(e, ecs.ComponentID[components.TaskTree](s.world)) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			bothWays(t, func(t *testing.T, s *stage) {
+			inEveryMode(t, func(t *testing.T, s *stage) {
 				s.start(bp.Parallel(holding("H", endless("A")), endless("B")))
-				s.expect("0 [H +A +B | 2 "+c.want+" =failure", cue{2, func(s *stage) {
+				s.expect("0 [H +A +B | 2 -A H] -B =failure", cue{2, func(s *stage) {
 					runner, _ := runnerOf[scripted[int]](s)
-					c.remove(s, runner)
+					remove(s, runner)
 				}})
 				s.Remove(s.agent)
 				assert.Zero(t, s.count())
@@ -211,7 +209,7 @@ func TestUserCodeMayMoveEntities(t *testing.T) {
 	type tag struct{}
 	for _, where := range callbacks {
 		t.Run(where, func(t *testing.T) {
-			bothWays(t, func(t *testing.T, s *stage) {
+			inEveryMode(t, func(t *testing.T, s *stage) {
 				id, agents := ecs.ComponentID[tag](s.world), []ecs.Entity{s.agent}
 				tree := s.start(everyCallback(s, where, func(ecs.Entity) {
 					for _, agent := range agents[:3] {
@@ -237,7 +235,7 @@ func TestUserCodeMayRemoveItsOwnAgent(t *testing.T) {
 	for name, reuse := range map[string]bool{"": false, " and reuse its ID": true} {
 		for _, where := range callbacks {
 			t.Run(where+name, func(t *testing.T) {
-				bothWays(t, func(t *testing.T, s *stage) {
+				inEveryMode(t, func(t *testing.T, s *stage) {
 					heir := s.compile(job("A", 1))
 					s.start(everyCallback(s, where, func(agent ecs.Entity) {
 						if s.world.RemoveEntity(agent); reuse {
@@ -256,7 +254,7 @@ func TestUserCodeMayRemoveItsOwnAgent(t *testing.T) {
 func TestUserCodeMayRemoveAnAgentThatIsYetToBeStepped(t *testing.T) {
 	for _, where := range callbacks {
 		t.Run(where, func(t *testing.T) {
-			bothWays(t, func(_ *testing.T, s *stage) {
+			inEveryMode(t, func(_ *testing.T, s *stage) {
 				var victim ecs.Entity
 				victim = s.spawn(s.start(everyCallback(s, where, func(ecs.Entity) {
 					if s.world.Alive(victim) {
@@ -279,7 +277,7 @@ func TestListenerMayActOnThePluginsMoves(t *testing.T) {
 			"task": ecs.ComponentID[scripted[uint]], "signal": ecs.ComponentID[components.TaskTransition], "result": ecs.ComponentID[components.TreeResult],
 		} {
 			t.Run(name+" on a "+what, func(t *testing.T) {
-				bothWays(t, func(t *testing.T, s *stage) {
+				inEveryMode(t, func(t *testing.T, s *stage) {
 					watched := id(s.world)
 					spy := listener.NewCallback(func(_ *ecs.World, e ecs.EntityEvent) {
 						if e.Added.Get(watched) && s.world.Alive(s.agent) {
@@ -289,6 +287,10 @@ func TestListenerMayActOnThePluginsMoves(t *testing.T) {
 					s.world.SetListener(&spy)
 					s.start(holding("H", bp.Sequence(job("A", 1), job("B", 1))))
 					s.step(5)
+					if what == "signal" && strings.Contains(t.Name(), "merged") {
+						assert.True(t, s.ended, "a merged move shows no TaskTransition")
+						return
+					}
 					assert.Zero(t, s.count())
 					assert.Contains(t, s.traced(), "H]")
 				})

@@ -29,12 +29,7 @@ type NodeCount struct {
 
 // Census starts counting. It makes each step a little dearer, until [Census.Close].
 func (p *Plugin) Census() *Census {
-	b := p.state()
-	b.Probes.Censuses++
-	b.Probes.Stale = true
-	if !b.Busy {
-		b.Recount()
-	}
+	p.state().CountCensuses(1)
 	return &Census{plugin: p}
 }
 
@@ -44,12 +39,10 @@ func (c *Census) Of(tree *Tree) []NodeCount {
 	if tree.plugin != c.plugin {
 		return nil
 	}
-	if b := c.plugin.state(); !b.Busy {
-		b.Recount()
-	}
 	current := tree.current()
-	counts := make([]NodeCount, len(current.Tallies))
-	for i, t := range current.Tallies {
+	tallies := c.plugin.state().Tallies(current)
+	counts := make([]NodeCount, len(tallies))
+	for i, t := range tallies {
 		counts[i] = NodeCount{
 			Node: current.Info[i].ID, Kind: current.Info[i].Kind, Name: current.Info[i].Source.Name,
 			Inside: t.Inside, Total: seconds(t.Seconds),
@@ -73,11 +66,6 @@ func (c *Census) Close() {
 	if c.plugin == nil {
 		return
 	}
-	b := c.plugin.b
+	c.plugin.b.CountCensuses(-1)
 	c.plugin = nil
-	if b.Probes.Censuses--; b.Probes.Censuses == 0 {
-		for _, tree := range b.Trees {
-			tree.Tallies = nil
-		}
-	}
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/exec"
+	"github.com/archebt/arche-bt/internal/storage"
 )
 
 // Component reads and changes one type of component.
@@ -17,45 +19,72 @@ import (
 // slices, strings or maps: arche v0.15.3 moves those in a way that the garbage
 // collector does not see, and can so free what is still in use.
 type Component[T any] struct {
+	column  *storage.Column
 	changes *changes[T]
-	column  uint8
+	// index is the column's, which is 0 only in a Component that is zero.
+	index uint8
 }
 
-// changes holds the values of the orders that are queued.
+// changes holds the values of the orders that are queued for one type of component.
 type changes[T any] struct {
 	plugin  *Plugin
-	id      []ecs.ID
+	column  *storage.Column
 	holders ecs.Mask
 	values  []T
-	// flushes tells when the queue was last emptied, and the values with it.
-	flushes uint64
+	// removing: the removal of this component from some entity is queued.
+	removing bool
+	// flushes tells when the queue last ran out, and the values with it.
+	flushes                         uint64
+	applySet, applyAdd, applyRemove func(ecs.Entity, uint64)
 }
 
 // Access returns the [Component] for type T, and makes the type known to the world.
 //
 // Panics if the world has no room for another component type.
 func Access[T any](p *Plugin) Component[T] {
-	id := p.state().MustComponent(reflect.TypeFor[T]())
-	return Component[T]{changes: &changes[T]{plugin: p, id: []ecs.ID{id}, holders: ecs.All(id)}, column: p.b.Column(id)}
+	s, known := p.changes[reflect.TypeFor[T]()].(*changes[T])
+	if !known {
+		id, err := p.state().Store().Component(reflect.TypeFor[T](), 0)
+		if err != nil {
+			panic("bttask: " + err.Error())
+		}
+		s = &changes[T]{plugin: p, column: p.b.Store().Column(id), holders: ecs.All(id)}
+		s.applySet, s.applyAdd, s.applyRemove = s.set, s.add, s.remove
+		p.changes[reflect.TypeFor[T]()] = s
+	}
+	return Component[T]{column: s.column, changes: s, index: s.column.Index}
+}
+
+func (c Component[T]) known() *changes[T] {
+	if c.changes == nil {
+		panic(storage.ZeroColumn)
+	}
+	return c.changes
 }
 
 // ID returns the component's ID, for arche's own calls.
-func (c Component[T]) ID() ecs.ID { return c.changes.id[0] }
+func (c Component[T]) ID() ecs.ID { return c.known().column.ID }
 
 // Of returns the component of a run's agent, or nil if it has none.
 // It works alike whether the leaf runs on the agent or on a branch.
 func (c Component[T]) Of(run Run) *T {
-	return (*T)(run.find(c.column, unsafe.Sizeof(*new(T)), (*engine.View).Find))
+	return (*T)(run.find(c.column, c.index, unsafe.Sizeof(*new(T)), lookUp))
 }
 
-// find takes its slow path as a parameter because Go's inliner charges little for calling one.
-func (r Run) find(column uint8, size uintptr, slow func(*engine.View, engine.Round, uint8) unsafe.Pointer) unsafe.Pointer {
+// find and lookUp take the next function as a parameter because Go's inliner charges little for calling one.
+func (r Run) find(column *storage.Column, index uint8, size uintptr, lookUp func(Run, *storage.Found, *storage.Column, uintptr, slowFind) unsafe.Pointer) unsafe.Pointer {
+	return lookUp(r, &r.view.Found[index], column, size, (*exec.View).Find)
+}
+
+type slowFind = func(*exec.View, storage.Round, *storage.Column) unsafe.Pointer
+
+func lookUp(r Run, found *storage.Found, column *storage.Column, size uintptr, slow slowFind) unsafe.Pointer {
 	if r.round == r.view.Round {
-		if start := r.view.Columns[column]; start != nil {
-			return unsafe.Add(start, uintptr(uint32(r.round))*size)
+		if found.Direct == column {
+			return unsafe.Add(found.Start, uintptr(uint8(r.round))*size)
 		}
-		if list := r.view.Gathered[column]; list != nil {
-			return list[uint8(r.round)]
+		if found.Gathered == column {
+			return found.List[uint8(r.round)]
 		}
 	}
 	return slow(r.view, r.round, column)
@@ -64,78 +93,77 @@ func (r Run) find(column uint8, size uintptr, slow func(*engine.View, engine.Rou
 // Get returns the component of any entity, or nil if it has none or is gone.
 // As with all of arche's pointers, do not keep it across a structural change.
 func (c Component[T]) Get(entity ecs.Entity) *T {
-	b := c.changes.plugin.b
-	if !b.Alive(entity) {
-		return nil
-	}
-	return (*T)(b.World.GetUnchecked(entity, c.ID()))
+	found, _ := c.known().column.Lookup(entity)
+	return (*T)(found)
 }
 
 // All yields every entity that has the component, with it, in no particular order.
 // The world is locked meanwhile. For more than one component, arche's own queries are faster.
 func (c Component[T]) All() iter.Seq2[ecs.Entity, *T] {
 	return func(yield func(ecs.Entity, *T) bool) {
-		query, open := c.changes.plugin.b.World.Query(&c.changes.holders), true
-		defer func() {
-			if open {
-				query.Close()
+		for entity, found := range c.known().plugin.b.Store().Holders(&c.changes.holders, c.ID()) {
+			if !yield(entity, (*T)(found)) {
+				return
 			}
-		}()
-		for open = query.Next(); open && yield(query.Entity(), (*T)(query.Get(c.ID()))); {
-			open = query.Next()
 		}
 	}
 }
 
-// Set adds the component to an entity, or overwrites it. It is an order.
+// Set overwrites the component of an entity, which shows at once. If the entity has none, adding it is an order.
 func (c Component[T]) Set(entity ecs.Entity, value T) {
-	s := c.changes
-	if flushes := s.plugin.state().Flushes; s.flushes != flushes {
-		clear(s.values)
-		s.values, s.flushes = s.values[:0], flushes
+	s := c.known().current()
+	present, exists := s.column.Lookup(entity)
+	apply := s.applySet
+	if present != nil {
+		*(*T)(present), apply = value, s.applyAdd
 	}
-	s.values = append(s.values, value)
-	s.plugin.order(engine.Order{Entity: entity, Change: s, Index: len(s.values) - 1})
+	if exists && (present == nil || s.removing) {
+		s.values = append(s.values, value)
+		s.plugin.order(engine.Order{Entity: entity, Apply: apply, Argument: uint64(len(s.values) - 1)})
+	}
 }
 
 // Remove takes the component off an entity, if it is there. It is an order.
 func (c Component[T]) Remove(entity ecs.Entity) {
-	c.changes.plugin.order(engine.Order{Entity: entity, Change: c.changes, Index: removal})
+	s := c.known().current()
+	s.removing = true
+	s.plugin.order(engine.Order{Entity: entity, Apply: s.applyRemove})
 }
 
 // Relate points a relation component, which is added if absent, at a target. It is an order.
 // If the target is gone by then, the relation gets the zero target.
 func (c Component[T]) Relate(entity, target ecs.Entity) {
-	b := c.changes.plugin.b
-	c.changes.plugin.order(engine.Order{Entity: entity, Change: engine.ChangeFunc(func() {
-		if !b.World.Has(entity, c.ID()) {
-			b.Moves.Exchange(entity, c.changes.id, nil)
-		}
-		if !b.Alive(target) {
+	p := c.known().plugin
+	p.order(engine.Order{Entity: entity, Apply: func(ecs.Entity, uint64) {
+		if !p.b.Store().Exists(target) {
 			target = ecs.Entity{}
 		}
-		if c.Get(entity) != nil { // a listener may have been at it
-			b.Moves.Relate(entity, c.ID(), target)
-		}
-	})})
+		p.b.Store().Relate(entity, c.ID(), target)
+	}})
 }
 
-const removal = -1
+// current forgets the orders that are over.
+func (s *changes[T]) current() *changes[T] {
+	if flushes := s.plugin.state().Flushes(); s.flushes != flushes {
+		clear(s.values)
+		s.values, s.removing, s.flushes = s.values[:0], false, flushes
+	}
+	return s
+}
 
-// Apply makes changes an [engine.Change].
-func (s *changes[T]) Apply(entity ecs.Entity, index int) {
-	b := s.plugin.b
-	present := b.World.Has(entity, s.id[0])
-	if index == removal {
-		if present {
-			b.Moves.Exchange(entity, nil, s.id)
-		}
-		return
+func (s *changes[T]) set(entity ecs.Entity, index uint64) {
+	s.plugin.b.Store().Add(entity, s.column.ID, func(component unsafe.Pointer) {
+		*(*T)(component), s.values[index] = s.values[index], *new(T)
+	})
+}
+
+// add is for a value that was written at once, in case an earlier order has removed it since.
+func (s *changes[T]) add(entity ecs.Entity, index uint64) {
+	if !s.plugin.b.Store().Has(entity, s.column.ID) {
+		s.set(entity, index)
 	}
-	if !present {
-		b.Moves.Exchange(entity, s.id, nil)
-	}
-	if b.World.Alive(entity) && b.World.Has(entity, s.id[0]) { // a listener may have been at it
-		*(*T)(b.World.Get(entity, s.id[0])) = s.values[index]
-	}
+}
+
+func (s *changes[T]) remove(entity ecs.Entity, _ uint64) {
+	s.plugin.b.Store().Remove(entity, s.column.ID)
 }

@@ -4,7 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/exec"
 )
 
 // Control registers a control node of your own. Give it children with [blueprint.Node.Over].
@@ -15,7 +15,7 @@ import (
 // A child that is chosen twice with no time between runs in the next frame.
 func Control[S any](p *Plugin, name string, decide func(Run, *S, Turn) Decision, options ...LeafOption) blueprint.Node {
 	leaf := newLeaf[S](blueprint.KindControl, name)
-	leaf.Control = func(view *engine.View, data unsafe.Pointer, turn engine.Turn) (int, blueprint.Outcome) {
+	leaf.Control = func(view *exec.View, data unsafe.Pointer, turn exec.Turn) (int, blueprint.Outcome) {
 		decision := decide(lend(view), (*S)(data), Turn(turn))
 		view.Expire()
 		return decision.child, decision.outcome

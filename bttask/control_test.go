@@ -27,7 +27,7 @@ func (s *stage) playlist(options ...bttask.LeafOption) bp.Node {
 }
 
 func TestControlNodeIsToldWhichChildEndedAndHow(t *testing.T) {
-	bothWays(t, func(t *testing.T, s *stage) {
+	inEveryMode(t, func(t *testing.T, s *stage) {
 		defer s.watch()()
 		s.start(s.playlist().Set("Order", []int{2, 0, 1}).Bind("played", "n").Over(sayNo("a"), job("B", 1, "left"), job("C", 2)), bp.Var("n", 0))
 		s.expect("0 (-1/3 ) +C | 2 C:success (2/3 success) a (0/3 failure) +B | 3 B:left (1/3 left) =left")

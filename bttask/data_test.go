@@ -58,7 +58,7 @@ func withEachLeaf(t *testing.T, test func(t *testing.T, s *stage, leaf bp.Node, 
 		},
 	} {
 		t.Run(kind, func(t *testing.T) {
-			bothWays(t, func(t *testing.T, s *stage) {
+			inEveryMode(t, func(t *testing.T, s *stage) {
 				at := bttask.Access[camp](s.Plugin)
 				at.Set(s.agent, camp{Pos: point{1, 2}})
 				test(t, s, register(s.Plugin), at)
@@ -226,7 +226,7 @@ func TestSubtreeVariables(t *testing.T) {
 		assert.Equal(t, bp.Success, s.outcome())
 		status, _ := s.Inspect(s.agent)
 		assert.Equal(t, map[string]any{
-			"fresh": 11, "kept": 21, "own": -1, "root.0.0/own": 11, "root.1.0/own": 21, "root.2/root/own": 15,
+			"fresh": 11, "kept": 21, "own": -1, "root.1.0/own": 21,
 		}, status.Variables)
 		assert.Equal(t, point{15, 2}, at.Get(s.agent).Pos)
 	})
@@ -246,7 +246,7 @@ func TestVariablesGivenAtTheStart(t *testing.T) {
 func TestComponentOfFindsEachAgentsOwn(t *testing.T) {
 	type follows struct{ ecs.Relation }
 	type tag struct{}
-	bothWays(t, func(t *testing.T, s *stage) {
+	inEveryMode(t, func(t *testing.T, s *stage) {
 		at, tags, leader := bttask.Access[camp](s.Plugin), bttask.Access[tag](s.Plugin), bttask.Access[follows](s.Plugin)
 		runs := 0
 		task := s.probe(func(run bttask.Run, _ *probe) {

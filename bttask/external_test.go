@@ -57,7 +57,7 @@ func TestExternalTaskUnderArcheModel(t *testing.T) {
 }
 
 func TestExternalTaskOnBranches(t *testing.T) {
-	bothWays(t, func(t *testing.T, s *stage) {
+	inEveryMode(t, func(t *testing.T, s *stage) {
 		task, chores := bttask.External[chore](s.Plugin, "Chore", bttask.OnBranches()), &choreSystem{}
 		s.start(bp.Parallel(task.With(chore{Left: 1}), bp.Sequence(task.With(chore{Left: 3}), say("a"))))
 		for range 5 {

@@ -99,10 +99,10 @@ func TestBranchesGoOnceWithTheirAgentOrItsTree(t *testing.T) {
 	}{
 		"removed":          {func(s *stage) { s.Remove(s.agent); s.Remove(s.agent) }, " | 2 -A -B -C H]", 0},
 		"stopped":          {func(s *stage) { s.Stop(s.agent); s.Stop(s.agent) }, " | 2 -A -B -C H]", 1},
-		"removed by arche": {func(s *stage) { s.world.RemoveEntity(s.agent) }, " | 2 H]", 0},
+		"removed by arche": {func(s *stage) { s.world.RemoveEntity(s.agent) }, " | 2 -A -B -C H]", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			bothWays(t, func(t *testing.T, s *stage) {
+			inEveryMode(t, func(t *testing.T, s *stage) {
 				s.start(bp.Parallel(endless("A"), holding("H", bp.Race(endless("B"), endless("C")))))
 				s.expect("0 [H +A +B +C"+c.want, cue{2, c.end})
 				assert.Equal(t, c.left, s.count())
@@ -173,7 +173,7 @@ func TestTransitionAskedForOnEntryFollowsTheEntry(t *testing.T) {
 
 func TestTaskMayGiveItsOwnAgentAnotherTree(t *testing.T) {
 	type swap struct{}
-	bothWays(t, func(t *testing.T, s *stage) {
+	inEveryMode(t, func(t *testing.T, s *stage) {
 		next := s.compile(job("B", 1))
 		task := bttask.Task(s.Plugin, "Swap", func(tasks bttask.Running[swap]) {
 			for run := range tasks.All() {

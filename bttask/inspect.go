@@ -7,6 +7,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/base/value"
 	"github.com/archebt/arche-bt/internal/engine"
 )
@@ -16,7 +17,7 @@ type Status struct {
 	Tree *Tree
 	// Branches always has the root first, and then each running child of a parallel, left to right.
 	Branches []Branch
-	// Variables are by name; those of a subtree follow the ID of its call and a slash.
+	// Variables are by name; those of a running subtree follow the ID of its call and a slash.
 	Variables map[string]any
 	// Result is empty until the root has ended.
 	Result blueprint.Outcome
@@ -39,28 +40,33 @@ type Branch struct {
 // Inspect describes an agent, if it has a tree. It allocates: it is for tools
 // and tests. In a game's systems, query for the task components.
 func (p *Plugin) Inspect(agent ecs.Entity) (status Status, ok bool) {
-	a := p.find(agent)
-	if a == nil {
+	b := p.state()
+	a, tree, found := b.Find(agent)
+	if !found {
 		return Status{}, false
 	}
-	b, tree := p.b, p.b.Trees[a.Tree]
-	status = Status{Tree: p.trees[a.Tree], Variables: map[string]any{}, Paused: a.Is(engine.Paused), Pace: max(int(b.Peek(a).Pace), 1)}
+	status = Status{Tree: p.trees[tree.Index], Variables: map[string]any{}, Paused: a.Paused(), Pace: int(a.Pace())}
 	status.Result, _ = p.Result(agent)
+	var memory agents.Memory
+	b.Memory(&memory, a)
 	for _, v := range tree.Variables {
-		status.Variables[v.ID] = value.Clone(tree.Variable(tree.Memory(a), v)).Interface()
+		if memory.IsOpen(v.Frame) {
+			status.Variables[v.ID] = value.Clone(memory.Variable(v)).Interface()
+		}
 	}
-	for runner, cursor := range b.Cursors(a) {
-		branch := Branch{Runner: runner}
-		for _, i := range slices.Backward(tree.Entered(cursor)) {
+	for k := range a.Lanes() {
+		lane := a.Lane(k)
+		branch := Branch{Runner: a.Runner(lane).Entity}
+		for _, i := range slices.Backward(tree.Inside(nil, a, lane)) {
 			branch.Path, branch.Node = append(branch.Path, tree.Info[i].ID), tree.Info[i].Source
 		}
-		if task := tree.TaskAt(cursor.Node, cursor.Run); task != nil && b.World.Has(runner, task.ID) {
-			branch.Task = value.Clone(value.At(task.Type, b.World.Get(runner, task.ID))).Interface()
+		if task := b.Store().TaskOn(a.Runner(lane)); task != nil && engine.IsOnTask(a, tree, lane) && *lane.Task == tree.Task(lane.Node) {
+			branch.Task = value.Clone(value.At(tree.Leaf(lane.Node).Type, task)).Interface()
 		}
 		status.Branches = append(status.Branches, branch)
 	}
-	if len(status.Branches) == 0 {
-		status.Branches = []Branch{{Runner: agent}} // before its first step
+	if !a.Is(agents.Placed) {
+		status.Branches[0].Runner = agent // before its first step
 	}
 	return status, true
 }
@@ -68,8 +74,8 @@ func (p *Plugin) Inspect(agent ecs.Entity) (status Status, ok bool) {
 // Agents yields every agent that has a tree, in the order of their entity IDs.
 func (p *Plugin) Agents() iter.Seq[ecs.Entity] {
 	return func(yield func(ecs.Entity) bool) {
-		for a := range p.state().Started() {
-			if p.b.World.Alive(a.Entity) && !yield(a.Entity) {
+		for a := range p.state().Agents().All(agents.Started) {
+			if p.b.Store().Alive(a.Entity()) && !yield(a.Entity()) {
 				return
 			}
 		}
@@ -85,8 +91,8 @@ func (t *Tree) AgentsAt(node string) iter.Seq[ecs.Entity] {
 		if !found {
 			return
 		}
-		for a := range b.Started() {
-			if a.Tree == t.index && b.World.Alive(a.Entity) && b.IsInside(a, i) && !yield(a.Entity) {
+		for a := range b.Agents().All(agents.Started) {
+			if a.Tree() == t.index && b.Store().Alive(a.Entity()) && tree.IsInside(a, i) && !yield(a.Entity()) {
 				return
 			}
 		}

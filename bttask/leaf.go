@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/exec"
 )
 
 // Task registers a leaf that takes time, and returns its node. While an agent
@@ -51,10 +51,7 @@ func ConditionWith[P any](p *Plugin, name string, holds func(Run, *P) bool, opti
 // Has registers a condition that holds while the agent has a component of type T.
 func Has[T any](p *Plugin, name string, options ...LeafOption) blueprint.Node {
 	leaf := newLeaf[struct{}](blueprint.KindCondition, name)
-	var err error
-	if leaf.ID, err = p.state().Component(reflect.TypeFor[T]()); err != nil {
-		leaf.Fault = err.Error()
-	}
+	leaf.ID, leaf.Fault = p.state().Store().Component(reflect.TypeFor[T](), 0)
 	return p.register(leaf, options)
 }
 
@@ -78,7 +75,7 @@ func Score(p *Plugin, name string, rate func(Run) float64, options ...LeafOption
 // ScoreWith is [Score] with the fields of P as input ports.
 func ScoreWith[P any](p *Plugin, name string, rate func(Run, *P) float64, options ...LeafOption) blueprint.Node {
 	leaf := newLeaf[P](blueprint.KindScore, name)
-	leaf.Score = func(view *engine.View, data unsafe.Pointer) float64 {
+	leaf.Score = func(view *exec.View, data unsafe.Pointer) float64 {
 		score := rate(lend(view), (*P)(data))
 		view.Expire()
 		return score
@@ -95,20 +92,20 @@ func ScoreWith[P any](p *Plugin, name string, rate func(Run, *P) float64, option
 // so keep what exit needs in T.
 func Scope[T any](p *Plugin, name string, enter func(Run, *T) bool, exit func(Run, *T), options ...LeafOption) blueprint.Node {
 	leaf := withPorts(blueprint.KindScope, name, enter)
-	leaf.Stop = func(view *engine.View, data unsafe.Pointer, _ engine.End) {
+	leaf.Stop = func(view *exec.View, data unsafe.Pointer, _ exec.End) {
 		exit(lend(view), (*T)(data))
 		view.Expire()
 	}
 	return p.register(leaf, options)
 }
 
-func newLeaf[T any](kind blueprint.Kind, name string) *engine.Leaf {
-	return &engine.Leaf{LeafInfo: blueprint.LeafInfo{Name: name, Kind: kind}, Type: reflect.TypeFor[T]()}
+func newLeaf[T any](kind blueprint.Kind, name string) *exec.Leaf {
+	return &exec.Leaf{LeafInfo: blueprint.LeafInfo{Name: name, Kind: kind}, Type: reflect.TypeFor[T]()}
 }
 
-func withoutPorts(kind blueprint.Kind, name string, call func(Run) bool) *engine.Leaf {
+func withoutPorts(kind blueprint.Kind, name string, call func(Run) bool) *exec.Leaf {
 	leaf := newLeaf[struct{}](kind, name)
-	leaf.Call = func(view *engine.View, _ unsafe.Pointer) bool {
+	leaf.Call = func(view *exec.View, _ unsafe.Pointer) bool {
 		answer := call(lend(view))
 		view.Expire()
 		return answer
@@ -116,9 +113,9 @@ func withoutPorts(kind blueprint.Kind, name string, call func(Run) bool) *engine
 	return leaf
 }
 
-func withPorts[P any](kind blueprint.Kind, name string, call func(Run, *P) bool) *engine.Leaf {
+func withPorts[P any](kind blueprint.Kind, name string, call func(Run, *P) bool) *exec.Leaf {
 	leaf := newLeaf[P](kind, name)
-	leaf.Call = func(view *engine.View, data unsafe.Pointer) bool {
+	leaf.Call = func(view *exec.View, data unsafe.Pointer) bool {
 		answer := call(lend(view), (*P)(data))
 		view.Expire()
 		return answer
@@ -126,7 +123,7 @@ func withPorts[P any](kind blueprint.Kind, name string, call func(Run, *P) bool)
 	return leaf
 }
 
-func (p *Plugin) register(leaf *engine.Leaf, options []LeafOption) blueprint.Node {
+func (p *Plugin) register(leaf *exec.Leaf, options []LeafOption) blueprint.Node {
 	for _, option := range options {
 		option.apply(leaf)
 	}

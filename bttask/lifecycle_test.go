@@ -179,7 +179,7 @@ func TestOrdersFromStopHooksAreCarriedOut(t *testing.T) {
 }
 
 func TestTaskThatRemovesItsAgentAsItEndsHasFinished(t *testing.T) {
-	bothWays(t, func(_ *testing.T, s *stage) {
+	inEveryMode(t, func(_ *testing.T, s *stage) {
 		s.start(bp.Sequence(s.probe(func(run bttask.Run, _ *probe) { s.Remove(run.Agent()); run.Succeed() }), say("never")))
 		s.expect("0 +P | 1 P:success")
 		s.assertNothingIsLeft()

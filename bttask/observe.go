@@ -7,6 +7,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/exec"
 	"github.com/archebt/arche-bt/internal/program"
 )
 
@@ -55,10 +56,10 @@ const (
 )
 
 var (
-	events  = [...]StepEvent{engine.Entered: Entered, engine.Finished: Ended, engine.Halted: Interrupted}
+	events  = [...]StepEvent{exec.Entered: Entered, exec.Finished: Ended, exec.Halted: Interrupted}
 	reasons = [...]Reason{
-		engine.ByStart: ByStart, engine.ByResult: ByResult, engine.ByTimer: ByTimer, engine.ByGuard: ByGuard,
-		engine.ByParallel: ByParallel, engine.ByNextFrame: ByNextFrame, engine.ByOrder: ByOrder, engine.ByReload: ByReload,
+		exec.ByStart: ByStart, exec.ByResult: ByResult, exec.ByTimer: ByTimer, exec.ByGuard: ByGuard,
+		exec.ByParallel: ByParallel, exec.ByNextFrame: ByNextFrame, exec.ByOrder: ByOrder, exec.ByReload: ByReload,
 	}
 )
 
@@ -67,14 +68,15 @@ var (
 // nothing are left out. Call stop to end it.
 func (p *Plugin) Observe(agent ecs.Entity, tell func(Step)) (stop func()) {
 	b := p.state()
-	observer := &engine.Observer{Agent: agent, Tell: func(agent ecs.Entity, tree *engine.Tree, notes []engine.Note) {
+	return b.Observe(&engine.Observer{Agent: agent, Tell: func(agent ecs.Entity, tree *exec.Tree, notes []exec.Note) {
+		clock := b.Agents().Clock().Read()
 		for _, note := range notes {
 			info := &tree.Info[note.Node]
 			step := Step{
-				Frame: b.Clock.Frame, Time: b.Clock.Now, Agent: agent, Tree: p.trees[tree.Index],
+				Frame: clock.Frame, Time: clock.Now, Agent: agent, Tree: p.trees[tree.Index],
 				Node: info.ID, Kind: info.Kind, Name: info.Source.Name, Event: events[note.Happening], Reason: reasons[note.Reason],
 			}
-			if note.Happening == engine.Finished {
+			if note.Happening == exec.Finished {
 				step.Outcome = tree.Outcome(note.Result)
 			}
 			if note.Cause != program.None {
@@ -82,7 +84,5 @@ func (p *Plugin) Observe(agent ecs.Entity, tell func(Step)) (stop func()) {
 			}
 			tell(step)
 		}
-	}}
-	b.Probes.Observers = append(b.Probes.Observers, observer)
-	return func() { b.Probes.Observers = without(b.Probes.Observers, observer) }
+	}})
 }

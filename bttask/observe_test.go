@@ -137,7 +137,7 @@ func TestCensusFindsAgentsThatBeganBeforeItAndLosesThoseRemoved(t *testing.T) {
 }
 
 func TestInspect(t *testing.T) {
-	bothWays(t, func(t *testing.T, s *stage) {
+	inEveryMode(t, func(t *testing.T, s *stage) {
 		_, ok := s.Inspect(s.agent)
 		assert.False(t, ok)
 

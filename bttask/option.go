@@ -7,11 +7,11 @@ import (
 	"unsafe"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/exec"
 )
 
 // LeafOption adds to the registration of a leaf. One that does not fit the leaf panics there.
-type LeafOption struct{ apply func(*engine.Leaf) }
+type LeafOption struct{ apply func(*exec.Leaf) }
 
 // End tells a stop hook how a task ended.
 type End struct {
@@ -24,10 +24,10 @@ func (e End) Interrupted() bool { return e.Outcome == "" }
 
 // OnStart gives a task a hook that runs when its component has been added and its inputs set.
 func OnStart[T any](hook func(Run, *T)) LeafOption {
-	return LeafOption{func(leaf *engine.Leaf) {
+	return LeafOption{func(leaf *exec.Leaf) {
 		mustBeTask[T](leaf, "OnStart")
 		must(leaf, leaf.Start == nil, "OnStart is given twice")
-		leaf.Start = func(view *engine.View, data unsafe.Pointer) {
+		leaf.Start = func(view *exec.View, data unsafe.Pointer) {
 			hook(lend(view), (*T)(data))
 			view.Expire()
 		}
@@ -37,10 +37,10 @@ func OnStart[T any](hook func(Run, *T)) LeafOption {
 // OnStop gives a task a hook that runs once for each start, before any successor's
 // start hook. It cannot run if the agent or the task was removed with arche's own calls.
 func OnStop[T any](hook func(Run, *T, End)) LeafOption {
-	return LeafOption{func(leaf *engine.Leaf) {
+	return LeafOption{func(leaf *exec.Leaf) {
 		mustBeTask[T](leaf, "OnStop")
 		must(leaf, leaf.Stop == nil, "OnStop is given twice")
-		leaf.Stop = func(view *engine.View, data unsafe.Pointer, end engine.End) {
+		leaf.Stop = func(view *exec.View, data unsafe.Pointer, end exec.End) {
 			hook(lend(view), (*T)(data), End(end))
 			view.Expire()
 		}
@@ -51,7 +51,7 @@ func OnStop[T any](hook func(Run, *T, End)) LeafOption {
 // A state that runs it needs an edge for each, and no others.
 // Only tasks and control nodes can have named outcomes.
 func Outcomes(outcomes ...blueprint.Outcome) LeafOption {
-	return LeafOption{func(leaf *engine.Leaf) {
+	return LeafOption{func(leaf *exec.Leaf) {
 		named := slices.ContainsFunc(outcomes, func(o blueprint.Outcome) bool { return o != blueprint.Success && o != blueprint.Failure })
 		must(leaf, !named || leaf.Kind == blueprint.KindTask || leaf.Kind == blueprint.KindControl,
 			"only tasks and control nodes have named outcomes")
@@ -63,7 +63,7 @@ func Outcomes(outcomes ...blueprint.Outcome) LeafOption {
 // OnBranches declares that the system of an [External] task also serves sub-entities,
 // by finding the agent through components.TaskTree.
 func OnBranches() LeafOption {
-	return LeafOption{func(leaf *engine.Leaf) {
+	return LeafOption{func(leaf *exec.Leaf) {
 		must(leaf, leaf.Kind == blueprint.KindTask, "OnBranches is for external tasks")
 		leaf.AgentOnly = false
 	}}
@@ -72,7 +72,7 @@ func OnBranches() LeafOption {
 // Remembers makes the state of a [Control] node last from one run to the next,
 // for as long as the agent has the tree. Its ports are still set at each start.
 func Remembers() LeafOption {
-	return LeafOption{func(leaf *engine.Leaf) {
+	return LeafOption{func(leaf *exec.Leaf) {
 		must(leaf, leaf.Kind == blueprint.KindControl, "Remembers is for control nodes")
 		leaf.Remembers = true
 	}}
@@ -80,15 +80,15 @@ func Remembers() LeafOption {
 
 // Describe gives a leaf a description for the catalogue and the editor.
 func Describe(description string) LeafOption {
-	return LeafOption{func(leaf *engine.Leaf) { leaf.Description = description }}
+	return LeafOption{func(leaf *exec.Leaf) { leaf.Description = description }}
 }
 
-func mustBeTask[T any](leaf *engine.Leaf, option string) {
+func mustBeTask[T any](leaf *exec.Leaf, option string) {
 	must(leaf, leaf.Kind == blueprint.KindTask, option+" is for tasks")
 	must(leaf, leaf.Type == reflect.TypeFor[T](), fmt.Sprintf("%s takes a %v, but the task is a %v", option, reflect.TypeFor[T](), leaf.Type))
 }
 
-func must(leaf *engine.Leaf, ok bool, problem string) {
+func must(leaf *exec.Leaf, ok bool, problem string) {
 	if !ok {
 		panic(fmt.Sprintf("bttask: registering %q: %s", leaf.Name, problem))
 	}

@@ -61,7 +61,7 @@ func TestDeltaCoversEveryUnpausedSecondOnce(t *testing.T) {
 		"0 +P 1 | 2 2 | 3 1 | 7 4 | 11 4":                    {paceAt(0, 3), paceAt(3, 4)},
 		"0 +P 1 | 2 2 | 8 3 | 11 3":                          {paceAt(0, 3), pauseAt(4), resumeAt(7)},
 	} {
-		bothWays(t, func(_ *testing.T, s *stage) {
+		inEveryMode(t, func(_ *testing.T, s *stage) {
 			s.start(s.probe(func(run bttask.Run, _ *probe) { s.note("%v", run.Delta()) }))
 			s.expect(want, cues...)
 		})
@@ -69,7 +69,7 @@ func TestDeltaCoversEveryUnpausedSecondOnce(t *testing.T) {
 }
 
 func TestPacedAgentsAreStaggeredAndKeepUp(t *testing.T) {
-	bothWays(t, func(t *testing.T, s *stage) {
+	inEveryMode(t, func(t *testing.T, s *stage) {
 		covered, perFrame := map[ecs.Entity]float64{}, map[int64]int{}
 		tree := s.compile(s.probe(func(run bttask.Run, _ *probe) {
 			covered[run.Agent()] += run.Delta()

@@ -1,6 +1,7 @@
 package bttask
 
 import (
+	"reflect"
 	"slices"
 	"time"
 
@@ -17,53 +18,40 @@ import (
 // but its leaves and trees remain.
 type Plugin struct {
 	b     *engine.Behaviours
+	world *ecs.World
 	trees []*Tree
 	gates []*func() bool
-
-	reap       systems.Reap
-	complete   systems.Complete
-	orders     systems.Orders
-	timer      systems.Timer
-	guard      systems.Guard
-	transition systems.Transition
-	tasks      systems.Tasks
+	// frame holds the systems, in order.
+	frame  []system
+	orders systems.Orders
+	// skipped: a gate held back the last update.
+	skipped  bool
+	detached bool
+	// starting is room for the options of a start, and changes holds one [changes] for each type of component.
+	starting start
+	changes  map[reflect.Type]any
+	// These are orders' functions, made once.
+	applyPace, applyPause, applySeed func(ecs.Entity, uint64)
 }
 
-// PluginOption is an option of [New].
-type PluginOption func(*settings)
-
-type settings struct {
-	seed uint64
-	rate int
+type system interface {
+	Initialize(*ecs.World)
+	Update(*ecs.World)
 }
-
-// Rate sets how many updates make a second of the plugin's clock. The default is 60.
-//
-// Panics unless it is from 1 to 1,000,000.
-func Rate(updatesPerSecond int) PluginOption {
-	if updatesPerSecond < 1 || updatesPerSecond > 1_000_000 {
-		panic("bttask: the rate must be from 1 to 1,000,000 updates a second")
-	}
-	return func(s *settings) { s.rate = updatesPerSecond }
-}
-
-// Seed sets the number from which every agent's random stream is derived. The default is 0.
-func Seed(seed uint64) PluginOption { return func(s *settings) { s.seed = seed } }
 
 // New adds a plugin to a world.
 //
 // Panics if the world has one already.
 func New(world *ecs.World, options ...PluginOption) *Plugin {
-	s := settings{rate: 60}
+	p := &Plugin{world: world, changes: map[reflect.Type]any{}}
+	s := settings{Settings: engine.Settings{Rate: 60, Save: func() ([]byte, error) { return p.Save() }, Load: p.Load}}
 	for _, option := range options {
-		option(&s)
+		option.configure(&s)
 	}
-	p := &Plugin{b: engine.New(world, s.seed, s.rate)}
-	p.b.Save = func() ([]byte, error) { return p.Save() }
-	p.b.Load = p.Load
-	for _, system := range []interface{ Initialize(*ecs.World) }{
-		&p.reap, &p.complete, &p.orders, &p.timer, &p.guard, &p.transition, &p.tasks,
-	} {
+	p.b, p.detached = engine.New(world, s.Settings), s.detached
+	p.applyPace, p.applyPause, p.applySeed = p.setPace, p.setPaused, p.reseed
+	p.frame = []system{&systems.Reap{}, &systems.Complete{}, &p.orders, &systems.Timer{}, &systems.Guard{}, &systems.Transition{}, &systems.Tasks{}}
+	for _, system := range p.frame {
 		system.Initialize(world)
 	}
 	return p
@@ -74,7 +62,7 @@ func New(world *ecs.World, options ...PluginOption) *Plugin {
 //
 // Panics if the world is not the plugin's.
 func (p *Plugin) Initialize(world *ecs.World) {
-	if world != p.b.World {
+	if world != p.world {
 		panic("bttask: the plugin was made for another world")
 	}
 	p.b.Attach()
@@ -89,7 +77,7 @@ func (p *Plugin) Finalize(*ecs.World) {}
 // node and agent. If that was in the middle of a step, the agent is stopped.
 func (p *Plugin) Update(world *ecs.World) {
 	p.Initialize(world)
-	p.frame(p.b.Clock.Fixed())
+	p.update(-1)
 }
 
 // Advance is [Plugin.Update] for a frame of any length.
@@ -99,31 +87,26 @@ func (p *Plugin) Advance(step time.Duration) {
 	if step < 0 {
 		panic("bttask: the clock cannot go backwards")
 	}
-	p.frame(step, step.Seconds())
+	p.update(step)
 }
 
-func (p *Plugin) frame(step time.Duration, seconds float64) {
+// update takes a negative step for the fixed rate.
+func (p *Plugin) update(step time.Duration) {
 	if !p.free() {
 		panic("bttask: the plugin cannot be updated inside a query, leaf or hook")
 	}
-	if !p.gatesAreOpen() {
+	if p.skipped = !p.gatesAreOpen(); p.skipped {
 		return
 	}
-	b, world := p.b, p.b.World
-	b.Busy, b.Clock.Step, b.Clock.Seconds = true, step, seconds
-	defer func() { b.Busy = false }()
-
-	p.reap.Update(world)
-	p.complete.Update(world)
-	p.orders.Update(world)
-	p.timer.Update(world)
-	p.guard.Update(world)
-	p.transition.Update(world)
-	p.orders.Update(world)
-	p.tasks.Update(world)
-	b.Accrue(step)
-	b.Clock.Tick()
-	p.orders.Update(world)
+	p.state().SetNextStep(step)
+	left := p.frame
+	p.b.Run(func() {
+		for len(left) > 0 {
+			system := left[0]
+			left = left[1:]
+			system.Update(p.world)
+		}
+	})
 }
 
 // Gate has open called before each update. If it returns false, the update is
@@ -148,21 +131,18 @@ func without[T comparable](list []T, item T) []T {
 }
 
 // Frame returns the number of updates that have ended. Inside one, that is its number.
-func (p *Plugin) Frame() int64 { return p.state().Clock.Frame }
+func (p *Plugin) Frame() int64 { return p.state().Agents().Clock().Read().Frame }
 
 // Now returns the length of all the updates that have ended.
-func (p *Plugin) Now() time.Duration { return p.state().Clock.Now }
+func (p *Plugin) Now() time.Duration { return p.state().Agents().Clock().Read().Now }
 
 // Flush carries out the queued orders now. Call it after a query in which you
 // gave orders that must take effect before the next update.
 // Inside a query, leaf or hook it does nothing.
 func (p *Plugin) Flush() {
-	if !p.free() || len(p.b.Orders) == 0 {
-		return
+	if p.free() {
+		p.orders.Update(p.world)
 	}
-	p.b.Busy = true
-	defer func() { p.b.Busy = false }()
-	p.orders.Update(p.b.World)
 }
 
 // state returns the resource, after noticing any reset of the world.
@@ -172,12 +152,12 @@ func (p *Plugin) state() *engine.Behaviours {
 }
 
 // free reports whether entities may be moved now.
-func (p *Plugin) free() bool { return !p.state().Busy && !p.b.World.IsLocked() }
+func (p *Plugin) free() bool { return p.state().Free() }
 
 // order queues an order for an entity, unless that is gone.
 func (p *Plugin) order(o engine.Order) {
-	if b := p.state(); b.Alive(o.Entity) {
-		b.Orders = append(b.Orders, o)
+	if b := p.state(); b.Store().Exists(o.Entity) {
+		b.Queue(o)
 		p.Flush()
 	}
 }

@@ -12,63 +12,58 @@ import (
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/exec"
+	"github.com/archebt/arche-bt/internal/storage"
 )
 
 // Run is one agent's run of a leaf. It is valid only during the call, or the
 // round of the loop, that gave it, and panics if it is used later. To finish a
 // task later, keep its [Run.Ticket].
 type Run struct {
-	view  *engine.View
-	round engine.Round
+	view  *exec.View
+	round storage.Round
 }
 
 // lend returns the run for one call of a leaf or hook. The caller expires it afterwards.
-func lend(view *engine.View) Run { return Run{view, view.Round} }
+func lend(view *exec.View) Run { return Run{view, view.Round} }
 
 // Agent returns the agent, also when the leaf runs on one of its branches.
-func (r Run) Agent() ecs.Entity { return r.view.Current(r.round).Agent }
+func (r Run) Agent() ecs.Entity { return r.view.Cursor(r.round).Agent }
 
 // Delta returns the seconds that a task should cover in this frame.
-func (r Run) Delta() float64 { return r.view.Delta }
+func (r Run) Delta() float64 { return r.delta((*exec.View).Seconds) }
+
+// delta takes its slow path as a parameter because Go's inliner charges little for calling one.
+func (r Run) delta(slow func(*exec.View, storage.Round) float64) float64 {
+	if r.view.Uniform {
+		return r.view.Delta
+	}
+	return slow(r.view, r.round)
+}
 
 // DeltaTime is [Run.Delta] on the integer clock. A task that counts a duration
 // down by it ends on the very frame on which a [blueprint.Wait] would.
-func (r Run) DeltaTime() time.Duration { return r.view.Engine.StepOf(r.Agent().ID()) }
+func (r Run) DeltaTime() time.Duration { return r.view.Step(r.round) }
 
 // Now returns the agent's own time, on which its timers run. It is the plugin's
 // clock, less the time that the agent has been paused.
-func (r Run) Now() time.Duration {
-	b := r.view.Engine
-	if a := b.Find(r.Agent()); a != nil {
-		return b.TimeOf(a)
-	}
-	return b.Clock.Now
-}
+func (r Run) Now() time.Duration { return r.view.Now(r.round) }
 
-// Rand returns the agent's own random stream. Do not keep it:
-// the next call, for whichever agent, switches the same generator over.
-func (r Run) Rand() *rand.Rand { return r.view.Engine.Rand(r.view.Engine.Find(r.Agent())) }
+// Rand returns the agent's own random stream. Like the run, it panics if it is used later.
+func (r Run) Rand() *rand.Rand { return r.view.Rand(r.round) }
 
 // Succeed ends a task. The tree goes on in the next update. Only the first result of a run counts.
-func (r Run) Succeed() { r.report(components.Success) }
+func (r Run) Succeed() { r.view.Report(r.round, components.Success) }
 
 // Fail is [Run.Succeed] for a failure.
-func (r Run) Fail() { r.report(components.Failure) }
+func (r Run) Fail() { r.view.Report(r.round, components.Failure) }
 
 // End is [Run.Succeed] for any outcome. A named one must be among the task's [Outcomes].
 func (r Run) End(outcome blueprint.Outcome) {
-	code, cursor := components.CodeOf(outcome), r.view.Current(r.round)
-	if cursor.Run != 0 {
-		if task := r.view.Engine.Trees[cursor.Tree].TaskAt(cursor.Node, cursor.Run); task != nil && task.Outcome(code) == "" {
-			panic(task.Undeclared(outcome))
-		}
+	if task := r.view.Leaf(r.round); task != nil && !task.Declares(outcome) {
+		panic(task.Undeclared(outcome))
 	}
-	r.report(code)
-}
-
-func (r Run) report(outcome components.Code) {
-	ticket, b := r.Ticket(), r.view.Engine
-	b.Reported = append(b.Reported, engine.Result{Agent: ticket.Agent, Run: ticket.Run, Outcome: outcome})
+	r.view.Report(r.round, components.CodeOf(outcome))
 }
 
 // Ticket names one run of a task, for [Plugin.Finish].
@@ -82,10 +77,7 @@ type Ticket struct {
 //
 // Panics, as do the methods that end a task, if the leaf is not a task.
 func (r Run) Ticket() Ticket {
-	cursor := r.view.Current(r.round)
-	if cursor.Run == 0 {
-		panic("bttask: only a task can be ended; an instant leaf returns its result")
-	}
+	cursor := r.view.Running(r.round)
 	return Ticket{Agent: cursor.Agent, Run: cursor.Run}
 }
 
@@ -101,14 +93,13 @@ func (p *Plugin) Finish(ticket Ticket, outcome blueprint.Outcome, outputs any) {
 			outputs = pointer.Elem().Interface()
 		}
 	}
-	result := engine.Result{Agent: ticket.Agent, Run: ticket.Run, Outcome: components.CodeOf(outcome)}
-	p.b.Inbox.Post(engine.Letter{Result: result, Spelling: outcome, Outputs: outputs})
+	p.b.Post(engine.AsyncResult{Agent: ticket.Agent, Run: ticket.Run, Outcome: outcome, Outputs: outputs})
 }
 
 // Running is what a task's system is given: the runs of the task in this frame.
 type Running[T any] struct {
 	b    *engine.Behaviours
-	task *engine.Leaf
+	task *exec.Leaf
 }
 
 // All yields each run with its task, in no particular order. It leaves out the
@@ -117,14 +108,20 @@ type Running[T any] struct {
 func (r Running[T]) All() iter.Seq2[Run, *T] {
 	// Small enough for Go to inline with the loop's body, which saves a call for each row.
 	return func(yield func(Run, *T) bool) {
-		view := r.b.Open(r.task)
-		for view.Next() {
-			tasks, first := unsafe.Slice((*T)(view.Tasks), view.To), view.Round
-			for row := view.From; row < len(tasks); row++ {
-				round := first + engine.Round(row)
+		loop := r.b.Open(r.task)
+		for view := &loop.View; loop.Next(); {
+			for i, first := 0, view.Round; i < len(view.Picked); i++ {
+				row := view.Picked[i]
+				task := view.Tasks
+				if task != nil {
+					task = unsafe.Add(task, uintptr(row)*unsafe.Sizeof(*new(T)))
+				} else {
+					task = view.TaskList[row]
+				}
+				round := first + storage.Round(row)
 				view.Round = round
-				if !yield(Run{view, round}, &tasks[row]) {
-					view.Close()
+				if !yield(Run{view, round}, (*T)(task)) {
+					loop.Close()
 					return
 				}
 			}

@@ -19,9 +19,9 @@ var errNotFree = errors.New("not possible inside a query, leaf or hook; do it be
 // It is an error if orders are queued, or if a task or variable holds what JSON would lose.
 func (p *Plugin) Save() (json.RawMessage, error) {
 	switch {
-	case p.state().Busy:
+	case p.state().Busy():
 		return nil, errNotFree
-	case len(p.b.Orders) > 0:
+	case p.b.HasOrders():
 		return nil, errors.New("orders are queued; call Flush before saving")
 	}
 	return snapshot.Save(p.b)
@@ -36,24 +36,29 @@ func (p *Plugin) Save() (json.RawMessage, error) {
 // stop hooks that this calls for queued as orders.
 // On an error, the plugin and the world are as they were.
 func (p *Plugin) Load(data []byte) error {
-	return p.exclusively(func() error { return snapshot.Load(p.b, data) })
+	if !p.free() {
+		return errNotFree
+	}
+	err := snapshot.Load(p.b, data)
+	if err != nil {
+		p.b.NoteRefusal()
+	}
+	return err
 }
 
 // Export takes an agent's behaviour off it, mid-task and without calling hooks,
 // for [Plugin.Import] to carry on, usually in another world. The entity stays.
 // On an error, the agent runs on.
 func (p *Plugin) Export(agent ecs.Entity) (data json.RawMessage, err error) {
-	p.Flush()
-	err = p.exclusively(func() error {
-		a := p.find(agent)
-		if a == nil {
-			return errors.New("the entity is not an agent with a tree")
-		}
-		data, err = snapshot.Export(p.b, a)
-		return err
-	})
-	if err == nil {
-		p.order(engine.Order{Entity: agent, Kind: engine.Withdraw})
+	if p.Flush(); !p.free() {
+		return nil, errNotFree
+	}
+	a, _, found := p.b.Find(agent)
+	if !found {
+		return nil, errors.New("the entity is not an agent with a tree")
+	}
+	if data, err = snapshot.Export(p.b, a); err == nil {
+		p.order(engine.Order{Entity: agent, Apply: func(ecs.Entity, uint64) { p.b.Withdraw(a) }})
 	}
 	return data, err
 }
@@ -66,17 +71,9 @@ func (p *Plugin) Export(agent ecs.Entity) (data json.RawMessage, err error) {
 // that was handed out before stays good once its Agent is changed likewise.
 // On an error, nothing has changed.
 func (p *Plugin) Import(agent ecs.Entity, data []byte, translate func(ecs.Entity) ecs.Entity) error {
-	p.Flush()
-	defer p.Flush()
-	return p.exclusively(func() error { return snapshot.Import(p.b, agent, data, translate) })
-}
-
-// exclusively runs f between updates, with any order that it sets off queued.
-func (p *Plugin) exclusively(f func() error) error {
-	if !p.free() {
+	if p.Flush(); !p.free() {
 		return errNotFree
 	}
-	p.b.Busy = true
-	defer func() { p.b.Busy = false }()
-	return f()
+	defer p.Flush()
+	return snapshot.Import(p.b, agent, data, translate)
 }

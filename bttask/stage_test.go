@@ -252,14 +252,16 @@ func (s *stage) assertNothingIsLeft() {
 	assert.Zero(s.t, s.count(), "entities")
 }
 
-// bothWays runs a test for an agent that is its own runner, and for a detached one.
-func bothWays(t *testing.T, test func(*testing.T, *stage)) {
+// inEveryMode runs a test for an agent that is its own runner and for a detached one, with moves merged and not.
+func inEveryMode(t *testing.T, test func(*testing.T, *stage)) {
 	t.Run("attached", func(t *testing.T) { test(t, newStage(t)) })
+	t.Run("merged", func(t *testing.T) { test(t, newStage(t, bttask.Merged())) })
 	t.Run("detached", func(t *testing.T) {
 		s := newStage(t)
 		s.options = append(s.options, bttask.Detached())
 		test(t, s)
 	})
+	t.Run("detached and merged", func(t *testing.T) { test(t, newStage(t, bttask.Detached(), bttask.Merged())) })
 }
 
 var namedResult = regexp.MustCompile(`=(left|right|done)`)
@@ -272,7 +274,7 @@ func plays(t *testing.T, name string, root bp.Node, want string, cues ...cue) {
 		s.assertNothingIsLeft()
 	}
 	t.Run(name, func(t *testing.T) {
-		bothWays(t, func(_ *testing.T, s *stage) { play(s, root, want) })
+		inEveryMode(t, func(_ *testing.T, s *stage) { play(s, root, want) })
 		t.Run("on a branch", func(t *testing.T) {
 			play(newStage(t), bp.Parallel(root), namedResult.ReplaceAllString(want, "=success"))
 		})

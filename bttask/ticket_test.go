@@ -35,7 +35,7 @@ func finishAt(frame int64, tickets *[]bttask.Ticket, i int, outcome bp.Outcome) 
 }
 
 func TestTicketEndsItsRunWithOutputs(t *testing.T) {
-	bothWays(t, func(t *testing.T, s *stage) {
+	inEveryMode(t, func(t *testing.T, s *stage) {
 		ask, tickets := s.requests()
 		s.start(bp.Parallel(ask, ask.Bind("answer", "a")), bp.Variable{Name: "a"})
 		s.expect("0 +R +R | 2 R:success | 4 R:success =success",
@@ -96,7 +96,7 @@ func TestStaleTicketDoesNothing(t *testing.T) {
 		s := newStage(t)
 		ask, tickets := s.requests()
 		tree := s.start(ask)
-		s.expect("0 +R | 1 +R", removeEntityAt(1), cue{1, func(s *stage) { s.agent = s.spawn(tree) }}, finishAt(2, tickets, 0, bp.Success))
+		s.expect("0 +R | 1 -R +R", removeEntityAt(1), cue{1, func(s *stage) { s.agent = s.spawn(tree) }}, finishAt(2, tickets, 0, bp.Success))
 	})
 	t.Run("that is zero", func(t *testing.T) {
 		s := newStage(t)

@@ -2,12 +2,14 @@ package bttask
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/base/suggest"
+	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/exec"
 	"github.com/archebt/arche-bt/internal/snapshot"
 )
 
@@ -16,15 +18,17 @@ import (
 type Tree struct {
 	plugin *Plugin
 	index  uint16
+	// applyStart is the function of the order to start it, made once.
+	applyStart func(agent ecs.Entity, detached uint64)
 }
 
-func (t *Tree) current() *engine.Tree { return t.plugin.b.Trees[t.index] }
+func (t *Tree) current() *exec.Tree { return t.plugin.b.Tree(t.index) }
 
 // Name returns the tree's name.
 func (t *Tree) Name() string { return t.Blueprint().Name }
 
-// Blueprint returns what the tree was last compiled from. Do not change it.
-func (t *Tree) Blueprint() *blueprint.Tree { return t.current().Blueprint }
+// Blueprint returns the plugin's copy of what the tree was last compiled from. Do not change it.
+func (t *Tree) Blueprint() *blueprint.Tree { return t.current().Blueprint() }
 
 // Node returns the node with an ID, subtrees included, or nil. Do not change it.
 func (t *Tree) Node(id string) *blueprint.Node {
@@ -46,18 +50,16 @@ func (t *Tree) String() string { return t.Blueprint().String() }
 func (p *Plugin) Compile(source *blueprint.Tree) (*Tree, error) {
 	b := p.state()
 	compiled, err := b.Compile(source)
-	switch {
-	case err != nil:
-		return nil, err
-	case b.Tree(source.Name) != nil:
-		return nil, fmt.Errorf("there is already a tree named %q; to replace it, use Reload", source.Name)
-	case len(b.Trees) > math.MaxUint16:
-		return nil, fmt.Errorf("tree %q: a plugin holds at most %d trees", source.Name, math.MaxUint16+1)
+	if err == nil {
+		err = b.Add(compiled)
 	}
-	compiled.Index = uint16(len(b.Trees))
-	b.Trees, b.Probes.Stale = append(b.Trees, compiled), true
-	p.trees = append(p.trees, &Tree{plugin: p, index: compiled.Index})
-	return p.trees[compiled.Index], nil
+	if err != nil {
+		return nil, err
+	}
+	tree := &Tree{plugin: p, index: compiled.Index}
+	tree.applyStart = func(agent ecs.Entity, detached uint64) { tree.start(agent, detached != 0, nil) }
+	p.trees = append(p.trees, tree)
+	return tree, nil
 }
 
 // MustCompile is [Plugin.Compile] for a tree that is built in Go. It panics on an error.
@@ -81,25 +83,19 @@ func (p *Plugin) Reload(source *blueprint.Tree) error {
 	if err != nil {
 		return err
 	}
-	old := b.Tree(source.Name)
+	old := b.TreeNamed(source.Name)
 	if old == nil {
-		var names []string
-		for _, tree := range p.trees {
-			names = append(names, tree.Name())
-		}
-		return fmt.Errorf("there is no tree named %q to reload%s", source.Name, suggest.Hint(source.Name, names))
+		return fmt.Errorf("there is no tree named %q to reload%s", source.Name, b.HintTree(source.Name))
 	}
-	for a := range b.Started() {
-		if a.Tree == old.Index && a.Is(engine.Detached) && b.World.Alive(a.Entity) {
-			if err := b.CanHost(a.Entity, compiled, true); err != nil {
+	if err := engine.CanDetach(compiled); err != nil {
+		for a := range b.Agents().All(agents.Started | agents.Detached) {
+			if a.Tree() == old.Index && b.Store().Alive(a.Entity()) {
 				return err
 			}
-			break // what holds for one detached agent holds for all
 		}
 	}
 	compiled.Index = old.Index
-	replace := engine.ChangeFunc(func() { snapshot.Reload(b, compiled) })
-	b.Orders = append(b.Orders, engine.Order{Kind: engine.Settle, Change: replace})
+	b.Queue(engine.Order{Apply: func(ecs.Entity, uint64) { snapshot.Reload(b, compiled) }})
 	p.Flush()
 	return nil
 }

@@ -1,16 +1,17 @@
 // Package systems holds the systems that move agents through their trees.
-// The plugin of package bttask runs them for you, in this order:
+// The plugin of package bttask runs them for you. In this order, they make a frame:
 //
-//   - [Reap] clears up after what was removed with plain arche calls.
+//   - [Reap] begins it, and clears up after what the game did with plain arche calls.
 //   - [Complete] turns reported results into TaskTransition components.
 //   - [Orders] starts, stops and changes entities as the user asked.
 //   - [Timer] marks the agents whose deadline has come.
-//   - [Guard] marks the agents whose conditions are to be read.
-//   - [Transition] steps the agents that were marked or have a TaskTransition.
+//   - [Guard] hands raised events to the agents that listen for them.
+//   - [Transition] steps the agents that have reason to think.
 //     It alone decides, and is the place to start reading.
-//   - [Tasks] runs the users' task systems.
+//   - [Tasks] runs the users' task systems, and moves the clock on.
 //
 // Each finds the plugin's resource in Initialize, so the world needs a plugin first.
+// If user code panics in one, that finishes its work before the panic goes on.
 package systems
 
 import (

@@ -1,13 +1,15 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/internal/engine"
 )
 
-// Guard marks the agents whose guards are to be read in this frame as alert:
-// those below a reactive node that think now. It reads no guard itself.
+// Guard hands the events that were raised since the last frame to the agents whose trees ask for them.
+// One that is raised later in this frame waits for the next, so that it does not matter which agent is stepped first.
 type Guard struct{ b *engine.Behaviours }
 
 // Initialize finds the plugin's resource.
@@ -15,9 +17,12 @@ func (s *Guard) Initialize(world *ecs.World) { s.b = resource(world) }
 
 // Update runs the system.
 func (s *Guard) Update(*ecs.World) {
-	b := s.b
-	b.Alert = b.Alert[:0]
-	for i, guarded := range b.Guarded {
-		b.Alert = append(b.Alert, guarded&^b.Resting.Word(i))
+	for _, event := range s.b.TakeRaised() {
+		if a, tree, found := s.b.Find(event.Agent); found && a.Active() {
+			if bit := slices.Index(tree.Events, event.Name); bit >= 0 {
+				a.SetEvents(a.Events() | 1<<bit)
+				a.Wake()
+			}
+		}
 	}
 }

@@ -1,75 +1,57 @@
 package systems
 
 import (
-	"slices"
-
 	"github.com/mlange-42/arche/ecs"
 
+	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/engine"
-	"github.com/archebt/arche-bt/internal/store"
 )
 
-// Orders carries out the starts, stops, removals and component changes that the
-// user has asked for. Those for one entity happen in the order of asking, and
-// entities are served by ID, so the order of arche's storage does not show.
-type Orders struct {
-	w        walker
-	complete Complete
-	sorter   store.Sorter[engine.Order]
-}
+// Orders carries out the starts, stops, removals and component changes that the user has asked for.
+// [Transition] and [Tasks] do so too, each at its end.
+type Orders struct{ b *engine.Behaviours }
 
 // Initialize finds the plugin's resource.
-func (s *Orders) Initialize(world *ecs.World) {
-	s.w.Init(resource(world))
-	s.complete.Initialize(world)
+func (s *Orders) Initialize(world *ecs.World) { s.b = resource(world) }
+
+// Update runs the system.
+func (s *Orders) Update(*ecs.World) {
+	if s.b.HasOrders() {
+		s.b.Run(func() { carryOutOrders(s.b) })
+	}
 }
 
-// Update runs the system. It also carries out the orders that hooks give meanwhile.
-func (s *Orders) Update(world *ecs.World) {
-	b := s.w.Engine
-	if len(b.Orders) == 0 {
-		return
+// carryOutOrders includes those that hooks give meanwhile.
+func carryOutOrders(b *engine.Behaviours) {
+	if b.HasOrders() {
+		b.DeliverPosted() // a task that has reported its end has finished, whatever the order
 	}
-	defer s.w.rescue()
-	done := 0
-	defer func() { b.Orders = slices.Delete(b.Orders, 0, min(done, len(b.Orders))) }()
-
-	for done < len(b.Orders) {
-		batch := b.Orders[done:]
-		for _, order := range batch {
-			s.sorter.Add(order.Entity.ID())
+	for order, found := b.NextOrder(); found; order, found = b.NextOrder() {
+		// An order that is under way is not lost to a panic in the hooks that it sets off.
+		if a, found := b.Agents().Occupant(order.Entity); found && isThere(b, order) && (order.Kind != engine.Leave || a.Entity() != order.Entity) {
+			b.RepeatOrder()
+			clearTheWay(b, a, order)
+			continue
 		}
-		s.sorter.Sort(batch)
-		// A task that has reported its end has finished, whatever the order.
-		if slices.ContainsFunc(batch, func(o engine.Order) bool { return o.Kind != engine.Leave }) {
-			s.complete.Update(world)
-		}
-		for range batch {
-			done++
-			s.carryOut(b.Orders[done-1])
+		switch {
+		case !isThere(b, order):
+		case order.Kind == engine.Remove:
+			b.Remove(order.Entity)
+		case order.Apply != nil:
+			order.Apply(order.Entity, order.Argument)
 		}
 	}
-	b.Flushes++
 }
 
-func (s *Orders) carryOut(order engine.Order) {
-	b := s.w.Engine
-	gone := func() bool { return !order.Entity.IsZero() && !b.World.Alive(order.Entity) }
-	if gone() {
-		return
+// clearTheWay stops the agent that an order names, or a removed one that had its ID.
+func clearTheWay(b *engine.Behaviours, a agents.Agent, order engine.Order) {
+	if order.Kind == engine.Remove && a.Entity() == order.Entity {
+		b.Remove(order.Entity)
+	} else {
+		b.Stop(a)
 	}
-	a := b.Find(order.Entity)
-	if order.Kind >= engine.Stop && a != nil && a.Is(engine.HasTree) {
-		s.w.stop(a, order.Kind != engine.Withdraw)
-	}
-	switch {
-	case gone():
-	case order.Kind == engine.Remove:
-		if a != nil {
-			b.Forget(a)
-		}
-		b.Moves.RemoveEntity(order.Entity)
-	case order.Change != nil:
-		order.Change.Apply(order.Entity, order.Index)
-	}
+}
+
+func isThere(b *engine.Behaviours, order engine.Order) bool {
+	return order.Entity.IsZero() || b.Store().Alive(order.Entity)
 }

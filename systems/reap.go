@@ -1,109 +1,132 @@
 package systems
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/engine"
-	"github.com/archebt/arche-bt/internal/store"
+	"github.com/archebt/arche-bt/internal/storage"
 )
 
-// Reap notices what was removed with plain arche calls. It frees the branches,
-// scopes and memory of a removed agent, stops an agent that lost its TaskTree,
-// and has a removed task or branch fail.
+// Reap begins a frame, and notices what the game did with plain arche calls. It stops an agent that
+// was removed or lost its TaskTree, has a removed task or branch fail, and makes the copy of a runner inert.
 //
-// It compares counts, and looks at agents only in a frame in which they differ.
+// It compares counts, and looks at all agents only in a frame in which they differ.
 // The world's one listener is left to the user.
-type Reap struct{ w walker }
+type Reap struct{ b *engine.Behaviours }
 
 // Initialize finds the plugin's resource.
-func (s *Reap) Initialize(world *ecs.World) { s.w.Init(resource(world)) }
+func (s *Reap) Initialize(world *ecs.World) { s.b = resource(world) }
 
 // Update runs the system.
 func (s *Reap) Update(*ecs.World) {
-	w, b := &s.w, s.w.Engine
-	defer w.rescue()
-	s.buryDeparted()
-	// An agent that was paused before its first step has nothing on it to count.
-	for i, resting := range b.Resting {
-		for waiting := resting & b.Due.Word(i); waiting != 0; waiting &= waiting - 1 {
-			if a := b.Agents.Find(store.Lowest(i, waiting)); a.Flags&(engine.HasTree|engine.Seated) == engine.HasTree {
-				s.buryIfGone(a)
+	b, store := s.b, s.b.Store()
+	b.Attach()
+	b.BeginFrame()
+	b.Run(func() {
+		b.Agents().Unplaced(func(a agents.Agent) { s.stopIfGone(a) })
+		// A copy can make up the counts for an agent that is gone. A task's loop would notice, but an agent may have no task.
+		b.Agents().Sample(func(a agents.Agent) {
+			if !store.Alive(a.Entity()) {
+				b.Suspect(true)
+			}
+		})
+		if !b.Tampered() {
+			return
+		}
+		for a := range b.Agents().All(agents.Started) {
+			if s.stopIfGone(a) {
+				b.Suspect(false) // any other cause will show again
+			}
+		}
+		if b.Tampered() {
+			s.audit()
+		}
+	})
+}
+
+func (s *Reap) stopIfGone(a agents.Agent) (gone bool) {
+	if gone = !s.b.Store().Alive(a.Entity()); gone {
+		s.b.DeliverPosted()
+		s.b.Stop(a)
+	}
+	return gone
+}
+
+// audit makes the agents' claims and the world agree again.
+func (s *Reap) audit() {
+	b, store := s.b, s.b.Store()
+	for a := range b.Agents().All(agents.Started | agents.Placed) {
+		s.inspect(a)
+	}
+	claimed := map[ecs.Entity]bool{}
+	store.DisownAll()
+	for a := range b.Agents().All(agents.Started | agents.Placed) {
+		if claimed[a.Entity()] = true; a.Is(agents.Detached) {
+			store.Claim(storage.Runner{Entity: a.Entity()})
+		}
+		for k := range a.Lanes() {
+			if runner := a.Runner(a.Lane(k)); !runner.Entity.IsZero() {
+				store.Claim(runner)
+				claimed[runner.Entity] = true
 			}
 		}
 	}
-	if b.TakeStock() == b.Expected {
+	s.scrub(slices.DeleteFunc(store.Marked(), func(e ecs.Entity) bool { return claimed[e] }))
+}
+
+// inspect writes off what an agent's runners have lost, for its next step to find.
+func (s *Reap) inspect(a agents.Agent) {
+	b, store := s.b, s.b.Store()
+	if !store.Alive(a.Entity()) || !a.Is(agents.Detached) && store.CursorOn(a.Entity()) == nil {
+		b.DeliverPosted()
+		b.Stop(a)
 		return
 	}
-	for a := range b.Started() {
-		s.buryIfGone(a)
-	}
-	s.buryDeparted()
-	if b.TakeStock() == b.Expected {
-		return
-	}
-	for a := range b.Started() {
-		s.inspect(a)
-	}
-	s.dismissStrangers()
-	b.Expected = b.TakeStock()
-}
-
-func (s *Reap) buryIfGone(a *engine.Agent) {
-	if b := s.w.Engine; !b.World.Alive(a.Entity) {
-		s.w.turnTo(a)
-		s.w.bury(b.Root(a))
-	}
-}
-
-func (s *Reap) buryDeparted() {
-	for b := s.w.Engine; len(b.Departed) > 0; {
-		remains := b.Departed[0]
-		b.Departed = b.Departed[1:]
-		s.w.turnTo(&remains.Agent)
-		s.w.bury(remains.Root)
-	}
-}
-
-// dismissStrangers takes the cursors off entities that the plugin did not give
-// them to, such as those of a save that it refused. Their tasks could never end.
-func (s *Reap) dismissStrangers() {
-	b := s.w.Engine
-	var strangers []ecs.Entity
-	query := b.World.Query(&b.Runners)
-	for query.Next() {
-		a := b.Find((*components.TaskTree)(query.Get(b.IDs.Tree)).Agent)
-		if a == nil || !a.Is(engine.Seated) || a.Entity != query.Entity() && !query.Has(b.IDs.Branch) {
-			strangers = append(strangers, query.Entity())
+	for k := range a.Lanes() {
+		lane := a.Lane(k)
+		switch runner := a.Runner(lane); {
+		case runner.Entity.IsZero():
+		case store.CursorOn(runner.Entity) == nil && !a.IsOwnRunner(lane):
+			lane.Runner, *lane.Task = ecs.Entity{}, 0
+			a.Wake()
+			store.Dismiss(runner.Entity)
+		case store.Alive(runner.Entity) && store.OtherTask(runner) != 0:
+			clash := b.TaskClash(a, store.OtherTask(runner))
+			b.Stop(a)
+			panic(clash)
+		case runner.Task != 0 && store.TaskOn(runner) == nil:
+			*lane.Task = 0
+			a.Wake()
 		}
 	}
-	for _, stranger := range strangers {
-		s.w.strip(stranger, b.IDs.Tree, b.IDs.Transition)
+	if a.Is(agents.Detached) && store.Alive(a.Entity()) {
+		store.Detach(a.Entity()) // it is how a removal of the agent shows
 	}
 }
 
-// inspect marks an agent as due if a runner or a task of it is missing.
-func (s *Reap) inspect(a *engine.Agent) {
-	w, b := &s.w, s.w.Engine
-	if !a.Is(engine.Seated) || !b.World.Alive(a.Entity) {
-		return
-	}
-	if !a.Is(engine.Detached) && b.CursorOf(a.Entity) == nil {
-		w.stop(a, true)
-		return
-	}
-	if a.Is(engine.Detached) && !b.World.Has(a.Entity, b.IDs.Detached) {
-		b.Moves.Exchange(a.Entity, append(w.add[:0], b.IDs.Detached), nil) // it is how a removal of the agent shows
-	}
-	w.turnTo(a)
-	w.loadQuietly(b.Root(a))
-	if task := w.lanes[0].task; task != nil && !a.Is(engine.Detached) && !b.World.Has(a.Entity, task.ID) {
-		a.Flags &^= engine.HasTask // the loss is written off now, even if the agent does not think
-	}
-	for i := range w.lanes {
-		if w.lanes[i].phase == ended {
-			b.Disturb(a, b.Runner(a, i))
+var errNoResource = errors.New("the world has agents that the plugin knows nothing of, and they have been stopped: " +
+	"if it was loaded, the plugin's resource, or what Save returned, must be loaded with it")
+
+// scrub takes the library's components off the entities that it did not give them to.
+func (s *Reap) scrub(strangers []ecs.Entity) {
+	store, wasLoaded := s.b.Store(), false
+	for _, e := range strangers {
+		// A copy names the agent that it was made from, which the plugin knows or which is gone.
+		if cursor := store.CursorOn(e); cursor != nil && store.Exists(cursor.Agent) {
+			_, known := s.b.Agents().Find(cursor.Agent)
+			wasLoaded = wasLoaded || !known && (cursor.Agent == e || store.IsDetached(cursor.Agent))
 		}
 	}
-	w.done()
+	for _, e := range strangers {
+		if store.Alive(e) {
+			store.Scrub(e)
+		}
+	}
+	if s.b.Suspect(false); wasLoaded && !s.b.TakeRefusal() {
+		panic(engine.Blame(errNoResource, "Reap", ecs.Entity{}))
+	}
 }

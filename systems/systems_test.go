@@ -21,12 +21,14 @@ func TestSystemsNeedAPlugin(t *testing.T) {
 	assert.PanicsWithValue(t, "systems: the world has no plugin; call bttask.New first", func() { new(systems.Transition).Initialize(&world) })
 }
 
-func run(world *ecs.World, system interface {
+func run(world *ecs.World, all ...interface {
 	Initialize(*ecs.World)
 	Update(*ecs.World)
 }) {
-	system.Initialize(world)
-	system.Update(world)
+	for _, system := range all {
+		system.Initialize(world)
+		system.Update(world)
+	}
 }
 
 func TestCompleteSignalsAndTransitionDecides(t *testing.T) {
@@ -49,19 +51,20 @@ func TestCompleteSignalsAndTransitionDecides(t *testing.T) {
 	assert.Equal(t, ecs.All(cursor, ecs.ComponentID[components.TreeResult](&world)), world.Mask(agent))
 }
 
-func TestWaitingAgentWithoutAGuardIsNotVisited(t *testing.T) {
+func TestTheSystemsInOrderRunAWorld(t *testing.T) {
 	world := ecs.NewWorld()
-	ai, sleeper, watcher := bttask.New(&world, bttask.Rate(1)), world.NewEntity(), world.NewEntity()
-	wait := blueprint.Wait(3 * time.Second)
-	ai.MustStart(sleeper, ai.MustCompile(blueprint.NewTree("sleep", wait)))
-	ai.MustStart(watcher, ai.MustCompile(blueprint.NewTree("watch", blueprint.While(blueprint.Succeed(), wait))))
-	b := ecs.GetResource[engine.Behaviours](&world)
-	isMarked := func(agent ecs.Entity) bool { return b.Due.Has(agent.ID()) || b.Alert.Has(agent.ID()) }
-	for frame := 1; frame <= 3; frame++ {
-		ai.Update(&world)
-		run(&world, &systems.Timer{})
-		run(&world, &systems.Guard{})
-		assert.Equal(t, frame == 3, isMarked(sleeper))
-		assert.True(t, isMarked(watcher))
+	ai, sleeper := bttask.New(&world, bttask.Rate(1)), world.NewEntity()
+	ai.MustStart(sleeper, ai.MustCompile(blueprint.NewTree("sleep", blueprint.Wait(3*time.Second))))
+	table := ecs.GetResource[engine.Behaviours](&world).Agents()
+	for frame := range 4 {
+		run(&world, &systems.Reap{}, &systems.Complete{}, &systems.Orders{}, &systems.Timer{}, &systems.Guard{})
+		if frame == 1 || frame == 2 {
+			thinkers := table.Thinkers()
+			assert.False(t, thinkers.More(), "an agent that waits is not visited")
+		}
+		run(&world, &systems.Transition{}, &systems.Tasks{})
+		_, ended := ai.Result(sleeper)
+		assert.Equal(t, frame == 3, ended)
 	}
+	assert.Equal(t, 4*time.Second, ai.Now())
 }

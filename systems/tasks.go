@@ -1,50 +1,31 @@
 package systems
 
 import (
-	"fmt"
-
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/internal/engine"
 )
 
-// Tasks runs the users' task systems, in the order of their registration.
-type Tasks struct {
-	b        *engine.Behaviours
-	complete Complete
-}
+// Tasks runs the users' task systems, in the order of their registration. It then ends the frame.
+type Tasks struct{ b *engine.Behaviours }
 
 // Initialize finds the plugin's resource.
-func (s *Tasks) Initialize(world *ecs.World) {
-	s.b = resource(world)
-	s.complete.Initialize(world)
-	// A system must not see a task again that ended in its earlier loop.
-	s.b.Views.Reopening = s.complete.signalReported
-}
+func (s *Tasks) Initialize(world *ecs.World) { s.b = resource(world) }
 
 // Update runs the system.
 func (s *Tasks) Update(*ecs.World) {
-	s.complete.signalReported() // the results that start hooks gave
-	for _, task := range s.b.Tasks {
-		if task.System != nil {
-			s.run(task)
+	b, left, ended := s.b, s.b.Tasks(), false
+	b.Run(func() {
+		for len(left) > 0 {
+			task := left[0]
+			if left = left[1:]; task.System != nil {
+				b.RunSystem(task)
+			}
 		}
-	}
-}
-
-func (s *Tasks) run(task *engine.Leaf) {
-	b := s.b
-	defer func() {
-		at, inLoop := b.Views.Abandon()
-		cause := recover()
-		switch {
-		case cause == nil:
-		case inLoop && b.Find(at.Agent) != nil:
-			panic(engine.Blame(cause, b.Trees[at.Tree].Path(index(at.Node)), at.Agent))
-		default:
-			panic(engine.Blame(cause, fmt.Sprintf("the system of task %q", task.Name), ecs.Entity{}))
+		if !ended {
+			ended = true
+			b.EndFrame()
 		}
-	}()
-	b.Views.Used = false
-	task.System()
+		carryOutOrders(b)
+	})
 }

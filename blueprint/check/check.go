@@ -50,7 +50,7 @@ func Tree(tree *blueprint.Tree, catalogue *blueprint.Catalogue) blueprint.Proble
 		if compiled == nil {
 			break
 		}
-		nodes += len(compiled.Nodes)
+		nodes += len(compiled.Insts)
 		for _, info := range compiled.Info {
 			checked[info.Tree] = true
 		}
@@ -62,24 +62,21 @@ func Tree(tree *blueprint.Tree, catalogue *blueprint.Catalogue) blueprint.Proble
 // Where it is in doubt it assumes that all is well: a warning is never a guess.
 type analysis struct {
 	*program.Program
-	// ends is how a node may end, and atOnce how in the walk that enters it.
-	ends, atOnce []results
 	// unreachable says why a node can never run.
 	unreachable map[program.Index]string
 }
 
 func warnings(p *program.Program) (found blueprint.Problems) {
-	a := analysis{p, make([]results, len(p.Nodes)), make([]results, len(p.Nodes)), map[program.Index]string{}}
-	a.findResults()
+	a := analysis{p, map[program.Index]string{}}
 	warn := func(i program.Index, message string) {
 		problem := p.Problem(i, message)
 		problem.Warning = true
 		found = append(found, problem)
 	}
-	for i := program.Index(0); int(i) < len(p.Nodes); {
+	for i := program.Index(0); int(i) < len(p.Insts); {
 		if why := a.unreachable[i]; why != "" {
 			warn(i, "unreachable: "+why)
-			i = p.Nodes[i].End
+			i = p.Insts[i].End
 			continue
 		}
 		a.markUnreachableChildren(i)

@@ -7,17 +7,20 @@ import (
 	"github.com/archebt/arche-bt/internal/program"
 )
 
-var verbs = map[results]string{succeeds: "succeeds", fails: "fails"}
+var verbs = map[bool]string{false: "succeeds", true: "fails"}
+
+// goesOnAtFailure tells a selector from a sequence.
+func goesOnAtFailure(n *program.Inst) bool { return !n.StopsAt(program.Failure) }
 
 func (a analysis) markUnreachableChildren(i program.Index) {
-	n, children := &a.Nodes[i], slices.Collect(a.Children(i))
+	n, children := &a.Insts[i], a.Children[i]
 	// need marks nodes that run only after a result that another never gives.
-	need := func(before program.Index, result results, nodes []program.Index) (met bool) {
-		if a.ends[before]&result != 0 {
+	need := func(before program.Index, fail bool, nodes []program.Index) (met bool) {
+		if a.Info[before].Can(program.Possible, fail) {
 			return true
 		}
-		verb := verbs[result]
-		if a.ends[before] == 0 {
+		verb := verbs[fail]
+		if len(a.Info[before].Results[program.Possible]) == 0 {
 			verb = "ends"
 		}
 		for _, node := range nodes {
@@ -28,33 +31,36 @@ func (a analysis) markUnreachableChildren(i program.Index) {
 	switch n.Op {
 	case program.OpSequence, program.OpResuming, program.OpReactive, program.OpLoop:
 		for place, child := range children {
-			if !need(child, goesOn(n), children[place+1:]) {
+			if !need(child, goesOnAtFailure(n), children[place+1:]) {
 				break
 			}
 		}
 	case program.OpIf, program.OpReactiveIf:
-		need(children[0], succeeds, children[1:2])
-		need(children[0], fails, children[2:])
+		need(children[0], false, children[1:2])
+		need(children[0], true, children[2:])
 	case program.OpMachine:
-		a.markUnreachableStates(n, children)
+		a.markUnreachableStates(i)
 	}
-	if isZero(n.Amount) && (n.Op == program.OpLoop || n.Op == program.OpLimit) {
+	switch amount, isLiteral := a.Operand(i, program.First).Number(); {
+	case !isLiteral || amount != 0:
+	case n.Op == program.OpLoop || n.Op == program.OpLimit:
 		a.unreachable[i+1] = "the count is zero"
-	} else if isZero(n.Amount) && n.Op == program.OpPass {
+	case n.Op == program.OpWeighted:
 		a.unreachable[i+1] = "the weight is zero"
 	}
 }
 
-func (a analysis) markUnreachableStates(machine *program.Node, children []program.Index) {
-	reached := map[program.Index]bool{machine.Target: true}
-	for edges := slices.Concat(machine.Edges, a.Nodes[machine.Target].Edges); len(edges) > 0; edges = edges[1:] {
-		if state := a.Nodes[edges[0]].Target; !reached[state] {
-			reached[state], edges = true, append(edges, a.Nodes[state].Edges...)
+func (a analysis) markUnreachableStates(machine program.Index) {
+	first := a.Insts[machine].Target()
+	reached := map[program.Index]bool{first: true}
+	for edges := slices.Concat(a.Edges[machine], a.Edges[first]); len(edges) > 0; edges = edges[1:] {
+		if state := a.Insts[edges[0]].Target(); !reached[state] {
+			reached[state], edges = true, append(edges, a.Edges[state]...)
 		}
 	}
-	for _, child := range children {
-		if a.Nodes[child].Op != program.OpEdge && !reached[child] {
-			a.unreachable[child] = fmt.Sprintf("no edges lead here from the first state, %q", a.Info[machine.Target].Source.Name)
+	for _, child := range a.Children[machine] {
+		if a.Insts[child].Op != program.OpEdge && !reached[child] {
+			a.unreachable[child] = fmt.Sprintf("no edges lead here from the first state, %.100q", a.Info[first].Source.Name)
 		}
 	}
 }
@@ -62,18 +68,18 @@ func (a analysis) markUnreachableStates(machine *program.Node, children []progra
 // thrashing describes a reactive node that halts a later child at every think,
 // because an earlier one always needs time to let it run.
 func (a analysis) thrashing(i program.Index) string {
-	n := &a.Nodes[i]
-	if n.Op != program.OpReactive || n.Every != nil {
+	n := &a.Insts[i]
+	if n.Op != program.OpReactive || n.Is(program.Periodic) {
 		return ""
 	}
 	slow := program.None
-	for child := range a.Children(i) {
-		switch {
+	for _, child := range a.Children[i] {
+		switch info := &a.Info[child]; {
 		case a.unreachable[child] != "":
-		case slow != program.None && !a.Info[child].Instant && len(a.Nodes[child].Shields) == 0:
+		case slow != program.None && !info.Instant && !info.Uninterruptible:
 			return fmt.Sprintf("thrashes: %s takes time before it %s, and starts again at the next think, which halts %s; "+
-				"use a node that is not reactive, or put a condition first", a.label(slow), verbs[goesOn(n)], a.label(child))
-		case slow == program.None && a.atOnce[child]&goesOn(n) == 0:
+				"use a node that is not reactive, or put a condition first", a.label(slow), verbs[goesOnAtFailure(n)], a.label(child))
+		case slow == program.None && !info.Can(program.Immediate, goesOnAtFailure(n)):
 			slow = child
 		}
 	}

@@ -72,7 +72,7 @@ func TestBordersChangeNothingThatACourierDoes(t *testing.T) {
 func TestZonesCompileOneBlueprintAtTheSameTime(t *testing.T) {
 	l := &land{zones: make([]*zone, 4)}
 	require.NoError(t, l.inEveryZone(func(*zone) error {
-		assert.Same(t, courier, newZone(l, 0).ai.Trees()[0].Blueprint())
+		assert.Equal(t, courier, newZone(l, 0).ai.Trees()[0].Blueprint())
 		return nil
 	}))
 }

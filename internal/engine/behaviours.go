@@ -1,234 +1,169 @@
-// Package engine holds the state that the systems share: the leaves and trees
-// of one world, and what each agent remembers. It decides nothing.
+// Package engine is the resource that ties the rooms of the core together: one world's store,
+// its agents' memory, its leaves and trees, and the machine that walks them. It holds no rule of a node.
 package engine
 
 import (
-	"fmt"
-	"math/rand/v2"
-	"reflect"
 	"time"
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/archebt/arche-bt/components"
-	"github.com/archebt/arche-bt/internal/safe"
-	"github.com/archebt/arche-bt/internal/store"
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/agents"
+	"github.com/archebt/arche-bt/internal/exec"
+	"github.com/archebt/arche-bt/internal/storage"
 )
 
 // Behaviours is the plugin's resource. arche-serde stores it under this type's
 // name, "engine.Behaviours", so the name is part of the save format.
 type Behaviours struct {
-	World *ecs.World
-	Moves *safe.Mover
-	IDs   IDs
-	Run
+	settings  Settings
+	resources *ecs.Resources
+	resource  ecs.ResID
 
-	Leaves []*Leaf
-	// Tasks are the leaves that are tasks.
-	Tasks []*Leaf
-	Trees []*Tree
+	store   *storage.Store
+	table   *agents.Table
+	env     exec.Env
+	machine *exec.Machine
 
-	// Serial is the last serial number given to a run. It outlives a reset of
-	// the world, so that an old ticket does not fit a new agent.
-	Serial uint32
-	Inbox  Inbox
-	Probes Probes
-	// Busy is true inside an update or an order, when further orders must wait.
-	Busy bool
-	// Flushes counts the times that the queue of orders was emptied.
-	Flushes uint64
+	leaves     []*exec.Leaf
+	leafNamed  map[string]*exec.Leaf
+	tasks      []*exec.Leaf
+	treeNamed  map[string]uint16
+	catalogue  *blueprint.Catalogue
+	components []storage.ID
 
+	orders  orderQueue
+	tickets ticketQueue
+	raised  []Event
+	loops   []*Loop
+	placing placing
+	probes  probes
+	// hasEnded is indexed by task: a run of it may have a result, but no TaskTransition.
+	hasEnded [256]bool
+	// suspect: the game has tampered with the world in a way that the store's counts may not show.
+	suspect bool
+	refused bool
+	// busy counts the calls of [Behaviours.Run] that are under way.
+	busy int
+	// nextStep, if not negative, is the length of the coming frame.
+	nextStep time.Duration
+}
+
+// Settings are what a game chooses when it makes its plugin.
+type Settings struct {
+	Seed uint64
+	Rate int
+	// Merged keeps a TaskTransition off an entity that would lose it in the same update.
+	Merged bool
+	Spread bool
 	// Save and Load serve the resource's JSON methods.
 	Save func() ([]byte, error)
 	Load func([]byte) error
-
-	// Runners matches every runner, and Signalled those with a transition.
-	Runners, Signalled ecs.CachedFilter
-	Views              Views
-
-	detached ecs.CachedFilter
-	seed     uint64
-	resource ecs.ResID
-	columns  []ecs.ID
-	stream   stream
-	random   *rand.Rand
-}
-
-// IDs are those of the library's own components.
-type IDs struct {
-	Tree, Transition, Result, Branch, Detached ecs.ID
-}
-
-// Run is the state that belongs to the world's entities, and goes when they do.
-type Run struct {
-	Clock Clock
-	// Seed is mixed with an entity to seed its stream.
-	Seed   uint64
-	Agents store.Paged[Agent]
-	extras store.Paged[Extra]
-	// Departed are the agents whose entity ID was reused before Reap saw them gone.
-	Departed []Remains
-
-	// Due agents are to be stepped. Guarded ones have conditions to read at each
-	// think, and Alert ones in this frame. Resting ones do not think in this frame.
-	Due, Guarded, Alert, Paced, Resting store.Bitmap
-	Alarms                              store.Alarms
-	// Lookouts holds that of each guarded agent's cursor, or nil if it has none.
-	Lookouts store.Paged[*Lookout]
-
-	// Reported holds the results of task systems and hooks since the last Complete.
-	Reported []Result
-	Raised   []Event
-	Orders   []Order
-
-	// Expected is what the library has put in the world. Reap compares it with what is there.
-	// Too high costs one search. Too low would hide a loss, so nothing may be counted off twice.
-	Expected Stock
-}
-
-// Stock counts the library's marks on the world.
-type Stock struct {
-	// Anchors are the runners and the detached agents.
-	Anchors int
-	Tasks   int
-}
-
-// TakeStock counts what is in the world.
-func (b *Behaviours) TakeStock() Stock {
-	stock := Stock{Anchors: b.CountAnchors()}
-	for _, task := range b.Tasks {
-		stock.Tasks += b.Count(&task.Holders)
-	}
-	return stock
 }
 
 // New adds the resource to a world.
-func New(world *ecs.World, seed uint64, rate int) *Behaviours {
-	b := &Behaviours{World: world, Moves: safe.NewMover(world), seed: seed, resource: ecs.ResourceID[Behaviours](world)}
-	if world.Resources().Has(b.resource) {
+func New(world *ecs.World, settings Settings) *Behaviours {
+	b := &Behaviours{
+		settings: settings, resources: world.Resources(), resource: ecs.ResourceID[Behaviours](world),
+		table: agents.New(settings.Seed, settings.Rate), nextStep: -1,
+		leafNamed: map[string]*exec.Leaf{}, treeNamed: map[string]uint16{},
+	}
+	if b.resources.Has(b.resource) {
 		panic("bttask: this world has a plugin already")
 	}
-	b.IDs = IDs{
-		Tree:       b.MustComponent(reflect.TypeFor[components.TaskTree]()),
-		Transition: b.MustComponent(reflect.TypeFor[components.TaskTransition]()),
-		Result:     b.MustComponent(reflect.TypeFor[components.TreeResult]()),
-		Branch:     b.MustComponent(reflect.TypeFor[components.Branch]()),
-		Detached:   b.MustComponent(reflect.TypeFor[components.Detached]()),
+	var err error
+	if b.store, err = storage.New(world); err != nil {
+		panic("bttask: " + err.Error())
 	}
-	b.Runners = world.Cache().Register(ecs.All(b.IDs.Tree))
-	b.Signalled = world.Cache().Register(ecs.All(b.IDs.Tree, b.IDs.Transition))
-	b.detached = world.Cache().Register(ecs.All(b.IDs.Detached))
-	b.random = rand.New(&b.stream)
-	b.Clock.Rate = rate
-	b.Attach()
+	b.env = exec.Env{World: b.store.Reader, Agents: b.table, Spread: settings.Spread}
+	b.machine = exec.NewMachine(&b.env, b.store)
+	b.resources.Add(b.resource, b)
 	return b
 }
 
+// Store returns the way into the world.
+func (b *Behaviours) Store() *storage.Store { return b.store }
+
+// Agents returns what they remember.
+func (b *Behaviours) Agents() *agents.Table { return b.table }
+
+// Machine returns the one that belongs to the game's goroutine.
+func (b *Behaviours) Machine() *exec.Machine { return b.machine }
+
+// Merged reports whether the plugin has that setting.
+func (b *Behaviours) Merged() bool { return b.settings.Merged }
+
+func (b *Behaviours) attached() bool { return b.resources.Get(b.resource) == any(b) }
+
 // Attach makes sure that the world has the resource. If it has not, the world
-// is new or was reset, and no agent is left; leaves and trees remain.
+// was reset, and no agent is left; leaves and trees remain.
 func (b *Behaviours) Attach() {
-	if found := b.World.Resources().Get(b.resource); found != any(b) {
-		b.reattach(found)
+	if !b.attached() {
+		b.reattach()
 	}
 }
 
-func (b *Behaviours) reattach(found any) {
-	if found != nil {
+func (b *Behaviours) reattach() {
+	switch {
+	case b.busy > 0:
+		panic(errReset)
+	case b.resources.Has(b.resource):
 		panic("bttask: the world was reset and has a newer plugin; use that one")
 	}
-	b.World.Resources().Add(b.resource, b)
+	b.resources.Add(b.resource, b)
+	b.table.Reset(b.settings.Seed)
 	b.Clear()
-	b.Inbox.Take(nil)
+	b.tickets.take(nil)
+	b.probes.dropAgents()
+	b.traceAsAsked()
 }
 
 // Clear forgets every agent, without touching the world.
 func (b *Behaviours) Clear() {
-	b.Run = Run{Seed: b.seed, Clock: Clock{Rate: b.Clock.Rate}}
-	b.Clock.Step, b.Clock.Seconds = b.Clock.Fixed()
-	b.Flushes++
-	b.Probes.Stale = true
-	for _, tree := range b.Trees {
-		if tree.Rows != nil {
-			tree.Rows.Clear()
-		}
-	}
+	b.table.Clear(b.settings.Seed)
+	b.store.DisownAll()
+	b.orders.clear()
+	b.machine.Done()
+	b.machine.Leftovers().Closed, b.raised, b.probes.stale = nil, nil, true
 }
 
 // MarshalJSON lets arche-serde save the plugin with the world.
-func (b *Behaviours) MarshalJSON() ([]byte, error) { return b.Save() }
+func (b *Behaviours) MarshalJSON() ([]byte, error) { return b.settings.Save() }
 
 // UnmarshalJSON lets arche-serde load the plugin with the world.
-func (b *Behaviours) UnmarshalJSON(data []byte) error { return b.Load(data) }
+func (b *Behaviours) UnmarshalJSON(data []byte) error { return b.settings.Load(data) }
 
-// NextSerial returns the serial number for a new run. It is never 0.
-func (b *Behaviours) NextSerial() uint32 {
-	if b.Serial++; b.Serial == 0 {
-		b.Serial++
+// SetNextStep gives the coming frame a length other than that of the fixed rate.
+func (b *Behaviours) SetNextStep(step time.Duration) { b.nextStep = step }
+
+// BeginFrame sets the clock's step.
+func (b *Behaviours) BeginFrame() {
+	if b.nextStep < 0 {
+		b.table.Clock().BeginFixed()
+	} else {
+		b.table.Clock().Begin(b.nextStep)
 	}
-	return b.Serial
+	b.nextStep = -1
+	b.recount()
 }
 
-// Alive is [ecs.World.Alive] for any handle. arche panics on an ID that it has
-// not given out, as after a reset or in a corrupt save.
-func (b *Behaviours) Alive(entity ecs.Entity) (alive bool) {
-	defer func() { _ = recover() }()
-	if entity.IsZero() || !b.World.Alive(entity) {
-		return false
-	}
-	// A free ID can have the right generation, but has no archetype to give a mask.
-	_ = b.World.Mask(entity)
-	return true
+// EndFrame moves the clock on.
+func (b *Behaviours) EndFrame() {
+	b.accrue(b.table.Clock().Read().Step)
+	b.table.Clock().Tick()
 }
 
-// Issued reports whether the world has ever given out an entity's ID.
-func (b *Behaviours) Issued(entity ecs.Entity) (issued bool) {
-	defer func() { _ = recover() }()
-	b.World.Alive(entity)
-	return !entity.IsZero()
-}
+// Suspect notes that the world may not be as the library left it, or that this has been seen to.
+func (b *Behaviours) Suspect(suspect bool) { b.suspect = suspect }
 
-// maxComponents is how many component types work in arche v0.15.3:
-// a count of 256 overflows a byte in its last chunk of 16.
-const maxComponents = min(ecs.MaskTotalBits, 240)
+// Tampered reports whether the game has added or removed anything of the library's with arche's own calls.
+func (b *Behaviours) Tampered() bool { return b.suspect || !b.store.Balanced() }
 
-// Component returns the ID of a component type, registering it if there is room.
-func (b *Behaviours) Component(t reflect.Type) (ecs.ID, error) {
-	ids := ecs.ComponentIDs(b.World)
-	for _, id := range ids {
-		if info, _ := ecs.ComponentInfo(b.World, id); info.Type == t {
-			return id, nil
-		}
-	}
-	if len(ids) >= maxComponents {
-		return ecs.ID{}, fmt.Errorf("too many component types: there is no room for %v, as arche handles %d", t, maxComponents)
-	}
-	return ecs.TypeID(b.World, t), nil
-}
+// NoteRefusal remembers that a load has failed, so that what it left in the world need not be reported again.
+func (b *Behaviours) NoteRefusal() { b.refused = true }
 
-// MustComponent is [Behaviours.Component] where no error can be returned.
-func (b *Behaviours) MustComponent(t reflect.Type) ecs.ID {
-	id, err := b.Component(t)
-	if err != nil {
-		panic("bttask: " + err.Error())
-	}
-	return id
-}
-
-// Count returns the number of entities that match a filter.
-func (b *Behaviours) Count(filter ecs.Filter) int {
-	query := b.World.Query(filter)
-	count := query.Count()
-	query.Close()
-	return count
-}
-
-// CountAnchors counts in the world what [Stock.Anchors] expects.
-func (b *Behaviours) CountAnchors() int { return b.Count(&b.Runners) + b.Count(&b.detached) }
-
-// Later returns t+d, or the end of time if that overflows.
-func Later(t, d time.Duration) time.Duration {
-	if d > 0 && t+d < t {
-		return Never
-	}
-	return t + d
+// TakeRefusal reports whether one has since it was last asked.
+func (b *Behaviours) TakeRefusal() (refused bool) {
+	refused, b.refused = b.refused, false
+	return refused
 }

@@ -1,54 +1,21 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
-
-	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/agents"
+	"github.com/archebt/arche-bt/internal/exec"
 	"github.com/archebt/arche-bt/internal/program"
-)
-
-// Note records one thing that happened to a node in a step.
-type Note struct {
-	Node, Cause program.Index
-	Result      components.Code
-	Happening   Happening
-	Reason      Reason
-}
-
-// Happening is what happened to a node.
-type Happening uint8
-
-// A node that was entered later ends or is halted.
-const (
-	Entered Happening = iota
-	Finished
-	Halted
-)
-
-// Reason is what set off a chain of happenings.
-type Reason uint8
-
-// The reasons; see bttask.Reason.
-const (
-	ByStart Reason = iota
-	ByResult
-	ByTimer
-	ByGuard
-	ByParallel
-	ByNextFrame
-	ByOrder
-	ByReload
 )
 
 // Observer is told the notes of each step of an agent, or of all if Agent is zero.
 type Observer struct {
-	Agent ecs.Entity
-	Tell  func(agent ecs.Entity, tree *Tree, notes []Note)
+	Agent agents.Entity
+	Tell  func(agent agents.Entity, tree *exec.Tree, notes []exec.Note)
 }
+
+func (o *Observer) watches(agent agents.Entity) bool { return o.Agent.IsZero() || o.Agent == agent }
 
 // Tally is the census of one node.
 type Tally struct {
@@ -57,128 +24,129 @@ type Tally struct {
 	Seconds float64
 }
 
-// Probes are the ways of watching the engine. They cost nothing while there are none.
-type Probes struct {
-	Observers []*Observer
-	// Censuses counts the users of the trees' tallies.
-	Censuses int
-	// Stale: cursors have changed without notes, so [Tally.Inside] needs a recount.
-	Stale bool
+// probes are the ways of watching the engine. They cost nothing while there are none.
+type probes struct {
+	observers []*Observer
+	// censuses counts the users of the tallies, which are parallel to each tree's nodes.
+	censuses int
+	tallies  map[*exec.Tree][]Tally
+	// stale: cursors have changed without notes, so [Tally.Inside] needs a recount.
+	stale bool
 }
 
-// Want reports whether the steps of an agent need notes.
-func (p *Probes) Want(agent ecs.Entity) bool {
-	return p.Censuses > 0 || len(p.Observers) > 0 &&
-		slices.ContainsFunc(p.Observers, func(o *Observer) bool { return o.watches(agent) })
+// Observe adds an observer, and returns the call that takes it away.
+func (b *Behaviours) Observe(o *Observer) (stop func()) {
+	b.probes.observers = append(b.probes.observers, o)
+	b.traceAsAsked()
+	return func() {
+		b.probes.drop(func(other *Observer) bool { return other == o })
+		b.traceAsAsked()
+	}
 }
 
-func (o *Observer) watches(agent ecs.Entity) bool { return o.Agent.IsZero() || o.Agent == agent }
+// drop makes a new list, so that a loop over the old one is not disturbed.
+func (p *probes) drop(unwanted func(*Observer) bool) {
+	p.observers = slices.DeleteFunc(slices.Clone(p.observers), unwanted)
+}
+
+// dropAgents ends the observers of single agents, whose handles a reset gives to others.
+func (p *probes) dropAgents() { p.drop(func(o *Observer) bool { return !o.Agent.IsZero() }) }
+
+func (b *Behaviours) traceAsAsked() {
+	if b.env.Traced = nil; b.probes.censuses > 0 || len(b.probes.observers) > 0 {
+		b.env.Traced = b.Traced
+	}
+}
+
+// Traced reports whether the steps of an agent need notes.
+func (b *Behaviours) Traced(agent agents.Entity) bool {
+	return b.probes.censuses > 0 || slices.ContainsFunc(b.probes.observers, func(o *Observer) bool { return o.watches(agent) })
+}
 
 // Publish hands on the notes of one step.
-func (p *Probes) Publish(agent ecs.Entity, tree *Tree, notes []Note) {
-	if tallies := tree.Tallies; tallies != nil {
+func (b *Behaviours) Publish(agent agents.Entity, tree *exec.Tree, notes []exec.Note) {
+	if tallies := b.probes.tallies[tree]; tallies != nil {
 		for _, note := range notes {
 			tallies[note.Node].add(note)
 		}
 	}
-	for _, o := range p.Observers {
+	for _, o := range b.probes.observers {
 		if o.watches(agent) {
 			o.Tell(agent, tree, notes)
 		}
 	}
 }
 
-func (t *Tally) add(note Note) {
-	if note.Happening == Entered {
+func (t *Tally) add(note exec.Note) {
+	if note.Happening == exec.Entered {
 		t.Inside++
 		return
 	}
 	t.Inside--
 	switch {
-	case note.Happening == Halted:
+	case note.Happening == exec.Halted:
 		t.Interrupted++
-	case note.Result == components.Failure:
+	case note.Result.Failed():
 		t.Failed++
 	default:
 		t.Succeeded++
 	}
 }
 
-// Recount brings the tallies in line with the cursors, if they may be out of it.
-func (b *Behaviours) Recount() {
-	if b.Probes.Censuses == 0 || !b.Probes.Stale {
+// CountCensuses changes the number of users of the tallies.
+func (b *Behaviours) CountCensuses(change int) {
+	if b.probes.censuses += change; b.probes.censuses == 0 || b.probes.tallies == nil {
+		b.probes.tallies = map[*exec.Tree][]Tally{}
+	}
+	b.probes.stale = true
+	b.traceAsAsked()
+}
+
+// MovedQuietly says that cursors have changed without notes.
+func (b *Behaviours) MovedQuietly() { b.probes.stale = true }
+
+// Tallies returns those of a tree.
+func (b *Behaviours) Tallies(tree *exec.Tree) []Tally {
+	if !b.Busy() {
+		b.recount()
+	}
+	return b.probes.tallies[tree]
+}
+
+// recount brings the tallies in line with the cursors, if they may be out of it.
+func (b *Behaviours) recount() {
+	p := &b.probes
+	if p.censuses == 0 || !p.stale {
 		return
 	}
-	b.Probes.Stale = false
-	for _, tree := range b.Trees {
-		if tree.Tallies == nil {
-			tree.Tallies = make([]Tally, len(tree.Nodes))
+	p.stale = false
+	for _, tree := range b.env.Trees {
+		if p.tallies[tree] == nil {
+			p.tallies[tree] = make([]Tally, len(tree.Insts))
 		}
-		for i := range tree.Tallies {
-			tree.Tallies[i].Inside = 0
-		}
-	}
-	for a := range b.Started() {
-		tree := b.Trees[a.Tree]
-		for _, cursor := range b.Cursors(a) {
-			for _, i := range tree.Entered(cursor) {
-				tree.Tallies[i].Inside++
-			}
+		for i := range p.tallies[tree] {
+			p.tallies[tree][i].Inside = 0
 		}
 	}
-}
-
-// Accrue adds a frame's time to the tallies.
-func (b *Behaviours) Accrue(step time.Duration) {
-	if b.Probes.Censuses == 0 {
-		return
-	}
-	b.Recount()
-	for _, tree := range b.Trees {
-		for i := range tree.Tallies {
-			tree.Tallies[i].Seconds += float64(tree.Tallies[i].Inside) * step.Seconds()
+	var inside []program.Index
+	for a := range b.table.All(agents.Started) {
+		tree := b.env.Trees[a.Tree()]
+		inside = inside[:0]
+		for k := range a.Lanes() {
+			inside = tree.Inside(inside, a, a.Lane(k))
+		}
+		for tallies, i := p.tallies[tree], 0; i < len(inside); i++ {
+			tallies[inside[i]].Inside++
 		}
 	}
 }
 
-// Entered returns the nodes of its lane that a cursor is inside, innermost first.
-func (t *Tree) Entered(cursor *components.TaskTree) (nodes []program.Index) {
-	i := program.Index(cursor.Node)
-	lane := t.Nodes[i].Lane
-	if cursor.Run == 0 {
-		i = t.Nodes[i].Parent
+// accrue adds a frame's time to the tallies.
+func (b *Behaviours) accrue(step time.Duration) {
+	b.recount()
+	for _, tallies := range b.probes.tallies {
+		for i := range tallies {
+			tallies[i].Seconds += float64(tallies[i].Inside) * step.Seconds()
+		}
 	}
-	for ; i != program.None && t.Nodes[i].Lane == lane; i = t.Nodes[i].Parent {
-		nodes = append(nodes, i)
-	}
-	return nodes
-}
-
-// Blame wraps the value of a panic in user code with the place where it happened.
-func Blame(cause any, path string, agent ecs.Entity) error {
-	err, isError := cause.(error)
-	if !isError {
-		err = fmt.Errorf("%v", cause)
-	}
-	if !agent.IsZero() {
-		path += fmt.Sprintf(", agent %d (generation %d)", agent.ID(), agent.Generation())
-	}
-	return fmt.Errorf("bttask: panic in %s: %w", path, err)
-}
-
-// IsInside reports whether an agent has entered node i and not left it.
-func (b *Behaviours) IsInside(a *Agent, i program.Index) bool {
-	nodes := b.Trees[a.Tree].Nodes
-	cursor := b.CursorOf(b.Runner(a, int(nodes[i].Lane)))
-	if cursor == nil {
-		return false
-	}
-	at := program.Index(cursor.Node)
-	if cursor.Run == 0 {
-		at = nodes[at].Parent
-	}
-	for at > i {
-		at = nodes[at].Parent
-	}
-	return at == i
 }

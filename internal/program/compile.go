@@ -3,7 +3,7 @@ package program
 import (
 	"cmp"
 	"fmt"
-	"iter"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -11,49 +11,50 @@ import (
 	"github.com/archebt/arche-bt/components"
 )
 
+// The compiler gives up after maxFaults, which counts one in a subtree once for each call,
+// and tells of MaxProblems.
+const (
+	maxFaults   = 2000
+	MaxProblems = 100
+)
+
 type compiler struct {
 	*Program
 	// catalogue is nil when leaves and components are unknown.
 	catalogue *blueprint.Catalogue
-	leaves    map[string]int
-	ids       map[*blueprint.Tree][]string
+	// leaves and components hold indices into the catalogue. Several components may have one name.
+	leaves     map[string]int
+	components map[string][]int
+	ids        map[*blueprint.Tree][]string
 	// scopes holds the scope in which each node's keys are looked up.
 	scopes []*scope
 	calls  []*scope
-	faults []fault
+	// literals are converted once, however often their tree is called.
+	literals map[literalUse]reflect.Value
+	faults   []fault
 }
 
 type fault struct {
 	node    Index
-	problem blueprint.Problem
+	message string
 }
 
-// Compile returns the program for a tree, and all its errors. With a nil
+// Compile returns the program for a tree, and its errors. With a nil
 // catalogue, any leaf and any component is taken on trust.
 //
-// A program that comes with errors may be read but not run.
-// There is none if the tree is beyond the limits or calls itself.
-func Compile(tree *blueprint.Tree, catalogue *blueprint.Catalogue) (*Program, blueprint.Problems) {
-	if tree == nil {
-		return nil, blueprint.Problems{{Message: "there is no tree"}}
-	}
+// A program that comes with errors may be read but not run. There is none
+// if the tree is beyond the limits, calls itself, or has a great many errors.
+func Compile(tree *blueprint.Tree, catalogue *blueprint.Catalogue) (p *Program, problems blueprint.Problems) {
 	if problems := measure(tree); problems != nil {
 		return nil, problems
 	}
-	c := &compiler{
-		Program: &Program{
-			ByID:     map[string]Index{},
-			Outcomes: map[components.Code]blueprint.Outcome{},
-		},
-		catalogue: catalogue,
-		leaves:    map[string]int{},
-		ids:       map[*blueprint.Tree][]string{},
-	}
-	if catalogue != nil {
-		for i, leaf := range catalogue.Leaves {
-			c.leaves[leaf.Name] = i
+	c := newCompiler(catalogue)
+	defer func() {
+		if len(c.faults) >= maxFaults {
+			_ = recover()
+			p, problems = nil, c.problems()
 		}
-	}
+	}()
 	c.expandTree(tree, None)
 	if tree.Name == "" {
 		c.errorf(0, "the tree has no name")
@@ -63,36 +64,56 @@ func Compile(tree *blueprint.Tree, catalogue *blueprint.Catalogue) (*Program, bl
 		c.initialise(call)
 	}
 	// Backwards, so that each node sees its children finished.
-	for i := Index(len(c.Nodes)) - 1; i >= 0; i-- {
+	for i := Index(len(c.Insts)) - 1; i >= 0; i-- {
 		c.bindPorts(i)
 		c.analyse(i)
-		if c.Nodes[i].Op == OpMachine {
+		if c.Insts[i].Op == OpMachine {
 			c.linkMachine(i)
 		}
 	}
-	c.layOut()
 	if len(c.faults) == 0 {
-		c.planWatches()
+		c.findFrames()
+		c.planSite(0, Site{Uninterruptible: None})
 	}
 	return c.Program, c.problems()
 }
 
+func newCompiler(catalogue *blueprint.Catalogue) *compiler {
+	c := &compiler{
+		Program:   &Program{ByID: map[string]Index{}, variableByID: map[string]*Variable{}, outcomes: outcomes{results: map[components.Code]Result{}}},
+		catalogue: catalogue, leaves: map[string]int{}, components: map[string][]int{},
+		ids: map[*blueprint.Tree][]string{}, literals: map[literalUse]reflect.Value{},
+	}
+	if catalogue != nil {
+		for i, leaf := range catalogue.Leaves {
+			c.leaves[leaf.Name] = i
+		}
+		for i, component := range catalogue.Components {
+			c.components[component.Name] = append(c.components[component.Name], i)
+		}
+	}
+	return c
+}
+
+// errorf notes a fault. The last that there is room for unwinds to [Compile].
 func (c *compiler) errorf(i Index, format string, args ...any) {
-	c.faults = append(c.faults, fault{i, c.Problem(i, fmt.Sprintf(format, args...))})
+	if c.faults = append(c.faults, fault{i, fmt.Sprintf(format, args...)}); len(c.faults) == maxFaults {
+		panic("too many faults")
+	}
 }
 
 // problems returns the faults in tree order. One in a subtree is told once,
 // however often that is called.
-func (c *compiler) problems() blueprint.Problems {
+func (c *compiler) problems() (problems blueprint.Problems) {
 	slices.SortStableFunc(c.faults, func(a, b fault) int { return cmp.Compare(a.node, b.node) })
-	var problems blueprint.Problems
-	told := map[blueprint.Problem]bool{}
+	type origin struct {
+		node    *blueprint.Node
+		message string
+	}
+	told := map[origin]bool{}
 	for _, f := range c.faults {
-		same := f.problem
-		same.Path = ""
-		if !told[same] {
-			told[same] = true
-			problems = append(problems, f.problem)
+		if same := (origin{c.Info[f.node].Source, f.message}); !told[same] && len(problems) < MaxProblems {
+			told[same], problems = true, append(problems, c.Problem(f.node, f.message))
 		}
 	}
 	return problems
@@ -112,23 +133,14 @@ func (p *Program) Path(i Index) string {
 	var steps []string
 	for ; i != None; i = p.Info[i].Parent {
 		info := &p.Info[i]
-		step := cmp.Or(info.Source.Name, string(info.Source.Kind), "?")
+		step := fmt.Sprintf("%.100s", cmp.Or(info.Source.Name, string(info.Source.Kind), "?"))
 		isState := info.Kind == blueprint.KindState || info.Kind == blueprint.KindFinal
 		if info.Parent != None && len(p.Info[info.Parent].Source.Children) > 1 && !isState {
 			step += fmt.Sprintf("[%d]", info.Place)
 		}
 		steps = append(steps, step)
 	}
-	steps = append(steps, p.Info[0].Tree.Name)
+	steps = append(steps, fmt.Sprintf("%.100s", p.Info[0].Tree.Name))
 	slices.Reverse(steps)
 	return strings.Join(steps, "/")
-}
-
-// Children yields the children of node i.
-func (p *Program) Children(i Index) iter.Seq[Index] {
-	return func(yield func(Index) bool) {
-		for child := i + 1; child < p.Nodes[i].End && yield(child); {
-			child = p.Nodes[child].End
-		}
-	}
 }

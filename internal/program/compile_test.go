@@ -1,10 +1,10 @@
 package program
 
 import (
-	"fmt"
 	"reflect"
 	"testing"
 	"time"
+	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -28,48 +28,47 @@ func mustCompile(t *testing.T, root bp.Node, variables ...bp.Variable) *Program 
 
 func TestEveryKindHasAnOperation(t *testing.T) {
 	for _, info := range grammar.Kinds() {
-		assert.Contains(t, templates, bp.Kind(info.Name))
+		assert.Contains(t, kinds, bp.Kind(info.Name))
 	}
-	assert.Len(t, templates, len(grammar.Kinds()))
+	assert.Len(t, kinds, len(grammar.Kinds()))
 }
 
-func TestProgramIsFlatWithALaneForEachBranch(t *testing.T) {
-	nap := bp.Call(bp.NewTree("nap", bp.Wait(time.Second)))
-	p := mustCompile(t, bp.Timeout(time.Second, bp.Parallel(nap, bp.Sequence(bp.Leaf("Go"), nap.WithID("again")))))
-	var dump []string
-	for i, n := range p.Nodes {
-		dump = append(dump, fmt.Sprintf("%s %s end=%d lane=%d timers=%v", p.Info[i].ID, p.Info[i].Kind, n.End, n.Lane, n.Timers))
-	}
-	assert.Equal(t, []string{
-		"root timeout end=8 lane=0 timers=[]",
-		"root.0 parallel end=8 lane=0 timers=[0]",
-		"root.0.0 subtree end=4 lane=1 timers=[]",
-		"root.0.0/root wait end=4 lane=1 timers=[5]",
-		"root.0.1 sequence end=8 lane=2 timers=[]",
-		"root.0.1.0 task end=6 lane=2 timers=[]",
-		"again subtree end=8 lane=2 timers=[]",
-		"again/root wait end=8 lane=2 timers=[7]",
-	}, dump)
+func TestAnInstructionIsSmall(t *testing.T) { assert.EqualValues(t, 16, unsafe.Sizeof(Inst{})) }
+
+func TestProgramIsFlatWithAFrameForEachCall(t *testing.T) {
+	wait := bp.Wait(time.Second)
+	nap := bp.Call(bp.NewTree("nap", bp.Cooldown(time.Second, wait)))
+	p := mustCompile(t, bp.Timeout(time.Second, bp.Parallel(nap, bp.Sequence(wait, wait, nap.WithID("again")))))
+	p.LayOut(nil)
+	assert.Equal(t, `0 root timeout end=11 memory=0+0
+1 root.0 parallel end=11 memory=0+8 watch=0
+2 root.0.0 subtree end=5
+3 root.0.0/root cooldown end=5 memory=0+56
+4 root.0.0/root.0 wait end=5 memory=1+8 watch=4
+5 root.0.1 sequence end=11
+6 root.0.1.0 wait end=7 memory=0+48 watch=6
+7 root.0.1.1 wait end=8 memory=0+48 watch=7
+8 again subtree end=11
+9 again/root cooldown end=11 memory=0+72
+10 again/root.0 wait end=11 memory=2+8 watch=10
+`, p.String())
 }
 
 func TestOnlyGuardsWithoutEffectsAreFlattened(t *testing.T) {
 	is, task := bp.Leaf("Is"), bp.Leaf("Go").WithID("go")
 	for _, c := range []struct {
-		root    bp.Node
-		guarded bool
-		tests   []Test
+		root bp.Node
+		want []*Watch
 	}{
-		{bp.Sequence(is, task), false, nil},
-		{bp.While(is, task).Every(time.Second), false, nil},
-		{bp.While(bp.Sequence(is, bp.Invert(is)), task), true, []Test{{2, true}, {4, false}}},
-		{bp.ReactiveSelector(bp.While(is, bp.Idle()), task), true, []Test{{2, false}}},
-		{bp.While(bp.Leaf("Do"), task), true, nil},
-		{bp.While(bp.Chance(0.5), task), true, nil},
+		{bp.Sequence(is, task), nil},
+		{bp.While(is, task).Every(time.Second), []*Watch{{Child: 2, Timed: true, Flat: true, Tests: []Test{{1, true}}}}},
+		{bp.While(bp.Sequence(is, bp.Invert(is)), task), []*Watch{{Child: 5, Flat: true, Tests: []Test{{2, true}, {4, false}}}}},
+		{bp.ReactiveSelector(bp.While(is, bp.Idle()), task), []*Watch{{Child: 4, Flat: true, Tests: []Test{{2, false}}}}},
+		{bp.While(bp.Leaf("Do"), task), []*Watch{{Child: 2}}},
+		{bp.While(bp.Chance(0.5), task), []*Watch{{Child: 2}}},
 	} {
 		p := mustCompile(t, c.root)
-		n := p.Nodes[p.ByID["go"]]
-		assert.Equal(t, c.guarded, n.Guarded, bp.NewTree("t", c.root))
-		assert.Equal(t, c.tests, n.Tests, bp.NewTree("t", c.root))
+		assert.Equal(t, c.want, p.Sites[p.ByID["go"]].Watches, bp.NewTree("t", c.root))
 	}
 }
 

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -27,12 +28,16 @@ func (c *compiler) expandTree(tree *blueprint.Tree, call Index) {
 }
 
 func (c *compiler) expand(source *blueprint.Node, s *scope, parent Index, place int) {
-	i, id := Index(len(c.Nodes)), s.ids[0]
+	i, id := Index(len(c.Insts)), s.ids[0]
 	s.ids = s.ids[1:]
-	c.Nodes = append(c.Nodes, Node{Parent: parent, Leaf: -1, Memory: -1, Mark: -1, Shield: None, Target: None})
+	c.Insts = append(c.Insts, Inst{Parent: parent})
+	c.Operands, c.Children, c.Edges = append(c.Operands, nil), append(c.Children, nil), append(c.Edges, nil)
+	if parent != None {
+		c.Children[parent] = append(c.Children[parent], i)
+	}
 	c.Info = append(c.Info, Info{
 		ID: s.prefix + id, LocalID: id, Tree: s.tree, Source: source,
-		Kind: source.Kind, Parent: parent, Place: place,
+		Kind: source.Kind, Leaf: -1, Parent: parent, Place: place,
 	})
 	c.scopes = append(c.scopes, s)
 	c.identify(i)
@@ -44,7 +49,7 @@ func (c *compiler) expand(source *blueprint.Node, s *scope, parent Index, place 
 	for place := range source.Children {
 		c.expand(&source.Children[place], s, i, place)
 	}
-	c.Nodes[i].End = Index(len(c.Nodes))
+	c.Insts[i].End = Index(len(c.Insts))
 }
 
 func (c *compiler) identify(i Index) {
@@ -90,12 +95,23 @@ func (c *compiler) classify(i Index) {
 	if c.Info[i].Kind == blueprint.KindLeaf && len(source.Children) > 0 {
 		c.Info[i].Kind = blueprint.KindControl
 	}
-	n, t := &c.Nodes[i], templates[c.Info[i].Kind]
-	n.Op, n.Stop, n.Result = t.op, t.stop, t.result
+	n, t := &c.Insts[i], cmp.Or(kinds[c.Info[i].Kind], unknownKind)
+	c.Info[i].traits, n.Op, n.Flags, n.Result = t, t.op, t.flags, t.result
+	if leaf := c.leaf(i); leaf != nil && leaf.AgentOnly && c.isOnBranch(i) {
+		c.errorf(i, "an external task below a parallel runs on a sub-entity, where a plain query would never see it; "+
+			"make its system handle branches and register it with OnBranches")
+	}
 	if known {
 		c.checkChildCount(i, kind)
 		c.checkPlace(i)
 	}
+}
+
+func (c *compiler) isOnBranch(i Index) bool {
+	for i != None && c.Insts[i].Op != OpParallel {
+		i = c.Info[i].Parent
+	}
+	return i != None
 }
 
 func (c *compiler) findLeaf(i Index) {
@@ -111,17 +127,13 @@ func (c *compiler) findLeaf(i Index) {
 		c.errorf(i, "%q is registered as kind %s, not %s", name, leaf.Kind, info.Kind)
 		return
 	}
-	if leaf.Fault != "" {
-		c.errorf(i, "%s", leaf.Fault)
-		return
-	}
-	info.Kind, c.Nodes[i].Leaf = leaf.Kind, int32(index)
+	info.Kind, info.Leaf = leaf.Kind, index
 }
 
 // leaf returns the catalogue's entry for node i, or nil.
 func (c *compiler) leaf(i Index) *blueprint.LeafInfo {
-	if n := &c.Nodes[i]; n.Leaf >= 0 && n.Op != OpEvent {
-		return &c.catalogue.Leaves[n.Leaf]
+	if index := c.Info[i].Leaf; index >= 0 {
+		return &c.catalogue.Leaves[index]
 	}
 	return nil
 }
@@ -158,7 +170,7 @@ func (c *compiler) checkPlace(i Index) {
 	case parent == blueprint.KindScored && info.Place == 0:
 		allowed = []blueprint.Kind{blueprint.KindScore, blueprint.KindLeaf}
 	}
-	home := homes[info.Kind]
+	home := info.traits.home
 	switch {
 	case slices.Contains(allowed, info.Kind):
 	case allowed != nil:
@@ -166,13 +178,4 @@ func (c *compiler) checkPlace(i Index) {
 	case home != "" && (info.Kind != blueprint.KindWeighted || parent != blueprint.KindRandom):
 		c.errorf(i, "%s belongs %s", info.Kind, home)
 	}
-}
-
-var homes = map[blueprint.Kind]string{
-	blueprint.KindState:    "in a machine",
-	blueprint.KindFinal:    "in a machine",
-	blueprint.KindEdge:     "in a machine, or in a state after its body",
-	blueprint.KindWeighted: "directly below random",
-	blueprint.KindScored:   "directly below utility",
-	blueprint.KindScore:    "first in a scored node",
 }

@@ -4,17 +4,30 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/base/suggest"
 )
+
+// An edge's Result is the one that it waits for, or else one of these.
+const (
+	whileRunning = Pending
+	anyOutcome   = Running
+)
+
+// Halts reports whether an edge is read while its state runs.
+func (n *Inst) Halts() bool { return n.Result == whileRunning }
+
+// Matches reports whether an edge is for a state that has ended with this result.
+func (n *Inst) Matches(result Result) bool { return n.Result == anyOutcome || n.Result == result }
+
+// Target returns the first state of a machine, or the state that an edge leads to.
+func (n *Inst) Target() Index { return Index(n.Arg) }
 
 // linkMachine connects a machine's edges to its states, and checks that no state is a dead end.
 func (c *compiler) linkMachine(machine Index) {
 	states := map[string]Index{}
 	owners := []Index{machine}
-	for child := range c.Children(machine) {
-		if op := c.Nodes[child].Op; op != OpState && op != OpFinal {
+	for _, child := range c.Children[machine] {
+		if op := c.Insts[child].Op; op != OpState && op != OpFinal {
 			continue
 		}
 		name := c.Info[child].Source.Name
@@ -22,33 +35,34 @@ func (c *compiler) linkMachine(machine Index) {
 			c.errorf(child, "there are two states named %q", name)
 		}
 		if len(states) == 0 {
-			c.Nodes[machine].Target = child
+			c.Insts[machine].Arg = uint16(child)
 		}
 		states[name] = child
 		owners = append(owners, child)
 	}
-	if len(states) == 0 && c.Nodes[machine].End > machine+1 {
+	if len(states) == 0 && len(c.Children[machine]) > 0 {
 		c.errorf(machine, "the machine has no state")
 	}
 	for _, owner := range owners {
-		for edge := range c.Children(owner) {
-			if c.Nodes[edge].Op == OpEdge {
-				c.Nodes[edge].Parent = machine
-				c.Nodes[owner].Edges = append(c.Nodes[owner].Edges, edge)
+		for _, edge := range c.Children[owner] {
+			if c.Insts[edge].Op == OpEdge {
+				c.Insts[edge].Parent = machine
+				c.Edges[owner] = append(c.Edges[owner], edge)
 				c.linkEdge(edge, states)
 			}
 		}
 	}
+	fromAny := c.waysOut(machine)
 	for _, state := range owners[1:] {
-		if c.Nodes[state].Op == OpState && !c.Info[state].Unsure {
-			c.checkWaysOut(machine, state)
+		if c.Insts[state].Op == OpState && !c.Info[state].Unsure {
+			c.checkWaysOut(state, fromAny)
 		}
 	}
 }
 
 func (c *compiler) linkEdge(edge Index, states map[string]Index) {
-	n, ports := &c.Nodes[edge], c.Info[edge].Source.Ports
-	if _, hasOutcome := ports["on"]; !hasOutcome && n.End == edge+1 {
+	ports := c.Info[edge].Source.Ports
+	if _, hasOutcome := ports["on"]; !hasOutcome && len(c.Children[edge]) == 0 {
 		c.errorf(edge, "an edge needs an outcome to wait for, a condition, or both")
 	}
 	to, err := Convert(ports["to"], builtinTypes["string"])
@@ -56,35 +70,38 @@ func (c *compiler) linkEdge(edge Index, states map[string]Index) {
 		return // reported with the ports
 	}
 	if target, found := states[to.String()]; found {
-		n.Target = target
+		c.Insts[edge].Arg = uint16(target)
 	} else {
 		c.errorf(edge, "the edge leads to %q, which is no state of this machine%s", to.String(),
 			suggest.Hint(to.String(), slices.Collect(maps.Keys(states))))
 	}
 }
 
-func (c *compiler) checkWaysOut(machine, state Index) {
-	outcomes := c.Info[state].Outcomes
-	edges := slices.Concat(c.Nodes[state].Edges, c.Nodes[machine].Edges)
-	var names []string
-	for _, outcome := range outcomes {
-		names = append(names, string(outcome))
-		isSureWayOut := func(edge Index) bool {
-			return c.Nodes[edge].Matches(components.CodeOf(outcome)) && c.Nodes[edge].End == edge+1
-		}
-		if !slices.ContainsFunc(edges, isSureWayOut) {
-			c.errorf(state, "outcome %q leads nowhere: it needs an edge without a condition", outcome)
+// waysOut returns what the edges of a state or machine wait for, if they have no condition.
+func (c *compiler) waysOut(owner Index) map[Result]bool {
+	ways := map[Result]bool{}
+	for _, edge := range c.Edges[owner] {
+		if len(c.Children[edge]) == 0 {
+			ways[c.Insts[edge].Result] = true
 		}
 	}
-	for _, edge := range c.Nodes[state].Edges {
-		on := c.Outcome(c.Nodes[edge].Result)
-		if on != blueprint.Success && on != blueprint.Failure && !slices.Contains(outcomes, on) {
-			c.errorf(edge, "the state never ends with outcome %q%s", on, suggest.Hint(string(on), names))
-		}
-	}
+	return ways
 }
 
-// Matches reports whether an edge is for a state that has ended with this result.
-func (n *Node) Matches(result components.Code) bool {
-	return n.Trigger == OnAnyOutcome || n.Trigger == OnOutcome && n.Result == result
+func (c *compiler) checkWaysOut(state Index, fromAny map[Result]bool) {
+	results, own := c.Info[state].Results[Declared], c.waysOut(state)
+	var names []string
+	for _, result := range results {
+		names = append(names, string(c.Outcome(result)))
+	}
+	for _, name := range slices.Sorted(slices.Values(names)) {
+		if result := results[slices.Index(names, name)]; !own[result] && !fromAny[result] && !own[anyOutcome] && !fromAny[anyOutcome] {
+			c.errorf(state, "outcome %q leads nowhere: it needs an edge without a condition", name)
+		}
+	}
+	for _, edge := range c.Edges[state] {
+		if on := c.Insts[edge].Result; on >= firstNamed && !slices.Contains(results, on) {
+			c.errorf(edge, "the state never ends with outcome %q%s", c.Outcome(on), suggest.Hint(string(c.Outcome(on)), names))
+		}
+	}
 }

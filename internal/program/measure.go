@@ -1,17 +1,57 @@
 package program
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/base/grammar"
+	"github.com/archebt/arche-bt/internal/base/value"
 )
+
+// Copy returns a copy of a tree, and of all that it calls, that shares no node with it. It refuses what [Compile] has no program for.
+func Copy(tree *blueprint.Tree) (*blueprint.Tree, blueprint.Problems) {
+	if problems := measure(tree); problems != nil {
+		return nil, problems
+	}
+	copies := copies{}
+	own := copies.tree(tree)
+	for i, subtree := range own.Subtrees {
+		own.Subtrees[i] = cmp.Or(copies[subtree], subtree)
+	}
+	return own, nil
+}
+
+type copies map[*blueprint.Tree]*blueprint.Tree
+
+func (c copies) tree(t *blueprint.Tree) *blueprint.Tree {
+	if t != nil && c[t] == nil {
+		own := *t
+		own.Variables, own.Subtrees = slices.Clone(t.Variables), slices.Clone(t.Subtrees)
+		for i, v := range own.Variables {
+			own.Variables[i].Initial = value.Copy(v.Initial)
+		}
+		c.node(&own.Root)
+		c[t] = &own
+	}
+	return c[t]
+}
+
+func (c copies) node(n *blueprint.Node) {
+	n.Ports, n.Children, n.Tree = value.Copy(n.Ports), slices.Clone(n.Children), c.tree(n.Tree)
+	for i := range n.Children {
+		c.node(&n.Children[i])
+	}
+}
 
 // measure refuses a tree that calls itself or is beyond the limits. It stops at
 // the limit, so a small blueprint that expands to billions of nodes costs no more.
 func measure(tree *blueprint.Tree) blueprint.Problems {
+	if tree == nil {
+		return blueprint.Problems{{Message: "there is no tree"}}
+	}
 	m := ruler{calls: []*blueprint.Tree{tree}}
 	m.visit(&tree.Root, 1)
 	return m.problems

@@ -9,26 +9,24 @@ import (
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/base/grammar"
 	"github.com/archebt/arche-bt/internal/base/suggest"
 	"github.com/archebt/arche-bt/internal/base/value"
 )
 
 // ports returns the ports of node i, if they are known.
-func (c *compiler) ports(i Index) (_ []blueprint.Port, known bool) {
+func (c *compiler) ports(i Index) (ports []blueprint.Port, known bool) {
 	if leaf := c.leaf(i); leaf != nil {
 		return leaf.Ports, true
 	}
 	kind, known := grammar.Of(c.Info[i].Kind)
-	var ports []blueprint.Port
 	for _, port := range kind.Ports {
 		ports = append(ports, blueprint.Port(port))
 	}
 	return ports, known && !kind.Registered && c.Info[i].Kind != blueprint.KindSubtree
 }
 
-// bindPorts checks what node i was given, and stores it where the walker looks.
+// bindPorts checks what node i was given, and turns it into operands and options.
 func (c *compiler) bindPorts(i Index) {
 	ports, known := c.ports(i)
 	if !known {
@@ -45,109 +43,114 @@ func (c *compiler) bindPorts(i Index) {
 		}
 	}
 
-	n := &c.Nodes[i]
-	for index, port := range ports {
-		argument, isGiven := given[port.Name]
-		if !isGiven {
-			if port.Required {
-				c.errorf(i, "port %q must be given", port.Name)
-			}
-			continue
+	op, isLeaf := c.Insts[i].Op, c.leaf(i) != nil
+	for _, port := range ports {
+		isSide := (op == OpCompare || op == OpAssign) && !port.Fixed
+		if isSide {
+			port = c.side(i, port)
 		}
-		isOperand := (n.Op == OpCompare || n.Op == OpAssign) && !port.Fixed
-		if isOperand {
-			port = c.operand(i, port, index)
+		var operand Operand
+		if argument, isGiven := given[port.Name]; isGiven {
+			operand = c.bind(i, port, argument)
+		} else if port.Required {
+			c.errorf(i, "port %q must be given", port.Name)
 		}
-		arg, ok := c.bind(i, port, argument)
-		arg.Port = index
 		switch {
-		case !ok:
-		case isOperand || c.leaf(i) != nil:
-			n.Args = append(n.Args, arg)
-		case port.Fixed:
-			c.setOption(i, port.Name, arg.Literal)
-		default:
-			c.setNumber(i, port.Name, arg)
+		case isLeaf || !port.Fixed:
+			if c.Operands[i] = append(c.Operands[i], operand); !isLeaf && !isSide {
+				c.checkNumber(i, port.Name, &operand)
+			}
+		case operand.Source == Literal:
+			c.setOption(i, port.Name, value.At(operand.Type, operand.Value))
 		}
 	}
 	c.checkTogether(i)
 }
 
-// operand types a side of a comparison or assignment: the first must be a key,
+// side types a side of a comparison or assignment: the first must be a key,
 // and the other has its type.
-func (c *compiler) operand(i Index, port blueprint.Port, index int) blueprint.Port {
-	port.Type, port.Input = nil, index > 0
-	if first := c.Nodes[i].Args; len(first) > 0 {
-		port.Type = first[0].Key.Type
-	}
+func (c *compiler) side(i Index, port blueprint.Port) blueprint.Port {
+	port.Type, port.Input = c.Operand(i, First).Type, len(c.Operands[i]) > 0
 	return port
 }
 
-func (c *compiler) bind(i Index, port blueprint.Port, argument any) (_ Arg, ok bool) {
+// bind returns an omitted operand if there is a fault.
+func (c *compiler) bind(i Index, port blueprint.Port, argument any) Operand {
 	key, isKey := argument.(blueprint.Key)
 	switch {
 	case isKey && port.Fixed:
 		c.errorf(i, "port %q takes a literal, not a key", port.Name)
 	case isKey:
-		k := c.bindKey(i, port, key)
-		return Arg{Key: k}, k != nil
+		return c.bindKey(i, port, key)
 	case !port.Input:
 		c.errorf(i, "port %q takes a key, not a literal", port.Name)
 	default:
-		v := c.literal(i, "port "+port.Name, argument, port.Type)
-		if !v.IsValid() || port.Choices == nil || slices.Contains(port.Choices, v.String()) {
-			return Arg{Literal: v}, v.IsValid()
+		v := c.sharedLiteral(i, "port "+port.Name, argument, port.Type)
+		if !v.IsValid() {
+			break
+		}
+		if port.Choices == nil || slices.Contains(port.Choices, v.String()) {
+			return literalOperand(v)
 		}
 		c.errorf(i, "port %q is %q, but must be one of: %s", port.Name, v.String(), strings.Join(port.Choices, " "))
 	}
-	return Arg{}, false
+	return Operand{}
 }
 
-func (c *compiler) bindKey(i Index, port blueprint.Port, key blueprint.Key) *Key {
+type literalUse struct {
+	node *blueprint.Node
+	what string
+	as   reflect.Type
+}
+
+// sharedLiteral is [compiler.literal], done once for all the calls of a subtree.
+func (c *compiler) sharedLiteral(i Index, what string, literal any, t reflect.Type) reflect.Value {
+	use := literalUse{c.Info[i].Source, what, t}
+	if _, done := c.literals[use]; !done {
+		c.literals[use] = c.literal(i, what, literal, t)
+	}
+	return c.literals[use]
+}
+
+func (c *compiler) bindKey(i Index, port blueprint.Port, key blueprint.Key) Operand {
 	k, err := c.resolve(c.scopes[i], key)
 	switch {
 	case errors.Is(err, errReported):
 	case err != nil:
 		c.errorf(i, "port %q, key %q: %v", port.Name, key, err)
-	case k.Type == nil || port.Type == nil || k.Type == port.Type || c.readsAsNumber(i, port.Type, k.Type):
-		return k
+	case k.Type == nil:
+		return *k
+	case port.Type == nil || k.Type == port.Type || c.readsAsNumber(i, port.Type, k.Type):
+		k.Kind = k.Type.Kind()
+		return *k
 	default:
 		c.errorf(i, "port %q has type %s, but key %q has type %s", port.Name, c.typeName(port.Type), key, c.typeName(k.Type))
 	}
-	return nil
+	return Operand{}
 }
 
 // readsAsNumber lets a built-in node take its count from any integer, and its weight from any number.
 func (c *compiler) readsAsNumber(i Index, port, key reflect.Type) bool {
-	op := c.Nodes[i].Op
-	if c.leaf(i) != nil || op == OpCompare || op == OpAssign || op == OpSubtree || port == durationType || key == durationType {
+	op := c.Insts[i].Op
+	if c.leaf(i) != nil || op == OpCompare || op == OpAssign || op == OpCall || port == durationType || key == durationType {
 		return false
 	}
 	zero := reflect.Zero(key)
 	return zero.CanInt() || zero.CanUint() || zero.CanFloat() && port.Kind() == reflect.Float64
 }
 
-func (c *compiler) setNumber(i Index, port string, arg Arg) {
-	n, number := &c.Nodes[i], &Number{Key: arg.Key}
-	switch port {
-	case "every":
-		n.Every = number
-	case "upTo", "failures":
-		n.Bound = number
-	default:
-		n.Amount = number
+func (c *compiler) checkNumber(i Index, port string, operand *Operand) {
+	n, children := &c.Insts[i], len(c.Children[i])
+	if port == "every" && operand.Source != Omitted {
+		n.Flags |= Periodic
 	}
-	if arg.Key != nil {
-		return
-	}
-	number.Int, number.Float = value.Number(arg.Literal)
-	children := len(c.Info[i].Source.Children)
-	switch f := number.Float; {
+	switch f, isLiteral := operand.Number(); {
+	case !isLiteral:
 	case n.Op == OpParallel && (f < 1 || f > float64(children)):
-		c.errorf(i, "%s is %d, but must be from 1 to the number of children, %d", port, number.Int, children)
+		c.errorf(i, "%s is %v, but must be from 1 to the number of children, %d", port, value.At(operand.Type, operand.Value), children)
 	case n.Op == OpLoop && f == blueprint.Unlimited:
 	case f < 0:
-		c.errorf(i, "%s is negative: %v", port, arg.Literal)
+		c.errorf(i, "%s is negative: %v", port, value.At(operand.Type, operand.Value))
 	case math.IsNaN(f) || math.IsInf(f, 0):
 		c.errorf(i, "%s is not a finite number: %v", port, f)
 	case n.Op == OpChance && f > 1:
@@ -155,63 +158,56 @@ func (c *compiler) setNumber(i Index, port string, arg Arg) {
 	}
 }
 
+var flagPorts = map[string]Flags{"yield": Yield, "eager": Eager, "join": Join, "restart": Restart}
+
 func (c *compiler) setOption(i Index, port string, v reflect.Value) {
-	switch n := &c.Nodes[i]; port {
-	case "yield":
-		n.Yield = v.Bool()
-	case "eager":
-		n.Eager = v.Bool()
-	case "join":
-		n.Join = v.Bool()
-	case "restart":
-		n.Restart = v.Bool()
-	case "operator":
-		n.Accept = operators[v.String()]
-	case "then":
-		if n.Replay = v.String() == "last"; !n.Replay {
-			n.Result = components.CodeOf(blueprint.Outcome(v.String()))
+	switch n := &c.Insts[i]; {
+	case flagPorts[port] != 0:
+		if v.Bool() {
+			n.Flags |= flagPorts[port]
 		}
-	case "outcome":
+	case port == "operator":
+		n.Arg = uint16(operators[v.String()])
+	case port == "then" && v.String() == "last":
+		n.Flags |= Replay
+	case port == "on" && v.String() == string(blueprint.AnyOutcome):
+		n.Result = anyOutcome
+	case port == "then" || port == "outcome" || port == "on":
 		n.Result = c.outcome(i, blueprint.Outcome(v.String()))
-	case "on":
-		n.Trigger = OnAnyOutcome
-		if on := blueprint.Outcome(v.String()); on != blueprint.AnyOutcome {
-			n.Trigger, n.Result = OnOutcome, c.outcome(i, on)
-		}
 	}
 }
 
 // checkTogether finds ports that are each fine but do not go with one another.
 func (c *compiler) checkTogether(i Index) {
-	switch n := &c.Nodes[i]; {
-	case n.Op == OpWait && n.Amount.isLiteral() && n.Bound.isLiteral() && n.Bound.Int < n.Amount.Int:
+	n, left := &c.Insts[i], c.Operand(i, First)
+	first, hasFirst := left.Number()
+	second, hasSecond := c.Operand(i, Second).Number()
+	switch {
+	case n.Op == OpWait && hasFirst && hasSecond && second < first:
 		c.errorf(i, "upTo is less than duration")
-	case n.Eager && (n.Yield || !n.Amount.isLiteral() || n.Amount.Int < 0):
+	case n.Is(Eager) && (n.Is(Yield) || !hasFirst || first < 0):
 		c.errorf(i, "an eager loop needs a literal count that is not -1, and cannot yield")
-	case n.Op == OpCompare && len(n.Args) > 0 && n.Args[0].Key.Type != nil && n.Accept != 0:
-		t := n.Args[0].Key.Type
-		isEquality := n.Accept == operators["=="] || n.Accept == operators["!="]
-		if !t.Comparable() {
-			c.errorf(i, "values of type %s cannot be compared", c.typeName(t))
-		} else if !isEquality && !value.Ordered(t) {
-			c.errorf(i, "values of type %s have no order; only == and != apply", c.typeName(t))
+	case n.Op == OpCompare && left.Type != nil && n.Arg != 0:
+		accept := Ordering(n.Arg)
+		if !left.Type.Comparable() {
+			c.errorf(i, "values of type %s cannot be compared", c.typeName(left.Type))
+		} else if accept != operators["=="] && accept != operators["!="] && !value.Ordered(left.Type) {
+			c.errorf(i, "values of type %s have no order; only == and != apply", c.typeName(left.Type))
 		}
-	case n.Op == OpRandom && n.End > i+1:
-		for child := range c.Children(i) {
-			if weight := c.Nodes[child].Amount; c.Nodes[child].Op != OpPass || !weight.isLiteral() || weight.Float != 0 {
-				return
-			}
+	case n.Op == OpRandom && len(c.Children[i]) > 0:
+		if !slices.ContainsFunc(c.Children[i], func(child Index) bool {
+			weight, isLiteral := c.Operand(child, First).Number()
+			return c.Insts[child].Op != OpWeighted || !isLiteral || weight != 0
+		}) {
+			c.errorf(i, "every weight is zero")
 		}
-		c.errorf(i, "every weight is zero")
 	case n.Op == OpEvent:
 		name := c.Info[i].Source.Name
 		if !slices.Contains(c.Events, name) && len(c.Events) < MaxEvents {
 			c.Events = append(c.Events, name)
 		}
-		if n.Leaf = int32(slices.Index(c.Events, name)); n.Leaf < 0 {
+		if n.Arg = uint16(slices.Index(c.Events, name)); !slices.Contains(c.Events, name) {
 			c.errorf(i, "a tree may use at most %d different events", MaxEvents)
 		}
 	}
 }
-
-func (n *Number) isLiteral() bool { return n != nil && n.Key == nil }

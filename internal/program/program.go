@@ -1,12 +1,13 @@
 // Package program checks a blueprint against a catalogue and flattens it into
-// the immutable form that the walker reads. It knows no world.
+// the instructions that package exec walks. It knows no world.
 package program
 
 import (
+	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/components"
 )
 
 // MaxEvents is the number of event names that one tree may use:
@@ -17,90 +18,81 @@ const MaxEvents = 64
 // since all may fall in one step.
 const MaxEagerRounds = 10_000
 
-// Index is a node's place in [Program.Nodes].
-type Index int32
+// Index is a node's place in [Program.Insts], and in the tables beside it.
+type Index int16
 
 // None is no node.
 const None Index = -1
 
 // Program is a tree with its subtrees expanded.
 type Program struct {
-	// Nodes are in preorder: node i has the children i+1, Nodes[i+1].End and
+	// Insts are in preorder: node i has the children i+1, Insts[i+1].End and
 	// so on, and all its descendants lie before its own End.
-	Nodes []Node
-	// Info is what people and saves need to know of each node.
-	Info []Info
+	Insts []Inst
+	// Operands has one for each port of a leaf, or each port of a built-in node that may take a key.
+	Operands [][]Operand
+	// Children are there to be counted and picked. Edges are those of a state, or from any state of a machine.
+	Children, Edges [][]Index
+	Sites           []Site
+	Info            []Info
+
 	ByID map[string]Index
-	// Lanes holds the topmost node of each lane: the root, then each child of a parallel.
-	Lanes []Index
-	// Words is the number of integers of node memory that an agent needs.
-	Words int32
+	// Frames begin with the root's, which also holds whatever outlasts a run of its node.
+	Frames []Frame
 	// Variables are those of the tree and of every subtree call.
 	Variables []*Variable
 	Events    []string
-	Outcomes  map[components.Code]blueprint.Outcome
+	// Uninterruptible and Watchful say whether any site has such an ancestor, or any watch.
+	Uninterruptible, Watchful bool
+
+	outcomes
+	variableByID map[string]*Variable
 }
 
-// Node is one instruction. Which fields count depends on Op.
-type Node struct {
+// Inst is the instruction for one node.
+type Inst struct {
 	Op Op
-	// Stop is the kind of child's result at which a composite or loop ends.
-	Stop Stop
-	// Yield makes a loop or resuming sequence give up the rest of the frame.
-	// Eager makes a counted loop never do so.
-	Yield, Eager bool
-	// Guarded: a cursor here has conditions to read at every think.
-	Guarded bool
+	Flags
 	// Parent takes this node's result. For an edge that is its machine.
 	Parent, End Index
-	Lane        int32
-	// Memory is the first of the node's own words. Mark is the word that its
-	// parent keeps about it. Both are -1 where there is none.
-	Memory, Mark int32
-	// Result is a fixed result, or the outcome that an edge waits for.
-	Result components.Code
-	// Leaf is an index into the catalogue; for an event, into [Program.Events].
-	Leaf int32
-	// Shield is the nearest uninterruptible ancestor in the lane.
-	Shield Index
-	// Watches are the ancestors in the lane that can halt this node, outermost first.
-	Watches []Watch
-
-	// Tests, if not nil, stand in for the guards: while each gives its answer,
-	// a cursor here that is not due has nothing to do.
-	Tests []Test
-	// Timers are the words with deadlines that concern a cursor here.
-	Timers []int32
-	// Lanes are the topmost nodes of the lanes below this node, left to right.
-	Lanes []Index
-	// Holds are the scopes and cooldowns, and Shields the uninterruptible nodes,
-	// from this node down: innermost first, then left to right.
-	Holds, Shields []Index
-
-	// Amount is the node's duration, count, weight or probability, or the
-	// successes of a parallel. Bound is a wait's upper end or a parallel's
-	// failures. Every is the interval between readings. Each is nil if omitted.
-	Amount, Bound, Every *Number
-	// Args are the ports that a leaf, comparison or assignment was given.
-	Args []Arg
-	// Locals are the variables that a subtree call resets.
-	Locals []*Variable
-
-	// Target is the state that an edge leads to.
-	Target Index
-	// Edges are those of a state, or from any state of a machine.
-	Edges []Index
-	// Trigger says when an edge is considered.
-	Trigger Trigger
-	Restart bool
-	Join    bool
-	// Replay makes a limit that has run out repeat its child's last result.
-	Replay bool
-	// Accept holds the orderings at which a comparison succeeds.
-	Accept Ordering
+	// Result is a fixed result, or the one that an edge waits for.
+	Result Result
+	// Arg is the first state of a machine, the state that an edge leads to, the frame that
+	// a call opens (0 if it needs none), an index into [Program.Events], or an [Ordering].
+	Arg uint16
+	// The node's words lie in a frame, from the byte Memory on.
+	Frame  uint16
+	Memory uint32
 }
 
-// Info describes a node.
+// Flags tell apart the nodes that share an operation.
+type Flags uint8
+
+// A node with neither of the first two flags stops at a child's success, as a selector does.
+const (
+	// StopsAtFailure makes a sequence of a composite or loop. NeverStops is for Forever.
+	StopsAtFailure Flags = 1 << iota
+	NeverStops
+	// Periodic: the node reads its conditions at an interval, which is its first operand.
+	Periodic
+	// Yield makes a loop or resuming sequence give up the rest of the frame.
+	// Eager makes a counted loop never do so.
+	Yield
+	Eager
+	// Join is for a parallel and Restart for an edge, as in the blueprint.
+	// Replay makes a limit that has run out repeat its child's last result.
+	Join
+	Restart
+	Replay
+)
+
+// Is reports whether any of the flags is set.
+func (f Flags) Is(flags Flags) bool { return f&flags != 0 }
+
+// StopsAt reports whether a child's result ends the run through a node's children.
+func (f Flags) StopsAt(result Result) bool { return f&(StopsAtFailure|NeverStops) == Flags(result&1) }
+
+// Info is what people, tools and saves need to know of a node.
 type Info struct {
 	// ID is unique within the program, LocalID within Tree.
 	ID, LocalID string
@@ -108,27 +100,16 @@ type Info struct {
 	Source      *blueprint.Node
 	// Kind is the node's, or for a leaf the one that it was registered with.
 	Kind blueprint.Kind
+	// Leaf is an index into the catalogue, or -1.
+	Leaf int
 	// Parent is the node's parent in the blueprint, and Place its index there.
 	Parent Index
 	Place  int
-	// Instant nodes always end in the walk that enters them.
-	Instant bool
-	// Outcomes are all the ways in which the node can end, unless a key is
-	// absent or a task is lost. They are a guess if Unsure, for want of a catalogue.
-	Outcomes []blueprint.Outcome
-	Unsure   bool
+	// State is where in the node's frame the value of a scope or control node lies.
+	State uintptr
+	Analysis
 
-	// rounds is the most that eager loops at or below the node can run in one step.
-	rounds int64
-}
-
-// Watch is an ancestor that can halt its running child.
-type Watch struct{ Node, Child Index }
-
-// Test is a condition without side effects, and the answer that changes nothing.
-type Test struct {
-	Node Index
-	Want bool
+	traits *traits
 }
 
 // Variable is one variable of one call of a tree.
@@ -138,34 +119,31 @@ type Variable struct {
 	Type reflect.Type
 	// Initial is invalid for a variable that starts as zero.
 	Initial reflect.Value
-	// Offset is the place in an agent's memory, set by whoever lays that out.
-	Offset uintptr
+	Frame   uint16
+	Offset  uintptr
+
+	// call is the subtree node that resets it, or None if it lasts.
+	call Index
 }
 
-// Key is a resolved [blueprint.Key].
-type Key struct {
-	// Variable holds the value; if nil, the catalogue's Component does.
-	Variable  *Variable
-	Component int
-	Offset    uintptr
-	// Type is nil if unknown, for want of a catalogue.
-	Type reflect.Type
-}
-
-// Arg is what a port was given: a key or else a literal.
-type Arg struct {
-	// Port is an index into the ports of the leaf or kind.
-	Port    int
-	Key     *Key
-	Literal reflect.Value
-}
-
-// Number is a numeric port of a built-in node: a key, or else a literal in both forms.
-type Number struct {
-	Key   *Key
-	Int   int64
-	Float float64
-}
+// Variable returns the one with an ID, or nil.
+func (p *Program) Variable(id string) *Variable { return p.variableByID[id] }
 
 // Contains reports whether node j is node i or lies below it.
-func (p *Program) Contains(i, j Index) bool { return i <= j && j < p.Nodes[i].End }
+func (p *Program) Contains(i, j Index) bool { return i <= j && j < p.Insts[i].End }
+
+// String lists the instructions, one to a line.
+func (p *Program) String() string {
+	var text strings.Builder
+	for i, n := range p.Insts {
+		fmt.Fprintf(&text, "%d %s %s end=%d", i, p.Info[i].ID, p.Info[i].Kind, n.End)
+		if p.wordsOf(Index(i)) > 0 {
+			fmt.Fprintf(&text, " memory=%d+%d", n.Frame, n.Memory)
+		}
+		for _, watch := range p.Sites[i].Watches {
+			fmt.Fprintf(&text, " watch=%d", watch.Node)
+		}
+		text.WriteByte('\n')
+	}
+	return text.String()
+}

@@ -67,15 +67,15 @@ func (c *compiler) initialise(s *scope) {
 			c.bindKey(s.call, blueprint.Port{Name: declared.Name, Type: v.Type}, key)
 			continue
 		}
-		c.Variables = append(c.Variables, v)
-		if s.call != None && !declared.Keep {
-			c.Nodes[s.call].Locals = append(c.Nodes[s.call].Locals, v)
+		c.Variables, c.variableByID[v.ID] = append(c.Variables, v), v
+		if v.call = s.call; declared.Keep {
+			v.call = None
 		}
 		if declared.Initial != nil {
-			v.Initial = c.literal(s.root(), "variable "+declared.Name, declared.Initial, v.Type)
+			v.Initial = c.sharedLiteral(s.root(), "variable "+declared.Name, declared.Initial, v.Type)
 		}
 		if argument, given := c.arguments(s)[declared.Name]; given {
-			v.Initial = c.literal(s.call, "argument "+declared.Name, argument, v.Type)
+			v.Initial = c.sharedLiteral(s.call, "argument "+declared.Name, argument, v.Type)
 		}
 	}
 }
@@ -84,7 +84,7 @@ func (c *compiler) initialise(s *scope) {
 var errReported = errors.New("reported")
 
 // resolve finds what a key names in a scope.
-func (c *compiler) resolve(s *scope, key blueprint.Key) (*Key, error) {
+func (c *compiler) resolve(s *scope, key blueprint.Key) (*Operand, error) {
 	name, path := string(key), ""
 	hasPath := false
 	if s.variables[name] == nil {
@@ -96,7 +96,7 @@ func (c *compiler) resolve(s *scope, key blueprint.Key) (*Key, error) {
 	}
 	for part := range strings.SplitSeq(path, ".") {
 		if k.Type == nil || k.Type == reflect.TypeFor[shape.Opaque]() { // only the game knows its fields
-			return &Key{}, nil
+			return &Operand{Source: Unknown}, nil
 		}
 		offset, t, err := c.field(k.Type, part)
 		if err != nil {
@@ -107,7 +107,7 @@ func (c *compiler) resolve(s *scope, key blueprint.Key) (*Key, error) {
 	return k, nil
 }
 
-func (c *compiler) resolveName(s *scope, name string) (*Key, error) {
+func (c *compiler) resolveName(s *scope, name string) (*Operand, error) {
 	if outer, bound := s.aliases[name]; bound {
 		k, err := c.resolve(c.scopes[s.call], outer)
 		if err != nil {
@@ -116,34 +116,32 @@ func (c *compiler) resolveName(s *scope, name string) (*Key, error) {
 		return k, nil
 	}
 	if v := s.variables[name]; v != nil {
-		return &Key{Variable: v, Type: v.Type}, nil
+		return &Operand{Source: InVariable, Variable: v, Type: v.Type}, nil
 	}
 	if c.catalogue == nil && name != "" {
-		return &Key{}, nil
+		return &Operand{Source: Unknown}, nil
 	}
-	var found *Key
-	known := slices.Collect(maps.Keys(s.variables))
-	for i, component := range c.components() {
-		known = append(known, component.Name)
-		if component.Name != name {
-			continue
-		}
-		if found != nil {
-			return nil, fmt.Errorf("two components are called %q: %v and %v", name, found.Type, component.Type)
-		}
-		found = &Key{Component: i, Type: component.Type}
+	switch found := c.components[name]; len(found) {
+	case 0:
+		return nil, &unknownName{name, s, c}
+	case 1:
+		return &Operand{Source: InComponent, Component: found[0], Type: c.catalogue.Components[found[0]].Type}, nil
+	default:
+		all := c.catalogue.Components
+		return nil, fmt.Errorf("two components are called %q: %v and %v", name, all[found[0]].Type, all[found[1]].Type)
 	}
-	if found == nil {
-		return nil, fmt.Errorf("%q is neither a variable nor a registered component%s", name, suggest.Hint(name, known))
-	}
-	return found, nil
 }
 
-func (c *compiler) components() []blueprint.ComponentInfo {
-	if c.catalogue == nil {
-		return nil
-	}
-	return c.catalogue.Components
+// unknownName puts off the search for a suggestion, since type inference never reads its errors.
+type unknownName struct {
+	name  string
+	scope *scope
+	*compiler
+}
+
+func (e *unknownName) Error() string {
+	known := slices.AppendSeq(slices.Collect(maps.Keys(e.scope.variables)), maps.Keys(e.components))
+	return fmt.Sprintf("%q is neither a variable nor a registered component%s", e.name, suggest.Hint(e.name, known))
 }
 
 // field finds an exported field, which may be promoted, but not through a pointer.

@@ -95,7 +95,7 @@ func (c *compiler) inferTypes() {
 			in.suggest(key, declared.Initial)
 		}
 	}
-	for i := range c.Nodes {
+	for i := range c.Insts {
 		c.gatherUses(Index(i), &in)
 	}
 	for _, t := range in.demanded {
@@ -119,14 +119,14 @@ func (c *compiler) inferTypes() {
 
 func (c *compiler) gatherUses(i Index, in *inference) {
 	given := c.Info[i].Source.Ports
-	keyAt := func(port string) (key *Key) {
+	keyAt := func(port string) (key *Operand) {
 		if name, isKey := given[port].(blueprint.Key); isKey {
 			key, _ = c.resolve(c.scopes[i], name)
 		}
 		return key
 	}
 	ports, _ := c.ports(i)
-	if op := c.Nodes[i].Op; op != OpCompare && op != OpAssign {
+	if op := c.Insts[i].Op; op != OpCompare && op != OpAssign {
 		for _, port := range ports {
 			in.demand(keyAt(port.Name), port.Type)
 		}
@@ -146,15 +146,15 @@ func (c *compiler) gatherUses(i Index, in *inference) {
 	}
 }
 
-func untyped(k *Key) bool { return k != nil && k.Variable != nil && k.Type == nil }
+func untyped(k *Operand) bool { return k != nil && k.Variable != nil && k.Type == nil }
 
-func (in *inference) demand(k *Key, t reflect.Type) {
+func (in *inference) demand(k *Operand, t reflect.Type) {
 	if untyped(k) && t != nil {
 		in.demanded = append(in.demanded, typing{k.Variable, t})
 	}
 }
 
-func (in *inference) suggest(k *Key, literal any) {
+func (in *inference) suggest(k *Operand, literal any) {
 	t := reflect.TypeOf(literal)
 	switch literal.(type) {
 	case nil, blueprint.Key:

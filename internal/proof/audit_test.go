@@ -14,7 +14,7 @@ import (
 )
 
 // drop takes a task or a branch from an agent behind the plugin's back.
-func (s *stage) drop(p *player, d deed) (node string) {
+func (s *stage) drop(p *player, d input) (node string) {
 	status, _ := s.ai.Inspect(p.entity)
 	if len(status.Branches) == 0 {
 		return ""
@@ -25,14 +25,13 @@ func (s *stage) drop(p *player, d deed) (node string) {
 	case d.verb == dropTask && branch.Task != nil:
 		s.world.Remove(branch.Runner, ecs.TypeID(s.world, reflect.TypeOf(branch.Task)))
 		node = branch.Path[len(branch.Path)-1]
-	case d.verb == dropBranch && i > 0 && len(branch.Path) > 0:
+	case d.verb == dropBranch && i > 0 && len(branch.Path) > 0 && s.world.Alive(branch.Runner):
 		s.world.RemoveEntity(branch.Runner)
 		node = branch.Path[0]
 	default:
 		return ""
 	}
 	p.tampered = true
-	delete(p.owed, stampOf(branch.Task))
 	return node
 }
 
@@ -45,7 +44,7 @@ func stampOf(task any) int {
 
 // audit checks what must hold after every frame, whatever the trees mean.
 func (s *stage) audit() {
-	s.auditStock()
+	require.False(s.t, ecs.GetResource[engine.Behaviours](s.world).Tampered(), "the claims do not add up")
 	entities, agents := 0, 0
 	for _, p := range s.players {
 		require.Empty(s.t, p.faults)
@@ -65,16 +64,9 @@ func (s *stage) audit() {
 		s.auditPlaces(p, status)
 	}
 	require.Equal(s.t, entities, countEntities(s.world), "entities")
-	rows, timers := holdings(s.world)
-	require.Equal(s.t, agents, rows, "rows of memory")
-	require.LessOrEqual(s.t, timers, agents, "timers")
-}
-
-// auditStock checks that no loss could go unnoticed, for being made up by a count that is too low.
-func (s *stage) auditStock() {
-	b := ecs.GetResource[engine.Behaviours](s.world)
-	require.GreaterOrEqual(s.t, b.Expected.Anchors, b.TakeStock().Anchors, "anchors")
-	require.GreaterOrEqual(s.t, b.Expected.Tasks, b.TakeStock().Tasks, "tasks")
+	if agents == 0 {
+		require.Zero(s.t, blocks(s.world), "blocks of memory")
+	}
 }
 
 // auditHooks checks that the tasks and scopes which an agent is in are those whose hooks are owed.
@@ -93,14 +85,15 @@ func (s *stage) auditHooks(p *player, status bttask.Status) {
 			tasks = append(tasks, stamp)
 		}
 		for _, id := range branch.Path {
-			if nodeAt(status.Tree.Blueprint(), id).Name == "Hold" {
+			if status.Tree.Node(id).Name == "Hold" {
 				scopes++
 			}
 		}
 	}
-	require.ElementsMatch(s.t, owedTasks, tasks, "the tasks of agent %d that were started and not stopped", p.name)
-	// A dropped branch holds its scopes until the agent thinks.
+	require.Subset(s.t, owedTasks, tasks, "the tasks of agent %d that run", p.name)
+	// A dropped task or branch gets its hooks when the agent thinks.
 	if !p.tampered || status.Tree == nil {
+		require.Len(s.t, owedTasks, len(tasks), "the tasks of agent %d that were started and not stopped", p.name)
 		require.Equal(s.t, owedScopes, scopes, "the scopes of agent %d that were entered and not left", p.name)
 	}
 }
@@ -142,27 +135,8 @@ func countEntities(world *ecs.World) int {
 	return query.Count()
 }
 
-// holdings counts what the public API does not show.
-func holdings(world *ecs.World) (rows, timers int) {
-	b := ecs.GetResource[engine.Behaviours](world)
-	for _, tree := range b.Trees {
-		rows += tree.Rows.Len()
-	}
-	return rows, b.Alarms.Len()
-}
-
-// nodeAt finds a node by its ID in the compiled tree.
-func nodeAt(tree *blueprint.Tree, id string) *blueprint.Node {
-	for local, n := range tree.Walk() {
-		if local == id {
-			return n
-		}
-		if call := local + "/"; len(id) > len(call) && id[:len(call)] == call {
-			return nodeAt(n.Tree, id[len(call):])
-		}
-	}
-	return nil
-}
+// blocks counts the frames and other memory that the public API does not show.
+func blocks(world *ecs.World) int { return ecs.GetResource[engine.Behaviours](world).Agents().Blocks() }
 
 // witness checks that what Observe tells, what Census counts and what Inspect shows all agree.
 type witness struct {
@@ -215,15 +189,15 @@ func (w *witness) hear(step bttask.Step) {
 	}
 }
 
-func (w *witness) compare(sights []sight) {
+func (w *witness) compare(observations []observation) {
 	inside := map[place]int{}
 	for i, p := range w.players {
 		status, _ := w.ai.Inspect(p.entity)
-		for _, node := range sights[i].Inside {
+		for _, node := range observations[i].Inside {
 			inside[place{status.Tree, node}]++
 		}
 		if w.world.Alive(p.entity) && !p.tampered {
-			require.Equal(w.t, sights[i].Inside, slices.Sorted(maps.Keys(w.inside[p.entity])), "where the observer thinks agent %d is", i)
+			require.Equal(w.t, observations[i].Inside, slices.Sorted(maps.Keys(w.inside[p.entity])), "where the observer thinks agent %d is", i)
 		}
 	}
 	for _, tree := range w.trees {

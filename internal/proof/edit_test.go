@@ -69,9 +69,9 @@ func TestTheRulesOfAnEdit(t *testing.T) {
 		"a tree that has ended stays so": {
 			say("x"), b, "|||"},
 	} {
-		begin := func(t *testing.T) *desk {
-			d := newDesk(t)
-			d.hire(d.compile(edit.from))
+		begin := func(t *testing.T) *loggedGame {
+			d := newLoggedGame(t)
+			d.spawn(d.compile(edit.from))
 			d.run(2)
 			return d
 		}
@@ -88,7 +88,7 @@ func TestTheRulesOfAnEdit(t *testing.T) {
 			assert.Equal(t, edit.want, next.run(4))
 		})
 		t.Run(name+"/import", func(t *testing.T) {
-			d, next := begin(t), newDesk(t)
+			d, next := begin(t), newLoggedGame(t)
 			next.compile(edit.to)
 			next.run(7)
 			for agent := range d.ai.Agents() {
@@ -102,9 +102,9 @@ func TestTheRulesOfAnEdit(t *testing.T) {
 }
 
 func TestAReloadKeepsVariablesByNameAndType(t *testing.T) {
-	d := newDesk(t)
+	d := newLoggedGame(t)
 	kept := &struct{ unsavable func() }{}
-	agent := d.hire(d.compile(bp.Idle(), bp.Var("same", 1), bp.Var("retyped", 2), bp.Var("gone", 3), bp.Var("pointer", kept)), bttask.Var("same", 7))
+	agent := d.spawn(d.compile(bp.Idle(), bp.Var("same", 1), bp.Var("retyped", 2), bp.Var("gone", 3), bp.Var("pointer", kept)), bttask.Var("same", 7))
 	d.run(1)
 
 	require.NoError(t, d.ai.Reload(bp.NewTree("clerk", bp.Idle(), bp.Var("new", 4), bp.Var("pointer", kept), bp.Var("retyped", "two"), bp.Var("same", 5))))
@@ -114,8 +114,8 @@ func TestAReloadKeepsVariablesByNameAndType(t *testing.T) {
 }
 
 func TestABadReloadLeavesTheOldTreeRunning(t *testing.T) {
-	d := newDesk(t)
-	d.hire(d.compile(job("a", 2)))
+	d := newLoggedGame(t)
+	d.spawn(d.compile(job("a", 2)))
 	d.run(1)
 	assert.ErrorContains(t, d.ai.Reload(bp.NewTree("clerk", bp.Leaf("Jbo"))), `no leaf "Jbo"`)
 	assert.ErrorContains(t, d.ai.Reload(bp.NewTree("clark", bp.Idle())), `"clerk"`)
@@ -123,8 +123,8 @@ func TestABadReloadLeavesTheOldTreeRunning(t *testing.T) {
 }
 
 func TestAReloadStopsTasksBeforeALaterOrderRemovesTheirAgent(t *testing.T) {
-	d := newDesk(t)
-	agent := d.hire(d.compile(job("a", 0)))
+	d := newLoggedGame(t)
+	agent := d.spawn(d.compile(job("a", 0)))
 	d.run(1)
 	query := d.world.Query(ecs.All())
 	require.NoError(t, d.ai.Reload(bp.NewTree("clerk", bp.Idle())))
@@ -134,20 +134,20 @@ func TestAReloadStopsTasksBeforeALaterOrderRemovesTheirAgent(t *testing.T) {
 }
 
 func TestATreeMayReloadItselfFromALeaf(t *testing.T) {
-	d := newDesk(t)
+	d := newLoggedGame(t)
 	learn := bttask.Action(d.ai, "Learn", func(bttask.Run) bool {
 		return d.ai.Reload(bp.NewTree("clerk", bp.Sequence(job("a", 9), job("c", 0)))) == nil
 	})
-	d.hire(d.compile(bp.Sequence(learn, job("a", 1), job("b", 0))))
+	d.spawn(d.compile(bp.Sequence(learn, job("a", 1), job("b", 0))))
 	assert.Equal(t, "start a|end a after 1, start c", d.run(2))
 }
 
 type Outside struct{}
 
 func TestADetachedAgentRefusesAnEditThatWouldHangIt(t *testing.T) {
-	d := newDesk(t)
+	d := newLoggedGame(t)
 	outside := bttask.External[Outside](d.ai, "Outside")
-	d.hire(d.compile(job("a", 1)), bttask.Detached())
+	d.spawn(d.compile(job("a", 1)), bttask.Detached())
 	d.run(1)
 
 	next := d.successor()

@@ -7,21 +7,21 @@ import (
 )
 
 func TestEngineAgreesWithAPlainInterpreter(t *testing.T) {
-	check(t, 10, func(g *grower) { interpret(g, g.plot(allVerbs)) })
+	check(t, 10, func(g *generator) { interpret(g, g.scenario(allVerbs)) })
 }
 
 // The engine batches and sorts its work once there are enough agents.
 func TestACrowdAgreesWithAPlainInterpreter(t *testing.T) {
-	check(t, 0.1, func(g *grower) {
-		p := g.plot(allVerbs)
+	check(t, 0.1, func(g *generator) {
+		p := g.scenario(allVerbs)
 		for i := range 600 {
-			p.frames[0] = append(p.frames[0], deed{spawn, 0, i % 12})
+			p.frames[0] = append(p.frames[0], input{spawn, 0, i % 12})
 		}
 		interpret(g, p)
 	})
 }
 
-func interpret(g *grower, p plot) {
+func interpret(g *generator, p scenario) {
 	g.Log(p)
 	s := newStage(g, p.trees, 0)
 	var w *witness
@@ -29,8 +29,8 @@ func interpret(g *grower, p plot) {
 		w = newWitness(s)
 	}
 	var models []*model
-	for frame, deeds := range p.frames {
-		for _, d := range deeds {
+	for frame, inputs := range p.frames {
+		for _, d := range inputs {
 			dropped := s.do(d)
 			if d.verb == spawn {
 				d.agent = len(models)
@@ -38,12 +38,12 @@ func interpret(g *grower, p plot) {
 			}
 			models[d.agent%len(models)].do(d, dropped)
 		}
-		sights := s.update()
+		observations := s.update()
 		for i, m := range models {
-			require.Equal(g, m.update(), sights[i], "frame %d, agent %d", frame, i)
+			require.Equal(g, m.update(), observations[i], "frame %d, agent %d", frame, i)
 		}
 		if w != nil {
-			w.compare(sights)
+			w.compare(observations)
 		}
 	}
 	s.close()

@@ -25,15 +25,15 @@ func v1(t require.TestingT, name string) []byte {
 	return data
 }
 
-func v1Desk(t require.TestingT) *desk {
+func v1Game(t require.TestingT) *loggedGame {
 	tree, err := bp.Load(os.DirFS("testdata/v1"), "tree.json")
 	require.NoError(t, err)
-	d := newDesk(t)
+	d := newLoggedGame(t)
 	d.ai.MustCompile(tree)
 	return d
 }
 
-func (d *desk) withV1Entities() *desk {
+func (d *loggedGame) withV1Entities() *loggedGame {
 	var entities ecs.EntityDump
 	require.NoError(d.t, json.Unmarshal(v1(d.t, "entities.json"), &entities))
 	d.world.LoadEntities(&entities)
@@ -41,7 +41,7 @@ func (d *desk) withV1Entities() *desk {
 }
 
 // sequel runs the frames after the save. A paused agent is resumed on the way.
-func (d *desk) sequel() []string {
+func (d *loggedGame) sequel() []string {
 	frames := d.run(10)
 	for agent := range d.ai.Agents() {
 		d.ai.Resume(agent)
@@ -49,7 +49,7 @@ func (d *desk) sequel() []string {
 	return strings.Split(frames+"|"+d.run(50), "|")
 }
 
-func (d *desk) mustRunOnAs(t *testing.T, name string) {
+func (d *loggedGame) mustRunOnAs(t *testing.T, name string) {
 	var want []string
 	require.NoError(t, json.Unmarshal(v1(t, name), &want))
 	assert.Equal(t, want, d.sequel())
@@ -57,24 +57,24 @@ func (d *desk) mustRunOnAs(t *testing.T, name string) {
 
 func TestFormatVersion1StillLoads(t *testing.T) {
 	t.Run("save", func(t *testing.T) {
-		d := v1Desk(t).withV1Entities()
+		d := v1Game(t).withV1Entities()
 		require.NoError(t, d.ai.Load(v1(t, "save.json")))
 		d.mustRunOnAs(t, "sequel.json")
 	})
 	t.Run("save from an editor on Windows", func(t *testing.T) {
-		d := v1Desk(t).withV1Entities()
+		d := v1Game(t).withV1Entities()
 		text := bytes.NewBufferString("\uFEFF")
 		require.NoError(t, json.Indent(text, v1(t, "save.json"), "", "\t"))
 		require.NoError(t, d.ai.Load(bytes.ReplaceAll(text.Bytes(), []byte("\n"), []byte("\r\n"))))
 		d.mustRunOnAs(t, "sequel.json")
 	})
 	t.Run("arche-serde", func(t *testing.T) {
-		d := v1Desk(t)
+		d := v1Game(t)
 		require.NoError(t, archeserde.Deserialize(v1(t, "world.json"), d.world))
 		d.mustRunOnAs(t, "sequel.json")
 	})
 	t.Run("export", func(t *testing.T) {
-		d := v1Desk(t)
+		d := v1Game(t)
 		require.NoError(t, d.ai.Import(d.world.NewEntity(), v1(t, "export.json"), nil))
 		d.mustRunOnAs(t, "export-sequel.json")
 	})
@@ -89,7 +89,7 @@ func FuzzLoad(f *testing.F) {
 // loadAnything checks that data is either refused without a trace, or gives agents
 // that run, save and stop. They may well do nonsense.
 func loadAnything(t require.TestingT, data []byte) {
-	d := v1Desk(t).withV1Entities()
+	d := v1Game(t).withV1Entities()
 	host := d.world.NewEntity()
 	before := d.state()
 	if d.ai.Load(data) != nil && d.ai.Import(host, data, nil) != nil {
@@ -104,8 +104,7 @@ func loadAnything(t require.TestingT, data []byte) {
 		d.ai.Stop(agent)
 	}
 	d.run(1)
-	rows, timers := holdings(d.world)
-	require.Zero(t, rows+timers)
+	require.Zero(t, blocks(d.world))
 	for query := d.world.Query(ecs.All()); query.Next(); {
 		require.Empty(t, query.Ids(), "entity %v", query.Entity())
 	}
@@ -113,7 +112,7 @@ func loadAnything(t require.TestingT, data []byte) {
 
 // Changing bytes seldom leaves JSON. This changes values, mostly for others of the same name.
 func TestAWellFormedButWrongSaveDoesNoHarm(t *testing.T) {
-	check(t, 10, func(g *grower) {
+	check(t, 10, func(g *generator) {
 		var file any
 		require.NoError(g, json.Unmarshal(v1(g, oneOf(g, "save.json", "save.json", "export.json")), &file))
 		for range 1 + g.pick(3) {

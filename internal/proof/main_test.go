@@ -1,4 +1,4 @@
-// Package proof tests the whole engine on random trees and random plots: against
+// Package proof tests the whole engine on random trees and random scenarios: against
 // a plain interpreter, across saves and reloads, and in a long, rough run.
 //
 // The search is short and has a fixed seed. For a longer one, and the long soak:
@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func check(t *testing.T, weight float64, property func(*grower)) {
+func check(t *testing.T, weight float64, property func(*generator)) {
 	require.NoError(t, flag.Set("rapid.checks", strconv.Itoa(max(1, int(weight*float64(*cases))))))
-	rapid.Check(t, func(t *rapid.T) { property(newGrower(t)) })
+	rapid.Check(t, func(t *rapid.T) { property(newGenerator(t)) })
 }

@@ -22,8 +22,10 @@ type model struct {
 
 	root      *node
 	variables map[string]*int
-	result    blueprint.Outcome
-	hasBegun  bool
+	// callOf has the call that resets a variable, outside which it does not exist.
+	callOf   map[*int]*node
+	result   blueprint.Outcome
+	hasBegun bool
 
 	paused       bool
 	pace         int
@@ -35,7 +37,7 @@ type model struct {
 	// read has the conditions that were read since anything last ran.
 	read    map[*node]bool
 	tickets []*run
-	orders  []deed
+	orders  []input
 }
 
 // run is one run of a task.
@@ -43,13 +45,15 @@ type run struct {
 	ports
 	outcome                blueprint.Outcome
 	started, over, dropped bool
+	// signalled: the game has added a TaskTransition since the last update.
+	signalled bool
 }
 
 func newModel(a *actor, trees []*blueprint.Tree, stagger int) *model {
-	return &model{actor: a, trees: trees, stagger: stagger, pace: 1, random: rand.New(new(splitMix(a.name))), read: map[*node]bool{}}
+	return &model{actor: a, trees: trees, stagger: stagger, pace: 1, random: rand.New(new(splitMix(a.name))), read: map[*node]bool{}, callOf: map[*int]*node{}}
 }
 
-func (m *model) do(d deed, dropped string) {
+func (m *model) do(d input, dropped string) {
 	if m.gone {
 		return
 	}
@@ -79,12 +83,13 @@ func (m *model) do(d deed, dropped string) {
 		} else {
 			m.purse = nil
 		}
-	case kill:
+	case remove, kill:
 		for n := range m.root.active() {
-			n.run = nil
+			if d.verb == kill && n.run != nil && n.run.signalled {
+				n.run.outcome = running // nobody has read its TaskTransition
+			}
 		}
-		fallthrough
-	case remove:
+		m.gone = d.verb == kill
 		m.stop()
 		m.gone, m.body, m.purse = true, Body{}, nil
 	case dropTask, dropBranch:
@@ -98,13 +103,13 @@ func (m *model) do(d deed, dropped string) {
 
 func (m *model) stop() {
 	if m.root != nil {
-		m.collect()
+		m.collect(true)
 		m.root.halt()
 	}
 	m.root, m.variables, m.result, m.hasBegun = nil, nil, running, false
 }
 
-func (m *model) update() sight {
+func (m *model) update() observation {
 	for _, event := range m.raised {
 		if m.root != nil && m.root.names(event) {
 			m.events[event] = true
@@ -122,8 +127,11 @@ func (m *model) update() sight {
 	}
 	m.orders = nil
 	for n := range m.root.active() {
-		if n.Name == "Chore" && n.run.isOpen() && m.isDone(n.run.Tag) {
-			n.run.outcome = m.end(&n.run.ports)
+		if n.run != nil {
+			n.run.signalled = false
+		}
+		if n.Name == "Chore" && n.run.isOpen() && !n.isLost && m.isDone(n.run.Tag) {
+			n.run.outcome, n.run.signalled = m.end(&n.run.ports), true
 		}
 	}
 	return m.look()
@@ -132,7 +140,7 @@ func (m *model) update() sight {
 func (m *model) think() {
 	m.hasBegun, m.heldOff, m.asked = true, false, map[string]bool{}
 	clear(m.read)
-	m.collect()
+	m.collect(false)
 	for n := range m.root.activeInnermostFirst() {
 		if n.Kind == blueprint.KindUninterruptible && n.waiting == running {
 			n.waiting = n.kids[0].tick()
@@ -166,39 +174,39 @@ func (m *model) think() {
 func (r *run) isOpen() bool { return r != nil && r.outcome == running && !r.dropped }
 
 // collect sees off the tasks that have ended, and then the branches that were dropped.
-func (m *model) collect() {
+func (m *model) collect(stopping bool) {
 	for n := range m.root.active() {
-		if r := n.run; r != nil && !r.isOpen() {
+		if r := n.run; r != nil && !r.over && (r.outcome != running || r.dropped && !stopping && !n.isLost) {
 			_, writes := n.Ports["out"]
-			if r.outcome == running || r.outcome != failure && writes && (r.dropped || !n.write(&r.ports)) {
+			if r.outcome == running || r.outcome != failure && writes && !m.gone && (r.dropped || n.isLost || !n.write(&r.ports)) {
 				r.outcome = failure
 			}
 			n.stopTask(r.outcome)
 		}
 	}
 	for _, n := range slices.Collect(m.root.active()) {
-		if n.dropped {
+		if n.dropped && !stopping {
 			n.halt()
 			n.isActive, n.waiting = true, failure
 		}
 	}
 }
 
-func (m *model) look() sight {
-	seen := sight{Calls: m.nextFrame(), Result: m.result, Mood: m.body.Mood}
+func (m *model) look() observation {
+	seen := observation{Calls: m.nextFrame(), Result: m.result, Mood: m.body.Mood}
 	if m.purse != nil {
 		seen.Purse = new(*m.purse)
 	}
 	for n := range m.root.active() {
-		if !n.unseen {
-			seen.Inside = append(seen.Inside, n.id)
-		}
+		seen.Inside = append(seen.Inside, n.id)
 	}
 	slices.Sort(seen.Inside)
 	if m.root != nil {
 		seen.Variables = map[string]any{}
 		for id, v := range m.variables {
-			seen.Variables[id] = *v
+			if call := m.callOf[v]; call == nil || call.isActive {
+				seen.Variables[id] = *v
+			}
 		}
 	}
 	return seen

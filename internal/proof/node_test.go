@@ -46,8 +46,8 @@ type progress struct {
 	successes, failures int
 	verdict             blueprint.Outcome
 
-	// dropped: this branch has lost its entity. The nodes that the entity stood in are unseen.
-	dropped, unseen bool
+	// dropped: this branch has lost its entity. The nodes that the entity stood in are lost.
+	dropped, isLost bool
 }
 
 // plant makes the nodes of a tree, as the root or for a call.
@@ -66,7 +66,7 @@ func (m *model) plant(tree *blueprint.Tree, call *node) *node {
 		}
 		m.variables[prefix+v.Name] = new(first)
 		if call != nil && !v.Keep {
-			call.locals[m.variables[prefix+v.Name]] = first
+			call.locals[m.variables[prefix+v.Name]], m.callOf[m.variables[prefix+v.Name]] = first, call
 		}
 	}
 	keys := func(key blueprint.Key) *int {
@@ -154,7 +154,7 @@ func (n *node) start() {
 }
 
 func (n *node) stopTask(outcome blueprint.Outcome) {
-	if r := n.run; r != nil && r.started && !r.over && !r.dropped && n.Name != "Nap" {
+	if r := n.run; r != nil && r.started && !r.over && n.Name != "Nap" {
 		r.over = true
 		n.m.close("task", &r.ports, outcome)
 		clear(n.m.read)
@@ -169,7 +169,9 @@ func (n *node) drop(what verb) {
 	n.dropped = true
 	for n != nil {
 		lane := n
-		lane.unseen, lane.run, n = true, nil, nil
+		if lane.isLost, n = true, nil; lane.run != nil && lane.run.signalled {
+			lane.run.outcome = running
+		}
 		for kid := range lane.active() {
 			if kid != lane && lane.Kind != blueprint.KindParallel {
 				n = kid

@@ -16,10 +16,10 @@ import (
 
 func TestABadSaveIsRefusedAndLeavesNoTrace(t *testing.T) {
 	root := hold("h", bp.Parallel(job("a", 2), job("b", 3)))
-	d := newDesk(t)
+	d := newLoggedGame(t)
 	tree := d.compile(root, bp.Var("n", 5))
-	d.hire(tree)
-	leaver := d.hire(tree)
+	d.spawn(tree)
+	leaver := d.spawn(tree)
 	d.run(1)
 	export, err := d.ai.Export(leaver)
 	require.NoError(t, err)
@@ -35,13 +35,13 @@ func TestABadSaveIsRefusedAndLeavesNoTrace(t *testing.T) {
 		"unexpected end of JSON input":         nil,
 		"truncated or corrupt":                 good[:len(good)/2],
 		"names no format version":              []byte(`{"World": {}}`),
-		"has format 2, and this release reads": with(`"format":1`, `"format":2,"agents":"otherwise"`),
+		"has format 3, and this release reads": with(`"format":2`, `"format":3,"agents":"otherwise"`),
 		`tree "clark", which has not been`:     bytes.ReplaceAll(good, []byte("clerk"), []byte("clark")),
 		`unknown field "rnu"`:                  with(`"run"`, `"rnu"`),
 		`unknown kind "Task"`:                  with(`"kind":"task"`, `"kind":"Task"`),
-		`it stands on node "z"`:                with(`"node":"b"`, `"node":"z"`),
+		"it stands on node 9":                  with(`"node":3`, `"node":9`),
 		`tree "clerk": task Job`:               with(`"Frames":3`, `"Frames":"3"`),
-		"variable n":                           with(`"n":5`, `"n":5.5`),
+		"variable n":                           with(`"value":5`, `"value":5.5`),
 		"the world has no such entity":         with(`"entity":[2,0]`, `"entity":[99,0]`),
 		"it is listed twice":                   with(`"entity":[2,0]`, `"entity":[1,0]`),
 		"its clock is negative":                with(`"frame":1`, `"frame":-1`),
@@ -59,7 +59,7 @@ func TestABadSaveIsRefusedAndLeavesNoTrace(t *testing.T) {
 	assert.Equal(t, "|end a after 2, end a after 2|end b after 3, free h, end b after 3, free h", next.run(3))
 }
 
-func (d *desk) refuses(t *testing.T, want string, call func() error) {
+func (d *loggedGame) refuses(t *testing.T, want string, call func() error) {
 	t.Helper()
 	before := d.state()
 	assert.ErrorContains(t, call(), want)
@@ -67,7 +67,7 @@ func (d *desk) refuses(t *testing.T, want string, call func() error) {
 }
 
 // state is the world and the plugin, as far as they can be read without a change.
-func (d *desk) state() []any {
+func (d *loggedGame) state() []any {
 	state := []any{string(d.save()), d.world.DumpEntities(), len(d.log)}
 	for query := d.world.Query(ecs.All()); query.Next(); {
 		state = append(state, query.Mask())
@@ -77,13 +77,13 @@ func (d *desk) state() []any {
 
 // arche-serde has put the entities in by the time the plugin can refuse.
 func TestAWorldWhoseSaveWasRefusedRunsNothing(t *testing.T) {
-	d := newDesk(t)
-	d.hire(d.compile(bp.Parallel(job("a", 2), job("b", 2))))
+	d := newLoggedGame(t)
+	d.spawn(d.compile(bp.Parallel(job("a", 2), job("b", 2))))
 	d.run(1)
 	data, err := archeserde.Serialize(d.world)
 	require.NoError(t, err)
 
-	next := newDesk(t)
+	next := newLoggedGame(t)
 	assert.ErrorContains(t, archeserde.Deserialize(data, next.world), `the save needs tree "clerk"`)
 	next.trap = "work a"
 	assert.Equal(t, "||", next.run(3))
@@ -116,8 +116,8 @@ func TestWhatASaveWouldLoseIsAnError(t *testing.T) {
 		"encountered a cycle":     bp.Var("v", loop),
 		"map[ecs.Entity]int":      bp.Var("v", map[ecs.Entity]int{{}: 1}),
 	} {
-		d := newDesk(t)
-		agent := d.hire(d.compile(job("a", 1), variable))
+		d := newLoggedGame(t)
+		agent := d.spawn(d.compile(job("a", 1), variable))
 		d.run(1)
 		_, saveErr := d.ai.Save()
 		_, serdeErr := archeserde.Serialize(d.world)
@@ -140,8 +140,8 @@ func TestUnsavableStateOfALeafIsAnErrorOnlyWhileItCounts(t *testing.T) {
 			return bttask.Control(ai, "Secret", func(_ bttask.Run, _ *secretive, turn bttask.Turn) bttask.Decision { return turn.Run(0) }).Over(bp.Idle())
 		},
 	} {
-		d := newDesk(t)
-		d.hire(d.compile(bp.Timeout(step, register(d.ai))))
+		d := newLoggedGame(t)
+		d.spawn(d.compile(bp.Timeout(step, register(d.ai))))
 		d.run(1)
 		_, err := d.ai.Save()
 		assert.ErrorContains(t, err, want)
@@ -154,8 +154,8 @@ func TestValuesComeBackAsTheyWere(t *testing.T) {
 	values := []any{int64(math.MinInt64), uint64(math.MaxUint64), 0.1, float32(0.1), "<\ufffd> \\ufffd \x00 夜",
 		[]byte{0xff}, []int(nil), []int{}, map[int]string{1: "one"}, &ring{&ring{}}, forgetful{Kept: 1}, step}
 	for _, value := range values {
-		d := newDesk(t)
-		agent := d.hire(d.compile(bp.Idle(), bp.Variable{Name: "v", Initial: value}))
+		d := newLoggedGame(t)
+		agent := d.spawn(d.compile(bp.Idle(), bp.Variable{Name: "v", Initial: value}))
 		next := d.successor()
 		next.compile(bp.Idle(), bp.Variable{Name: "v", Initial: value})
 		require.NoError(t, next.ai.Load(d.save()))
@@ -165,9 +165,9 @@ func TestValuesComeBackAsTheyWere(t *testing.T) {
 }
 
 func TestSavingWaitsForTheEndOfAFrameAndOfItsOrders(t *testing.T) {
-	d := newDesk(t)
+	d := newLoggedGame(t)
 	var err error
-	agent := d.hire(d.compile(bttask.Action(d.ai, "Save", func(bttask.Run) bool {
+	agent := d.spawn(d.compile(bttask.Action(d.ai, "Save", func(bttask.Run) bool {
 		_, err = d.ai.Save()
 		return true
 	})))

@@ -18,8 +18,8 @@ func (s *stage) reload(trees []*bp.Tree) *stage {
 }
 
 func TestReloadingTheSameTreeChangesNothing(t *testing.T) {
-	check(t, 1, func(g *grower) {
-		p := g.plot(allVerbs)
+	check(t, 1, func(g *generator) {
+		p := g.scenario(allVerbs)
 		playTwins(g, p, func(s *stage) *stage { return s.reload(p.trees) }, sameSaves)
 	})
 }
@@ -30,20 +30,20 @@ func TestReloadingTheSameTreeChangesNothing(t *testing.T) {
 func TestAnEditedTreeIsMetAlikeByReloadAndByLoad(t *testing.T) {
 	for name, by := range transfers {
 		t.Run(name, func(t *testing.T) {
-			check(t, 1, func(g *grower) {
-				p := g.plot(append(slices.Clone(gentleVerbs), dropTask, dropBranch))
+			check(t, 1, func(g *generator) {
+				p := g.scenario(append(slices.Clone(gentleVerbs), dropTask, dropBranch))
 				trees := g.withIDs(p.trees)
-				g.Log(plot{trees, p.frames})
+				g.Log(scenario{trees, p.frames})
 				reloaded, loaded := newStage(g, trees, 0), newStage(g, trees, 1)
-				for frame, deeds := range p.frames {
+				for frame, inputs := range p.frames {
 					if frame > 0 && g.pick(4) == 3 {
 						trees = g.edit(trees)
-						g.Log("before frame", frame, "the trees become", plot{trees: trees})
+						g.Log("before frame", frame, "the trees become", scenario{trees: trees})
 						reloaded.reload(trees)
 						loaded = loaded.moveTo(trees, uint64(frame), by)
 						loaded.ai.Flush()
 					}
-					for _, d := range deeds {
+					for _, d := range inputs {
 						reloaded.do(d)
 						loaded.do(d)
 					}
@@ -58,17 +58,17 @@ func TestAnEditedTreeIsMetAlikeByReloadAndByLoad(t *testing.T) {
 
 // The stage's audit does the checking: hooks stay paired, nothing leaks, and every agent stands somewhere that it can go on from.
 func TestAgentsSurviveAnyEdit(t *testing.T) {
-	check(t, 1, func(g *grower) {
-		p := g.plot(allVerbs)
+	check(t, 1, func(g *generator) {
+		p := g.scenario(allVerbs)
 		trees := g.withIDs(p.trees)
-		g.Log(plot{trees, p.frames})
+		g.Log(scenario{trees, p.frames})
 		s := newStage(g, trees, 0)
 		w := newWitness(s)
-		for frame, deeds := range p.frames {
+		for frame, inputs := range p.frames {
 			// An open query holds the orders back, so that they meet the reloads in one batch.
 			edit, queued := g.pick(3) == 2, frame > 0 && g.pick(3) == 2
-			var orders []deed
-			for _, d := range deeds {
+			var orders []input
+			for _, d := range inputs {
 				if queued && slices.Contains([]verb{start, stop, remove, pause, pace}, d.verb) {
 					orders = append(orders, d)
 				} else {
@@ -77,7 +77,7 @@ func TestAgentsSurviveAnyEdit(t *testing.T) {
 			}
 			if edit {
 				trees = g.edit(trees)
-				g.Log("before frame", frame, "the trees become", plot{trees: trees}, "queued:", queued)
+				g.Log("before frame", frame, "the trees become", scenario{trees: trees}, "queued:", queued)
 				s.inQuery(queued, func() {
 					s.reload(trees)
 					for _, d := range orders {
@@ -93,7 +93,7 @@ func TestAgentsSurviveAnyEdit(t *testing.T) {
 }
 
 // withIDs gives the nodes of some of the trees IDs of their own.
-func (g *grower) withIDs(trees []*bp.Tree) (named []*bp.Tree) {
+func (g *generator) withIDs(trees []*bp.Tree) (named []*bp.Tree) {
 	for _, tree := range trees {
 		tree = cloneTree(tree)
 		if g.pick(3) < 2 {
@@ -108,7 +108,7 @@ func (g *grower) withIDs(trees []*bp.Tree) (named []*bp.Tree) {
 }
 
 // edit changes one of the trees in a few places, as a designer might.
-func (g *grower) edit(trees []*bp.Tree) []*bp.Tree {
+func (g *generator) edit(trees []*bp.Tree) []*bp.Tree {
 	trees, which := slices.Clone(trees), g.pick(len(trees))
 	judge := newStage(g, nil, 0)
 	for attempt := range 1 + g.pick(5) {
@@ -124,7 +124,7 @@ func (g *grower) edit(trees []*bp.Tree) []*bp.Tree {
 	return trees
 }
 
-func (g *grower) change(n, other *bp.Node) {
+func (g *generator) change(n, other *bp.Node) {
 	at := g.pick(max(1, len(n.Children)))
 	switch choice := g.pick(9); {
 	case choice == 0:

@@ -82,7 +82,7 @@ func (n *node) instant() bool {
 	case n.Name == "Ring":
 		m.raised = append(m.raised, eventNames[p.Tag%2])
 	case n.Name == "Quit" && m.isDone(p.Tag):
-		m.orders = append(m.orders, deed{verb: start, n: p.Tag % 12})
+		m.orders = append(m.orders, input{verb: start, n: p.Tag % 12})
 	}
 	return m.act(p) && n.write(p)
 }

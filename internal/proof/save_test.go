@@ -59,9 +59,9 @@ func (s *stage) moveTo(trees []*blueprint.Tree, seed uint64, by transfer) *stage
 	return next
 }
 
-// playTwins plays a plot on two stages, and lets something that should make no
-// difference happen to the second, between any two deeds or frames.
-func playTwins(g *grower, p plot, disturb func(*stage) *stage, compare func(original, twin *stage)) {
+// playTwins plays a scenario on two stages, and lets something that should make no
+// difference happen to the second, between any two inputs or frames.
+func playTwins(g *generator, p scenario, disturb func(*stage) *stage, compare func(original, twin *stage)) {
 	g.Log(p)
 	original, twin := newStage(g, p.trees, 0), newStage(g, p.trees, 1)
 	maybeDisturb := func() {
@@ -70,8 +70,8 @@ func playTwins(g *grower, p plot, disturb func(*stage) *stage, compare func(orig
 			twin = disturb(twin)
 		}
 	}
-	for frame, deeds := range p.frames {
-		for _, d := range deeds {
+	for frame, inputs := range p.frames {
+		for _, d := range inputs {
 			maybeDisturb()
 			original.do(d)
 			twin.do(d)
@@ -83,7 +83,7 @@ func playTwins(g *grower, p plot, disturb func(*stage) *stage, compare func(orig
 	twin.close()
 }
 
-// sameSaves compares what the sights leave out: entity IDs, tickets, timers,
+// sameSaves compares what the observations leave out: entity IDs, tickets, timers,
 // random streams, and the order of calls from one agent to another.
 func sameSaves(a, b *stage) {
 	require.JSONEq(a.t, string(a.save()), string(b.save()))
@@ -95,8 +95,8 @@ var removedByHand = regexp.MustCompile(`"(removed|lost)":`)
 func TestALoadedWorldCarriesOnExactly(t *testing.T) {
 	for name, by := range transfers {
 		t.Run(name, func(t *testing.T) {
-			check(t, 1, func(g *grower) {
-				p := g.plot(allVerbs)
+			check(t, 1, func(g *generator) {
+				p := g.scenario(allVerbs)
 				playTwins(g, p, func(s *stage) *stage {
 					next := s.moveTo(p.trees, uint64(g.pick(100)), by)
 					// Of what was removed by hand, a load keeps only what clearing it away needs.
@@ -111,7 +111,7 @@ func TestALoadedWorldCarriesOnExactly(t *testing.T) {
 }
 
 func TestALoadOwesNoHookToADetachedAgentThatWasRemoved(t *testing.T) {
-	d := newDesk(t)
+	d := newLoggedGame(t)
 	agent := d.world.NewEntity()
 	d.ai.MustStart(agent, d.compile(job("long", 9)), bttask.Detached())
 	d.run(1)
@@ -125,32 +125,36 @@ func TestALoadOwesNoHookToADetachedAgentThatWasRemoved(t *testing.T) {
 }
 
 func TestRemovedAgentsAreClearedAwayInTheSameOrderAfterALoad(t *testing.T) {
-	holder := func(d *desk, label string) *bttask.Tree {
+	holder := func(d *loggedGame, label string) *bttask.Tree {
 		return d.ai.MustCompile(blueprint.NewTree(label, hold(label, blueprint.Idle())))
 	}
-	d := newDesk(t)
-	agents := []ecs.Entity{d.hire(holder(d, "a")), d.hire(holder(d, "b")), d.hire(holder(d, "c"))}
+	d := newLoggedGame(t)
+	agents := []ecs.Entity{d.spawn(holder(d, "a")), d.spawn(holder(d, "b")), d.spawn(holder(d, "c"))}
 	d.run(1)
 	for _, agent := range agents {
 		d.world.RemoveEntity(agent)
 	}
-	// Two of the three IDs go to new agents before the plugin has noticed.
-	d.ai.Pause(d.world.NewEntity())
-	d.ai.Pause(d.world.NewEntity())
+	// Two of the three IDs go to new entities before the plugin has noticed.
+	heirs := []ecs.Entity{d.world.NewEntity(), d.world.NewEntity()}
+	d.ai.Rand(heirs[0]).Uint64()
+	d.ai.Pause(heirs[1])
+	require.Equal(t, []string{"free b"}, d.log, "an order for an heir clears up after the one before")
+	d.log = nil
 
 	next := d.successor()
 	for _, label := range []string{"a", "b", "c"} {
 		holder(next, label)
 	}
 	require.NoError(t, next.ai.Load(d.save()))
-	want := d.run(1)
-	require.Len(t, want, len("free a, free b, free c"))
-	require.Equal(t, want, next.run(1))
+	for _, game := range []*loggedGame{d, next} {
+		require.Equal(t, "free a, free c", game.run(1))
+	}
+	require.Equal(t, d.ai.Rand(heirs[0]).Uint64(), next.ai.Rand(heirs[0]).Uint64())
 }
 
 func TestAWorldThatWasResetTakesItsOwnSave(t *testing.T) {
-	check(t, 1, func(g *grower) {
-		playTwins(g, g.plot(allVerbs), func(s *stage) *stage {
+	check(t, 1, func(g *generator) {
+		playTwins(g, g.scenario(allVerbs), func(s *stage) *stage {
 			data, err := archeserde.Serialize(s.world)
 			require.NoError(g, err)
 			s.world.Reset()
@@ -161,10 +165,11 @@ func TestAWorldThatWasResetTakesItsOwnSave(t *testing.T) {
 	})
 }
 
-func TestTheOrderOfStorageMakesNoDifference(t *testing.T) {
+func TestTheOrderOfStorageShowsOnlyInTheOrderOfRuns(t *testing.T) {
+	row := regexp.MustCompile(`,"row":\d+`)
 	type shaken struct{}
-	check(t, 1, func(g *grower) {
-		playTwins(g, g.plot(allVerbs), func(s *stage) *stage {
+	check(t, 1, func(g *generator) {
+		playTwins(g, g.scenario(allVerbs), func(s *stage) *stage {
 			tag := ecs.ComponentID[shaken](s.world)
 			var entities []ecs.Entity
 			for query := s.world.Query(ecs.All()); query.Next(); {
@@ -177,15 +182,18 @@ func TestTheOrderOfStorageMakesNoDifference(t *testing.T) {
 				s.world.Remove(e, tag)
 			}
 			return s
-		}, sameSaves)
+		}, func(a, b *stage) {
+			require.Equal(g, string(row.ReplaceAll(a.save(), nil)), string(row.ReplaceAll(b.save(), nil)))
+			require.Equal(g, a.trail, b.trail)
+		})
 	})
 }
 
 func TestAnExportedAgentCarriesOnExactly(t *testing.T) {
 	// An entity without a tree has nothing to export, and the IDs of new ones would differ.
 	verbs := slices.DeleteFunc(append(slices.Clone(gentleVerbs), dropTask, dropBranch), func(v verb) bool { return v == stop })
-	check(t, 1, func(g *grower) {
-		p := g.plot(verbs)
+	check(t, 1, func(g *generator) {
+		p := g.scenario(verbs)
 		playTwins(g, p, func(s *stage) *stage {
 			if s.frame == 0 {
 				return s

@@ -17,7 +17,7 @@ func TestSoak(t *testing.T) {
 		agents, rounds = 100_000, *soakRounds
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(25))
-	h := newHarbour(t, agents)
+	h := newSoakGame(t, agents)
 
 	var firstHeap, lastHeap uint64
 	for round := range rounds {
@@ -32,15 +32,15 @@ func TestSoak(t *testing.T) {
 			}
 			h.ai.Update(h.world)
 		}
-		entities, timers := h.audit()
+		entities, memory := h.audit()
 		var stats runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&stats)
 		if lastHeap = stats.HeapAlloc; round <= 2 {
 			firstHeap = max(firstHeap, lastHeap)
 		}
-		t.Logf("round %d: %d entities, %d timers, %.1f MB after %d collections; %d starts, %d plain removals, %d reloads, %d saves",
-			round, entities, timers, float64(lastHeap)/1e6, stats.NumGC, h.starts, h.plainRemovals, h.reloads, h.saves)
+		t.Logf("round %d: %d entities, %d blocks of memory, %.1f MB after %d collections; %d starts, %d plain removals, %d reloads, %d saves",
+			round, entities, memory, float64(lastHeap)/1e6, stats.NumGC, h.starts, h.plainRemovals, h.reloads, h.saves)
 		require.Less(t, lastHeap, firstHeap+firstHeap/4, "the heap has grown")
 	}
 
@@ -48,13 +48,13 @@ func TestSoak(t *testing.T) {
 		h.ai.Remove(agent)
 	}
 	h.agents = nil
-	entities, timers := h.audit()
-	require.Zero(t, entities+timers)
+	entities, memory := h.audit()
+	require.Zero(t, entities+memory)
 }
 
 func BenchmarkSnapshots(b *testing.B) {
 	const agents = 10_000
-	h := newHarbour(b, agents)
+	h := newSoakGame(b, agents)
 	for range 50 {
 		h.ai.Update(h.world)
 	}

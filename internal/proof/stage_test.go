@@ -1,7 +1,6 @@
 package proof
 
 import (
-	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -23,9 +22,9 @@ type (
 	Nap    struct{}
 )
 
-// stage is a world with a plugin, on which a plot is played.
+// stage is a world with a plugin, on which a scenario is played.
 type stage struct {
-	t     require.TestingT
+	t     *generator
 	world *ecs.World
 	ai    *bttask.Plugin
 	trees []*bttask.Tree
@@ -50,9 +49,9 @@ type player struct {
 }
 
 // newStage registers the components, leaves and trees in an order that the seed decides.
-func newStage(t require.TestingT, trees []*blueprint.Tree, seed uint64) *stage {
+func newStage(t *generator, trees []*blueprint.Tree, seed uint64) *stage {
 	s := &stage{t: t, world: new(ecs.NewWorld()), cast: &cast{}, trees: make([]*bttask.Tree, len(trees))}
-	s.ai = bttask.New(s.world, bttask.Rate(rate))
+	s.ai = bttask.New(s.world, t.options...)
 	order, registrations := rand.New(new(splitMix(seed))), s.registrations()
 	for _, i := range order.Perm(len(registrations)) {
 		registrations[i]()
@@ -111,7 +110,7 @@ func (s *stage) registrations() []func() {
 		action("Ring", func(run bttask.Run, p *ports) { ai.Raise(run.Agent(), eventNames[p.Tag%2]) }),
 		action("Quit", func(run bttask.Run, p *ports) {
 			if s.of(run).isDone(p.Tag) {
-				s.start(s.of(run), deed{n: p.Tag % 12})
+				s.start(s.of(run), input{n: p.Tag % 12})
 			}
 		}),
 		func() {
@@ -153,19 +152,21 @@ func hooks[T task](s *stage, more ...bttask.LeafOption) []bttask.LeafOption {
 			}
 			drive(run, t, s.of(run).start)
 		}),
-		bttask.OnStop(func(run bttask.Run, t *T, end bttask.End) { s.of(run).close("task", new(ports(*t)), end.Outcome) }))
+		bttask.OnStop(func(_ bttask.Run, t *T, end bttask.End) {
+			s.players[ports(*t).Who].close("task", new(ports(*t)), end.Outcome)
+		}))
 }
 
-func (s *stage) start(p *player, d deed) {
+func (s *stage) start(p *player, d input) {
 	options := []bttask.StartOption{bttask.Var("b", d.n%4)}
-	if d.detached() {
-		options = append(options, bttask.Detached())
+	if d.hasAttachment() {
+		options = append(options, []bttask.StartOption{bttask.Detached(), bttask.Attached()}[d.n%4/3])
 	}
 	require.NoError(s.t, s.ai.Start(p.entity, s.trees[d.tree(len(s.trees))], options...))
 }
 
-// do carries out a deed. If that drops a task or a branch, it returns the ID of the node.
-func (s *stage) do(d deed) (dropped string) {
+// do carries out an input. If that drops a task or a branch, it returns the ID of the node.
+func (s *stage) do(d input) (dropped string) {
 	if d.verb == spawn {
 		p := &player{actor: newActor(len(s.players), s.frame, &s.trail), entity: s.world.NewEntity()}
 		s.players = append(s.players, p)
@@ -205,7 +206,6 @@ func (s *stage) do(d deed) (dropped string) {
 		s.ai.Remove(p.entity)
 	case kill:
 		s.world.RemoveEntity(p.entity)
-		maps.DeleteFunc(p.owed, func(_ int, what string) bool { return what == "task" })
 	default:
 		return s.drop(p, d)
 	}
@@ -213,15 +213,14 @@ func (s *stage) do(d deed) (dropped string) {
 }
 
 // update ends a frame, and returns what can be seen of each agent.
-func (s *stage) update() []sight {
-	s.auditStock()
+func (s *stage) update() []observation {
 	s.ai.Update(s.world)
 	s.doChores()
 	s.frame++
-	var sights []sight
+	var observations []observation
 	for _, p := range s.players {
 		status, _ := s.ai.Inspect(p.entity)
-		seen := sight{Calls: p.nextFrame(), Variables: status.Variables, Result: status.Result}
+		seen := observation{Calls: p.nextFrame(), Variables: status.Variables, Result: status.Result}
 		for _, branch := range status.Branches {
 			seen.Inside = append(seen.Inside, branch.Path...)
 		}
@@ -232,10 +231,10 @@ func (s *stage) update() []sight {
 		if purse := s.purse.Get(p.entity); purse != nil {
 			seen.Purse = new(*purse)
 		}
-		sights = append(sights, seen)
+		observations = append(observations, seen)
 	}
 	s.audit()
-	return sights
+	return observations
 }
 
 func (s *stage) inQuery(open bool, do func()) {

@@ -19,8 +19,8 @@ type Follow struct {
 }
 
 func TestAnImportTranslatesEntitiesWhereverTheyAre(t *testing.T) {
-	open := func() (*desk, *bttask.Tree) {
-		d := newDesk(t)
+	open := func() (*loggedGame, *bttask.Tree) {
+		d := newLoggedGame(t)
 		follow := bttask.Task[Follow](d.ai, "Follow", nil).Bind("Leader", "v.Leader").Bind("Party", "v.Party").Bind("ByName", "v.ByName")
 		return d, d.compile(bp.Parallel(follow), bp.Var("v", Follow{}))
 	}
@@ -50,8 +50,8 @@ func TestAnImportTranslatesEntitiesWhereverTheyAre(t *testing.T) {
 
 func TestAStaleTicketStaysStaleInAnotherWorld(t *testing.T) {
 	root := bp.Sequence(bp.Parallel(job("long", 2), bp.Sequence(job("short", 1), bp.Fail())).Join().Set("successes", 1), job("next", 0))
-	home, abroad := newDesk(t), newDesk(t)
-	agent := home.hire(home.compile(root))
+	home, abroad := newLoggedGame(t), newLoggedGame(t)
+	agent := home.spawn(home.compile(root))
 	abroad.compile(root)
 	home.run(2)
 	data, err := home.ai.Export(agent)
@@ -70,8 +70,8 @@ func TestWorldsOnSeparateGoroutinesShareABlueprint(t *testing.T) {
 	var worlds sync.WaitGroup
 	for range 4 {
 		worlds.Go(func() {
-			d := newDesk(t)
-			d.hire(d.ai.MustCompile(shared))
+			d := newLoggedGame(t)
+			d.spawn(d.ai.MustCompile(shared))
 			assert.Equal(t, "say x, start a", d.run(1))
 			assert.NoError(t, d.ai.Reload(shared))
 			d.save()

@@ -1,184 +1,213 @@
 package snapshot
 
 import (
+	"encoding/binary"
 	"fmt"
 	"reflect"
 	"slices"
 
-	"github.com/mlange-42/arche/ecs"
-
 	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/base/value"
 	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/exec"
 	"github.com/archebt/arche-bt/internal/program"
 )
 
-// camera captures agents without changing anything.
-type camera struct {
-	engine.Mind
-	wrap func(reflect.Value) (*datum, error)
-	// reports are the results that are not transitions yet, by ticket.
-	reports map[engine.Result]pendingReport
-	// inside tells which nodes the agent at hand is in.
-	inside []bool
+// capturer describes agents without changing anything.
+type capturer struct {
+	b    *engine.Behaviours
+	wrap func(reflect.Value) (datum, error)
+	// posted are the results that are on their way by ticket, and rows the place of each runner in its task's order.
+	posted map[ticket]engine.AsyncResult
+	rows   map[agents.Entity]int
+	// indices holds what is worked out once for each tree.
+	indices map[*exec.Tree]*treeIndex
+
+	// The agent at hand.
+	entity agents.Entity
+	tree   *exec.Tree
+	mem    agents.Memory
+	nodes  []program.Index
+	marks  []int
 	// err is the first value that could not be wrapped.
 	err error
 }
 
-type pendingReport struct {
-	engine.Letter
-	byTicket bool
+type ticket struct {
+	agent agents.Entity
+	run   uint32
 }
 
-func newCamera(b *engine.Behaviours, wrap func(reflect.Value) (*datum, error)) *camera {
-	c := &camera{wrap: wrap, reports: map[engine.Result]pendingReport{}}
-	c.Init(b)
-	return c
+type treeIndex struct {
+	// lasting are the nodes that remember something while the agent is elsewhere.
+	lasting   []program.Index
+	variables map[*program.Variable]int
 }
 
-// noteReports makes the camera capture results too. The first for each run counts.
-func (c *camera) noteReports() {
-	for _, letter := range slices.Backward(c.Engine.Inbox.Peek()) {
-		c.reports[engine.Result{Agent: letter.Agent, Run: letter.Run}] = pendingReport{letter, true}
-	}
-	for _, result := range slices.Backward(c.Engine.Reported) {
-		c.reports[engine.Result{Agent: result.Agent, Run: result.Run}] = pendingReport{Letter: engine.Letter{Result: result}}
+func newCapturer(b *engine.Behaviours, wrap func(reflect.Value) (datum, error)) *capturer {
+	return &capturer{b: b, wrap: wrap, indices: map[*exec.Tree]*treeIndex{}}
+}
+
+// notePosted makes it capture the results of tickets too. The first for each run counts.
+func (c *capturer) notePosted() {
+	c.posted = map[ticket]engine.AsyncResult{}
+	for _, result := range slices.Backward(c.b.Posted()) {
+		c.posted[ticket{result.Agent, result.Run}] = result
 	}
 }
 
-func outlineOf(tree *engine.Tree) outline {
-	o := outline{Name: tree.Blueprint.Name, Variables: map[string]string{}}
-	for i, info := range tree.Info {
-		n := outlineNode{ID: info.ID, Kind: info.Kind, Name: info.Source.Name}
-		if parent := tree.Nodes[i].Parent; parent != program.None {
-			n.Parent = tree.Info[parent].ID
-		}
-		o.Nodes = append(o.Nodes, n)
-	}
-	for _, v := range tree.Variables {
-		o.Variables[v.ID] = v.Type.String()
-	}
-	return o
-}
-
-// all captures the agents that are wanted, in the order in which Reap would meet them.
-func (c *camera) all(wanted func(*engine.Agent) bool) (agents []*agent) {
-	b := c.Engine
-	for _, remains := range b.Departed {
-		if wanted(&remains.Agent) {
-			agents = append(agents, c.capture(&remains.Agent, remains.Root))
+// noteRows makes it capture the order of each task's runs too.
+func (c *capturer) noteRows() {
+	c.rows = map[agents.Entity]int{}
+	for _, task := range c.b.Tasks() {
+		for row, runner := range c.b.Store().Order(nil, task.Task) {
+			c.rows[runner] = row
 		}
 	}
-	for a := range b.Agents.All() {
-		if !a.Entity.IsZero() && (a.Is(engine.HasTree) || b.World.Alive(a.Entity)) && wanted(a) {
-			agents = append(agents, c.capture(a, b.Root(a)))
-		}
-	}
-	return agents
 }
 
-func (c *camera) capture(a *engine.Agent, root ecs.Entity) *agent {
-	b := c.Engine
-	saved := &agent{Entity: a.Entity, Removed: !b.World.Alive(a.Entity), Replaced: b.Find(a.Entity) != a}
-	if id, extra := a.Entity.ID(), b.Peek(a); !saved.Removed {
-		saved.Random, saved.Time, saved.Paused = a.Random, b.TimeOf(a), a.Is(engine.Paused)
-		if b.Paced.Has(id) {
-			saved.Pace = &pace{Frames: extra.Pace, New: a.Is(engine.PaceIsNew), Resting: b.Resting.Has(id), Delta: extra.Delta}
-			if !saved.Pace.New {
-				saved.Pace.Through = extra.Through
+func (c *capturer) index(tree *exec.Tree) *treeIndex {
+	if c.indices[tree] == nil {
+		x := &treeIndex{variables: map[*program.Variable]int{}}
+		for i := range program.Index(len(tree.Insts)) {
+			if tree.Lasts(i) {
+				x.lasting = append(x.lasting, i)
 			}
 		}
+		for number, v := range tree.Variables {
+			x.variables[v] = number
+		}
+		c.indices[tree] = x
 	}
-	if !a.Is(engine.HasTree) {
+	return c.indices[tree]
+}
+
+func (c *capturer) capture(a agents.Agent) *agent {
+	saved := &agent{
+		Entity: a.Entity(), Removed: !c.b.Store().Alive(a.Entity()),
+		Random: uint64(*a.Stream()), LastRun: a.LastRun(), Timing: a.Timing(),
+	}
+	if !a.Is(agents.Started) {
 		return saved
 	}
-	c.Attend(a)
-	saved.Tree, saved.Detached = c.Tree.Blueprint.Name, a.Is(engine.Detached)
-	if extra := b.Peek(a); !saved.Removed {
-		if a.Is(engine.Ended) {
-			saved.Result = extra.Result
-		}
-		for bit, name := range c.Tree.Events {
-			if extra.Events&(1<<bit) != 0 {
-				saved.Events = append(saved.Events, name)
-			}
+	c.entity, c.tree, c.nodes = a.Entity(), c.b.Tree(a.Tree()), c.nodes[:0]
+	c.b.Memory(&c.mem, a)
+	saved.Tree, saved.Detached = c.tree.Blueprint().Name, a.Is(agents.Detached)
+	if a.Is(agents.Finished) {
+		saved.Result = c.tree.Outcome(a.Root().Result)
+	}
+	for bit, name := range c.tree.Events {
+		if a.Events()&(1<<bit) != 0 {
+			saved.Events = append(saved.Events, name)
 		}
 	}
-	c.inside = append(c.inside[:0], make([]bool, len(c.Tree.Nodes))...)
-	c.captureRunner(saved, root, 0)
-	for lane := 1; lane < len(c.Tree.Lanes); lane++ {
-		c.captureRunner(saved, b.Runner(a, lane), lane)
+	for k := 0; k < a.Lanes() && a.Is(agents.Placed); k++ {
+		saved.Lanes = append(saved.Lanes, c.captureLane(a, a.Lane(k)))
+		c.nodes = c.tree.Inside(c.nodes, a, a.Lane(k))
 	}
-	if c.Memory != nil {
-		c.captureMemory(saved)
+	c.captureMemory(saved)
+	return saved
+}
+
+func (c *capturer) captureLane(a agents.Agent, l agents.Lane) lane {
+	store, runner := c.b.Store(), a.Runner(l)
+	saved := lane{Entity: runner.Entity, Lost: store.CursorOn(runner.Entity) == nil, Node: int(l.Node)}
+	if l.Entered() && !a.Is(agents.Finished) {
+		saved.Run = l.Run
+	}
+	if s := store.SignalOn(runner.Entity); s != nil {
+		saved.Signal = (*signal)(new(*s))
+	}
+	if !engine.IsOnTask(a, c.tree, l) {
+		return saved
+	}
+	task := c.tree.Leaf(l.Node)
+	if data := store.TaskOn(runner); data != nil {
+		saved.Task, saved.Row = c.datum(value.At(task.Type, data), l.Node, "the task"), c.rows[runner.Entity]
+	}
+	if l.Started != 0 {
+		saved.Started = c.datum(value.At(task.Type, c.b.Agents().Block(l.Started)), l.Node, "the task as it started")
+	}
+	if l.Result.Ended() && l.Result != program.Undeclared {
+		saved.Ended = new(c.tree.Code(l.Result))
+	}
+	if result, found := c.posted[ticket{a.Entity(), l.Run}]; found {
+		saved.Posted = &posted{Outcome: components.CodeOf(result.Outcome)}
+		if result.Outputs != nil {
+			saved.Posted.Outputs = c.datum(value.Clone(reflect.ValueOf(result.Outputs)), l.Node, "the outputs of its ticket")
+		}
 	}
 	return saved
 }
 
-// captureMemory leaves out what a node will set afresh when it is next entered.
-func (c *camera) captureMemory(saved *agent) {
-	saved.Memory, saved.Variables = map[string]*memory{}, map[string]*datum{}
-	for _, v := range c.Tree.Variables {
-		saved.Variables[v.ID] = c.datum(c.Tree.Variable(c.Memory, v), 0, "variable "+v.ID)
-	}
-	for i := range program.Index(len(c.Tree.Nodes)) {
-		n, m := &c.Tree.Nodes[i], memory{}
-		counts := c.inside[i] || n.Op == program.OpCooldown || n.Op == program.OpLimit || n.Op == program.OpScope ||
-			n.Op == program.OpControl && c.Tree.Links[i].Leaf.Remembers
-		for word := int32(0); counts && word < c.Tree.WordsOf(i); word++ {
-			m.Words = append(m.Words, *c.Word(n.Memory + word))
+// captureMemory takes that of the nodes which the agent is inside, and whatever lasts.
+func (c *capturer) captureMemory(saved *agent) {
+	index := c.index(c.tree)
+	c.nodes = append(c.nodes, index.lasting...)
+	slices.Sort(c.nodes)
+	c.captureVariables(saved, index, 0)
+	for _, i := range slices.Compact(c.nodes) {
+		n, m := &c.tree.Insts[i], memory{Node: int(i)}
+		if n.Op == program.OpCall && n.Arg != 0 {
+			c.captureVariables(saved, index, n.Arg)
+		}
+		for word := range c.tree.Words(i) {
+			m.Words = append(m.Words, *c.mem.Word(n, word))
 		}
 		if !slices.ContainsFunc(m.Words, func(word int64) bool { return word != 0 }) {
 			m.Words = nil
 		}
-		if n.Mark >= 0 && (c.inside[n.Parent] || c.Tree.Nodes[n.Parent].Op == program.OpResuming) {
-			m.Mark = *c.Word(n.Mark)
+		if c.tree.Marks(i) != program.NoMarks {
+			c.marks = c.mem.Marks(c.marks[:0], i)
+			m.Marks = packMarks(c.marks)
 		}
-		if n.Op == program.OpControl && counts || n.Op == program.OpScope && m.Words != nil {
-			m.Data = c.datum(value.At(c.Tree.Links[i].Leaf.Type, c.Data(i)), i, "its state")
+		if c.tree.Is(i, program.HasState) {
+			m.State = c.datum(value.At(c.tree.Leaf(i).Type, c.mem.State(i)), i, "its state")
 		}
-		if m.Words != nil || m.Mark != 0 || m.Data != nil {
-			saved.Memory[c.Tree.Info[i].ID] = new(m)
-		}
-	}
-}
-
-func (c *camera) captureRunner(saved *agent, entity ecs.Entity, lane int) {
-	b, cursor := c.Engine, c.Engine.CursorOf(entity)
-	if cursor == nil {
-		if !entity.IsZero() {
-			saved.Runners = append(saved.Runners, &runner{Entity: entity, Node: c.Tree.Info[c.Tree.Lanes[lane]].ID, Lost: true})
-		}
-		return
-	}
-	node := program.Index(cursor.Node)
-	r := &runner{Entity: entity, Node: c.Tree.Info[node].ID, Run: cursor.Run}
-	saved.Runners = append(saved.Runners, r)
-	for _, i := range c.Tree.Entered(cursor) {
-		c.inside[i] = true
-	}
-	if s := (*components.TaskTransition)(b.World.Get(entity, b.IDs.Transition)); s != nil {
-		r.Signal = &signal{Outcome: s.Outcome, Run: s.Run}
-	}
-	task := c.Tree.TaskAt(cursor.Node, cursor.Run)
-	if task == nil {
-		return
-	}
-	if data := b.World.Get(entity, task.ID); data != nil {
-		r.Task = c.datum(value.At(task.Type, data), node, "the task")
-	}
-	if pending, found := c.reports[engine.Result{Agent: saved.Entity, Run: cursor.Run}]; found {
-		r.Report = &report{Outcome: pending.Outcome, ByTicket: pending.byTicket}
-		if pending.Outputs != nil {
-			r.Report.Outputs = c.datum(value.Clone(reflect.ValueOf(pending.Outputs)), node, "the outputs of its ticket")
+		if m.Words != nil || m.Marks != nil || !m.State.IsZero() {
+			saved.Memory = append(saved.Memory, m)
 		}
 	}
 }
 
-func (c *camera) datum(v reflect.Value, node program.Index, what string) *datum {
+func (c *capturer) captureVariables(saved *agent, index *treeIndex, frame uint16) {
+	for _, v := range c.tree.Frames[frame].Variables {
+		d, err := c.wrap(c.mem.Variable(v))
+		if saved.Variables = append(saved.Variables, variable{index.variables[v], d}); err != nil {
+			c.fail(0, "variable "+v.ID, err)
+		}
+	}
+}
+
+// packMarks leaves out the children at the end that are unmarked.
+func packMarks(marks []int) (packed []byte) {
+	for len(marks) > 0 && marks[len(marks)-1] == agents.Unmarked {
+		marks = marks[:len(marks)-1]
+	}
+	for _, mark := range marks {
+		packed = binary.AppendUvarint(packed, uint64(mark))
+	}
+	return packed
+}
+
+func unpackMarks(packed []byte) (marks []int) {
+	for mark, size := binary.Uvarint(packed); size > 0; mark, size = binary.Uvarint(packed) {
+		marks, packed = append(marks, int(min(mark, 1<<20))), packed[size:]
+	}
+	return marks
+}
+
+func (c *capturer) datum(v reflect.Value, node program.Index, what string) datum {
 	d, err := c.wrap(v)
-	if err != nil && c.err == nil {
-		c.err = fmt.Errorf("%s, agent %d: cannot save %s: %w", c.Tree.Path(node), c.Cursor.Agent.ID(), what, err)
+	if err != nil {
+		c.fail(node, what, err)
 	}
 	return d
+}
+
+func (c *capturer) fail(node program.Index, what string, err error) {
+	if c.err == nil {
+		c.err = fmt.Errorf("%s, agent %d: cannot save %s: %w", c.tree.Path(node), c.entity.ID(), what, err)
+	}
 }

@@ -1,104 +1,93 @@
 // Package snapshot takes agents' state out of the engine and puts it back.
 // Saving, moving an agent to another world and hot reload are all this one
-// operation: the state names nodes by ID, and is fitted to whatever tree it meets.
+// operation: the state comes with an outline of its tree, and is fitted to whatever tree it meets.
 package snapshot
 
 import (
-	"encoding/json"
-	"reflect"
-	"time"
-
-	"github.com/mlange-42/arche/ecs"
-
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/components"
-	"github.com/archebt/arche-bt/internal/base/value"
+	"github.com/archebt/arche-bt/internal/agents"
+	"github.com/archebt/arche-bt/internal/engine"
 )
 
-// version is that of the format below. Every later release must read version 1.
-const version = 1
+// version is that of the format below. format1.go reads the one before.
+const version = 2
 
 type file struct {
 	Format int `json:"format"`
-	// Serial is the last number given to a run. An old ticket must not fit a later one.
-	Serial uint32 `json:"serial"`
 	// World is absent from the export of one agent.
-	World  *world    `json:"world,omitempty"`
-	Trees  []outline `json:"trees"`
-	Agents []*agent  `json:"agents"`
-	Raised []raised  `json:"raised,omitempty"`
+	World  *world         `json:"world,omitempty"`
+	Trees  []outline      `json:"trees"`
+	Raised []engine.Event `json:"raised,omitempty"`
+	Agents []*agent       `json:"agents"`
 }
 
 type world struct {
-	Frame   int64         `json:"frame"`
-	Now     time.Duration `json:"now"`
-	Step    time.Duration `json:"step"`
-	Seconds float64       `json:"seconds"`
-	Seed    uint64        `json:"seed,string"`
-}
-
-type raised struct {
-	Agent ecs.Entity `json:"agent"`
-	Event string     `json:"event"`
+	agents.Reading
+	Seed uint64 `json:"seed,string"`
+	// Serial is where the run numbers of a new agent start.
+	Serial uint32 `json:"serial"`
 }
 
 // outline is as much of a tree as it takes to fit its agents to an edited one.
 type outline struct {
 	Name string `json:"name"`
-	// Nodes have their parents before them.
-	Nodes []outlineNode `json:"nodes"`
-	// Variables holds the name of each one's type.
-	Variables map[string]string `json:"variables,omitempty"`
+	// Nodes are in preorder, and the rest of the file names them by index. So too with variables.
+	Nodes     []outlineNode     `json:"nodes"`
+	Variables []outlineVariable `json:"variables,omitempty"`
 }
 
 type outlineNode struct {
-	ID     string         `json:"id"`
-	Kind   blueprint.Kind `json:"kind"`
-	Name   string         `json:"name,omitempty"`
-	Parent string         `json:"parent,omitempty"`
+	ID   string         `json:"id"`
+	Kind blueprint.Kind `json:"kind"`
+	Name string         `json:"name,omitempty"`
+	// Parent takes the node's result. It is -1 for the root.
+	Parent int `json:"parent"`
+}
+
+type outlineVariable struct {
+	ID   string `json:"id"`
+	Type string `json:"type"`
 }
 
 type agent struct {
-	Entity ecs.Entity `json:"entity"`
+	Entity agents.Entity `json:"entity"`
 	// Removed: the entity is gone, and its branches and scopes are yet to be cleared away.
-	// Replaced: another agent has its ID by now.
-	Removed  bool   `json:"removed,omitempty"`
-	Replaced bool   `json:"replaced,omitempty"`
+	Removed bool `json:"removed,omitempty"`
+	// replaced: a later agent of the file has its ID, which only format 1 allows.
+	replaced bool
 	Random   uint64 `json:"random,string"`
-	// Time is the agent's own, in which its deadlines are.
-	Time   time.Duration `json:"time"`
-	Paused bool          `json:"paused,omitempty"`
-	Pace   *pace         `json:"pace,omitempty"`
+	LastRun  uint32 `json:"lastRun"`
+	agents.Timing
 
 	// Tree is empty for an entity that has only the fields above.
 	Tree     string            `json:"tree,omitempty"`
 	Detached bool              `json:"detached,omitempty"`
 	Result   blueprint.Outcome `json:"result,omitempty"`
-	// Runners is empty before the agent's first step.
-	Runners   []*runner          `json:"runners,omitempty"`
-	Memory    map[string]*memory `json:"memory,omitempty"`
-	Variables map[string]*datum  `json:"variables,omitempty"`
-	Events    []string           `json:"events,omitempty"`
+	// Lanes are in preorder. There is none before the agent's first step.
+	Lanes     []lane     `json:"lanes,omitempty"`
+	Memory    []memory   `json:"memory,omitempty"`
+	Variables []variable `json:"variables,omitempty"`
+	Events    []string   `json:"events,omitempty"`
 }
 
-type pace struct {
-	Frames  uint32        `json:"frames"`
-	New     bool          `json:"new,omitempty"`
-	Resting bool          `json:"resting,omitempty"`
-	Through time.Duration `json:"through"`
-	Delta   float64       `json:"delta"`
-}
+type lane struct {
+	// Entity is the runner. It is Lost if it, or its cursor, was removed by hand.
+	Entity agents.Entity `json:"entity"`
+	Lost   bool          `json:"lost,omitempty"`
+	Node   int           `json:"node"`
+	// Run is 0 if the node is yet to be entered.
+	Run uint32 `json:"run,omitempty"`
 
-type runner struct {
-	Entity ecs.Entity `json:"entity"`
-	Node   string     `json:"node"`
-	Run    uint32     `json:"run"`
-	// Lost: it or its cursor was removed by hand, so Node is just the top of its lane.
-	Lost bool   `json:"lost,omitempty"`
-	Task *datum `json:"task,omitempty"`
-	// Signal is its TaskTransition, and Report a result that is not one yet.
-	Signal *signal `json:"signal,omitempty"`
-	Report *report `json:"report,omitempty"`
+	// Task is absent if its component is. Started is what a stop hook would then get.
+	Task    datum `json:"task,omitzero"`
+	Started datum `json:"started,omitzero"`
+	// Row is the task's place in the order in which its system sees the runs.
+	Row int `json:"row,omitempty"`
+	// A task may have Ended, have a TaskTransition, and have a result on its way by ticket.
+	Ended  *components.Code `json:"ended,omitempty"`
+	Signal *signal          `json:"signal,omitempty"`
+	Posted *posted          `json:"posted,omitempty"`
 }
 
 type signal struct {
@@ -106,45 +95,21 @@ type signal struct {
 	Run     uint32          `json:"run,omitempty"`
 }
 
-type report struct {
-	Outcome  components.Code `json:"outcome"`
-	ByTicket bool            `json:"byTicket,omitempty"`
-	Outputs  *datum          `json:"outputs,omitempty"`
+type posted struct {
+	Outcome components.Code `json:"outcome"`
+	Outputs datum           `json:"outputs,omitzero"`
 }
 
-// memory is what an agent remembers of one node. Package program says what the words mean.
+// memory is what an agent remembers of one node. Packages program and agents say what the words and marks mean.
 type memory struct {
+	Node  int     `json:"node"`
 	Words []int64 `json:"words,omitempty"`
-	Mark  int64   `json:"mark,omitempty,string"`
-	Data  *datum  `json:"data,omitempty"`
+	// Marks holds a varint for each child.
+	Marks []byte `json:"marks,omitempty"`
+	State datum  `json:"state,omitzero"`
 }
 
-// datum is a user's value: as JSON, or in a hot reload as it is.
-type datum struct {
-	json.RawMessage
-	live reflect.Value
-}
-
-// as returns an addressable value of type t.
-func (d *datum) as(t reflect.Type) (reflect.Value, error) {
-	v := reflect.New(t)
-	if d.live.IsValid() {
-		if d.live.Type() == t {
-			v.Elem().Set(d.live)
-		}
-		return v.Elem(), nil
-	}
-	return v.Elem(), json.Unmarshal(d.RawMessage, v.Interface())
-}
-
-func encode(v reflect.Value) (*datum, error) {
-	data, err := value.Marshal(v)
-	return &datum{RawMessage: data}, err
-}
-
-// keep is [encode] for a hot reload. The copy is shallow, since the original is given up.
-func keep(v reflect.Value) (*datum, error) {
-	live := reflect.New(v.Type()).Elem()
-	live.Set(v)
-	return &datum{live: live}, nil
+type variable struct {
+	Variable int   `json:"variable"`
+	Value    datum `json:"value"`
 }

@@ -1,213 +1,213 @@
 package snapshot
 
 import (
+	"cmp"
+	"reflect"
 	"slices"
-
-	"github.com/mlange-42/arche/ecs"
+	"unsafe"
 
 	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/base/value"
 	"github.com/archebt/arche-bt/internal/engine"
 	"github.com/archebt/arche-bt/internal/program"
+	"github.com/archebt/arche-bt/internal/storage"
 )
 
-// install makes a plan real, and calls no user code. The agent is left due,
-// and its next step schedules its guards and timers again.
-func (p *plan) install(m *engine.Mind) {
-	b := p.b
-	a := b.Agents.At(p.target.ID())
-	switch {
-	case !p.Removed:
-		p.installPace(b.Enrol(p.target))
-	case p.Replaced || !a.Entity.IsZero():
-		a = &engine.Agent{Entity: p.target}
-	default:
-		a.Entity = p.target
-	}
-	if p.match == nil {
-		return
-	}
-	paceIsNew := a.Flags & engine.PaceIsNew
-	b.Start(a, p.match.tree, p.Detached)
-	a.Flags = a.Flags&^engine.PaceIsNew | paceIsNew
-	m.Attend(a)
-	p.installMemory(m)
-	b.Probes.Stale = true
+// jobs is what is left to do once agents' memory is in place. Each may call user code, if only a listener.
+type jobs []func()
 
-	var root ecs.Entity
-	for i, s := range p.seats {
-		runner := p.installSeat(m, s)
-		if i == 0 {
-			root, a.Flags = runner, a.Flags|engine.Seated
+// run goes on after any that panics.
+func (j jobs) run(b *engine.Behaviours) {
+	b.Run(func() {
+		for len(j) > 0 {
+			job := j[0]
+			j = j[1:]
+			job()
 		}
-		if stations := m.Tree.Stations(a); stations != nil && s.at != none {
-			stations[m.Tree.Nodes[s.at].Lane] = s.station(runner)
+	})
+}
+
+// placement is a lane whose runner is yet to be given its components.
+type placement struct {
+	*plan
+	lane int
+}
+
+// placeAll does so in the order in which the tasks' systems saw them, which restores that.
+func placeAll(placements []placement) (j jobs) {
+	slices.SortStableFunc(placements, func(a, b placement) int { return cmp.Compare(a.open[a.lane].Row, b.open[b.lane].Row) })
+	for _, pl := range placements {
+		j = append(j, pl.place)
+	}
+	return j
+}
+
+// install writes a plan into the agents' memory, and touches no entity. The agent is
+// left due, and its next step schedules its guards and timers again.
+func (p *plan) install() (placements []placement) {
+	table := p.b.Agents()
+	if _, taken := table.Occupant(p.target); taken || p.replaced { // by an agent that was removed
+		if !p.Removed {
+			*table.StreamOf(p.target) = agents.Stream(p.Random)
 		}
+		return nil
 	}
-	if p.Detached && len(p.seats) > 0 {
-		b.Expected.Anchors++
+	a := table.Enrol(p.target)
+	*a.Stream() = agents.Stream(p.Random)
+	if a.SetLastRun(p.LastRun); p.match == nil {
+		a.SetTiming(p.Timing)
+		return nil
 	}
-	if b.Find(p.target) != a {
-		b.Departed = append(b.Departed, engine.Remains{Agent: *a, Root: root})
-		return
-	}
-	if p.Detached && len(p.seats) > 0 {
-		if b.Extra(a).Root = root; !p.Removed {
-			p.arrange(a.Entity, map[ecs.ID]bool{b.IDs.Detached: true})
-		}
-	}
-	if p.Result != "" && len(p.seats) > 0 {
-		a.Flags |= engine.Ended
-		b.Extra(a).Result = p.Result
-	}
+	m, tree := p.b.Machine(), p.match.tree
+	a.Start(tree.Index, tree.Plain(), p.Detached)
+	a.SetTiming(p.Timing)
+	m.Begin(a)
+	defer m.Done()
+	p.installMemory()
+	p.installLanes(a)
 	for _, name := range p.Events {
-		if bit := slices.Index(m.Tree.Events, name); bit >= 0 {
-			b.Extra(a).Events |= 1 << bit
+		if bit := slices.Index(tree.Events, name); bit >= 0 {
+			a.SetEvents(a.Events() | 1<<bit)
 		}
 	}
+	p.b.MovedQuietly()
+	for k := range p.open {
+		placements = append(placements, placement{p, k})
+	}
+	return placements
 }
 
-func (p *plan) installPace(a *engine.Agent) {
-	b, id := p.b, a.Entity.ID()
-	b.Forget(a)
-	*a = engine.Agent{Entity: p.target, Random: p.Random}
-	if lag := b.Clock.Now - p.Time; lag != 0 {
-		b.Extra(a).Lag = lag
-	}
-	if p.Pace != nil {
-		extra := b.Extra(a)
-		extra.Pace, extra.Through, extra.Delta = p.Pace.Frames, p.Pace.Through, p.Pace.Delta
-		if b.Paced.Add(id); p.Pace.Resting {
-			b.Resting.Add(id)
-		}
-		if p.Pace.New {
-			a.Flags |= engine.PaceIsNew
+func (p *plan) installMemory() {
+	m, tree := p.b.Machine(), p.match.tree
+	mem := m.Memory()
+	for _, i := range p.inside {
+		if n := &tree.Insts[i]; n.Op == program.OpCall && n.Arg != 0 {
+			mem.Open(n.Arg)
 		}
 	}
-	if p.Paused {
-		b.Pause(a)
-	}
-}
-
-func (p *plan) installMemory(m *engine.Mind) {
-	tree := m.Tree
-	for v, saved := range p.variables {
-		if place := tree.Variable(m.Memory, v); saved.IsValid() {
-			place.Set(saved)
-		} else {
-			place.SetZero() // JSON's null
+	for _, v := range p.variables {
+		if mem.IsOpen(v.to.Frame) {
+			mem.Variable(v.to).Set(v.value)
 		}
 	}
-	for i, data := range p.data {
-		value.At(data.Type(), m.Data(i)).Set(data)
-	}
-	for id, remembered := range p.Memory {
-		old := p.match.byID[id]
-		i := p.match.now[old]
-		if i == none {
+	for _, saved := range p.Memory {
+		i := p.match.now[saved.Node]
+		if i == none || !p.staysIn(i) && !tree.Lasts(i) || tree.Is(i, program.HasState) {
 			continue
 		}
-		n := &tree.Nodes[i]
-		for word := range min(tree.WordsOf(i), int32(len(remembered.Words))) {
-			*m.Word(n.Memory + word) = remembered.Words[word]
+		n := &tree.Insts[i]
+		for word := range min(tree.Words(i), len(saved.Words)) {
+			*mem.Word(n, word) = saved.Words[word]
 		}
-		if n.Mark >= 0 && p.match.keepsMark(old, n.Parent) {
-			*m.Word(n.Mark) = remembered.Mark
+		if tree.Marks(i) != program.NoMarks {
+			mem.SetMarks(i, p.match.marks(saved.Node, saved.Marks))
 		}
-		if _, holds := p.data[i]; n.Op == program.OpScope && !holds {
-			*m.Word(n.Memory + program.Held) = 0
-		}
-		if n.Op == program.OpCooldown && !p.inside[i] && *m.Word(n.Memory + program.Held) != 0 {
+		if n.Op == program.OpCooldown && !p.isInside(i) {
 			m.CoolDown(n)
 		}
 	}
+	for _, state := range p.states {
+		if value.At(state.value.Type(), mem.State(state.to)).Set(state.value); tree.Is(state.to, program.Holds) {
+			*mem.Word(&tree.Insts[state.to], program.Held) = 1
+		}
+	}
 	for _, i := range p.adopted {
-		m.Prime(&tree.Nodes[i])
+		m.Prime(i)
 	}
 }
 
-// installSeat gives a runner exactly the components that its seat calls for.
-func (p *plan) installSeat(m *engine.Mind, s *seat) ecs.Entity {
-	b, entity := p.b, s.Entity
-	isAgent := s == p.seats[0] && !p.Detached
-	switch {
-	case isAgent:
-		entity = p.target
-	case s.at == none:
-		if s.reusable && b.World.Alive(entity) {
-			b.Moves.RemoveEntity(entity)
+func (p *plan) installLanes(a agents.Agent) {
+	tree, store, mem := p.match.tree, p.b.Store(), p.b.Machine().Memory()
+	if len(p.open) > 1 {
+		a.SetBranches(make([]agents.Branch, len(p.open)-1))
+	}
+	for k, l := range p.open {
+		to := a.Lane(k)
+		if to.Node = l.at; l.entered() {
+			to.Run, to.Result = l.Run, program.Running
 		}
-		return ecs.Entity{}
-	case !s.reusable:
-		if entity = b.World.NewEntity(); s.Lost {
-			b.Moves.RemoveEntity(entity)
+		if k > 0 {
+			a.Branches()[k-1].Depth = l.depth
 		}
-	}
-	// Reap notices a lost runner by its absence from this count.
-	if b.Expected.Anchors++; s.Lost {
-		return entity
-	}
-	hasTask, hasResult := s.kept && s.data.IsValid(), p.Result != "" && s == p.seats[0]
-	wanted := map[ecs.ID]bool{
-		b.IDs.Tree: true, b.IDs.Branch: !isAgent, b.IDs.Transition: s.kept && s.Signal != nil, b.IDs.Result: hasResult,
-	}
-	if s.task != nil {
-		wanted[s.task.ID] = hasTask
-	}
-	p.arrange(entity, wanted)
-
-	cursor := components.TaskTree{Agent: p.target, Tree: m.Tree.Index, Node: uint16(s.at)}
-	if s.kept {
-		cursor.Run = s.Run
-	}
-	*b.CursorOf(entity) = cursor
-	if hasResult {
-		(*components.TreeResult)(b.World.Get(entity, b.IDs.Result)).Outcome = components.CodeOf(p.Result)
-	}
-	if wanted[b.IDs.Transition] {
-		*(*components.TaskTransition)(b.World.Get(entity, b.IDs.Transition)) = components.TaskTransition(*s.Signal)
-	}
-	if hasTask {
-		value.At(s.task.Type, b.World.Get(entity, s.task.ID)).Set(s.data)
-		if b.Expected.Tasks++; isAgent {
-			m.Agent.Flags |= engine.HasTask
+		if !tree.Plain() {
+			to.Frame = mem.Handle(tree.Sites[l.at].Frame)
+		}
+		if l.entered() && l.task != nil {
+			p.installTask(a, to, l)
+		}
+		// A runner that is lost stays claimed, so that Reap finds it missing as it would have.
+		if (p.isReload || l.Lost && l.reusable) && !l.Entity.IsZero() {
+			if p.isReload && l.task != nil && !l.Task.IsZero() {
+				*to.Task = l.task.Task
+			}
+			if a.IsOwnRunner(to) {
+				a.Set(agents.Placed)
+			} else {
+				to.Runner = l.Entity
+			}
+			store.Claim(a.Runner(to))
 		}
 	}
-	if s.kept && s.Report != nil && s.task != nil {
-		p.report(s)
+	if p.Result != "" && len(p.open) > 0 {
+		a.Set(agents.Finished)
+		a.Root().Result = tree.Adopt(p.Result)
 	}
-	return entity
+	if p.Detached && len(p.open) > 0 {
+		a.Set(agents.Placed)
+		store.Claim(storage.Runner{Entity: p.target})
+	}
 }
 
-func (s *seat) station(runner ecs.Entity) engine.Station {
-	station := engine.Station{Runner: runner, Node: uint16(s.at), Disturbed: s.Lost}
-	if s.kept {
-		station.Run, station.Disturbed = s.Run, s.Lost || s.task != nil && !s.data.IsValid()
-	}
-	return station
-}
-
-func (p *plan) report(s *seat) {
-	letter := engine.Letter{Result: engine.Result{Agent: p.target, Run: s.Run, Outcome: s.Report.Outcome}}
-	if !s.Report.ByTicket {
-		p.b.Reported = append(p.b.Reported, letter.Result)
-		return
-	}
-	if s.outputs.IsValid() {
-		letter.Outputs = s.outputs.Interface()
-	}
-	p.b.Inbox.Post(letter)
-}
-
-// arrange adds and removes components in one move, so that the entity has those that are wanted.
-func (p *plan) arrange(entity ecs.Entity, wanted map[ecs.ID]bool) {
-	var add, remove []ecs.ID
-	for id, want := range wanted {
-		if has := p.b.World.Has(entity, id); want && !has {
-			add = append(add, id)
-		} else if has && !want {
-			remove = append(remove, id)
+func (p *plan) installTask(a agents.Agent, to agents.Lane, l *lanePlan) {
+	tree, table := p.match.tree, p.b.Agents()
+	if pool := tree.StartedPool(l.at); pool != nil {
+		to.Started = table.Alloc(pool)
+		if started := cmp.Or(l.started, l.data); started.IsValid() {
+			value.At(l.task.Type, table.Block(to.Started)).Set(value.Clone(started))
 		}
 	}
-	p.b.Moves.Exchange(entity, add, remove)
+	if l.Ended != nil {
+		to.Result = tree.ResultOf(*l.Ended)
+		a.Report()
+	}
+	if l.Posted != nil {
+		result := engine.AsyncResult{Agent: p.target, Run: l.Run, Outcome: l.task.OutcomeOf(l.Posted.Outcome)}
+		if l.outputs.IsValid() {
+			result.Outputs = l.outputs.Interface()
+		}
+		p.b.Post(result)
+	}
+}
+
+// place has the engine give a runner exactly the components that its lane calls for.
+func (pl placement) place() {
+	b, l := pl.b, pl.open[pl.lane]
+	a, found := b.Agents().Find(pl.target)
+	if !found || !a.Is(agents.Started) {
+		return // a listener has panicked for it
+	}
+	to, alive := a.Lane(pl.lane), b.Store().Alive(pl.target)
+	b.Machine().Attend(a)
+	if a.IsOwnRunner(to) && alive && (!l.Lost || !l.reusable) || !a.IsOwnRunner(to) && !l.Lost {
+		b.Place(a, to, l.restoration(pl.isReload))
+	}
+	if pl.lane == 0 && pl.Detached && b.Store().Alive(pl.target) {
+		b.Store().Detach(pl.target)
+	}
+	b.Machine().Done()
+}
+
+func (l *lanePlan) restoration(inPlace bool) *engine.Restoration {
+	r := &engine.Restoration{Lacks: !l.data.IsValid()}
+	if l.reusable && !inPlace {
+		r.Entity = l.Entity
+	}
+	if l.kept {
+		r.Signal = (*components.TaskTransition)(l.Signal)
+	}
+	if !inPlace {
+		r.Fill = func(task unsafe.Pointer) { reflect.NewAt(l.task.Type, task).Elem().Set(l.data) }
+	}
+	return r
 }

@@ -6,68 +6,102 @@ import (
 	"slices"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/base/grammar"
-	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/exec"
 	"github.com/archebt/arche-bt/internal/program"
 )
 
 const none = program.None
 
+func outlineOf(tree *exec.Tree) outline {
+	o := outline{Name: tree.Blueprint().Name}
+	for i, info := range tree.Info {
+		o.Nodes = append(o.Nodes, outlineNode{ID: info.ID, Kind: info.Kind, Name: info.Source.Name, Parent: int(tree.Insts[i].Parent)})
+	}
+	for _, v := range tree.Variables {
+		o.Variables = append(o.Variables, outlineVariable{v.ID, v.Type.String()})
+	}
+	return o
+}
+
 // match relates the outline of a tree as it was to the tree as it is.
 // Old nodes are indices into the outline.
 type match struct {
 	outline
-	tree   *engine.Tree
-	byID   map[string]int
-	parent []int
-	// now holds what each old node has become, or none.
-	now []program.Index
+	tree     *exec.Tree
+	children [][]int
+	// now holds what each old node has become, or none, and variables the same for those.
+	now       []program.Index
+	variables []*program.Variable
+	// descents are shared by all the agents that stand on one node.
+	descents map[[2]int]*descent
 }
 
-func newMatch(o outline, tree *engine.Tree) (*match, error) {
+func newMatch(o outline, tree *exec.Tree) (*match, error) {
 	if len(o.Nodes) == 0 || len(o.Nodes) > grammar.MaxNodes {
 		return nil, errors.New("its outline has no nodes, or too many")
 	}
-	m := &match{outline: o, tree: tree, byID: map[string]int{}}
+	m := &match{outline: o, tree: tree, children: make([][]int, len(o.Nodes)), descents: map[[2]int]*descent{}}
+	depths := make([]int, len(o.Nodes))
 	for old, n := range o.Nodes {
-		parent, found := m.byID[n.Parent]
-		if old == 0 {
-			parent = -1
-		} else if _, twice := m.byID[n.ID]; twice || !found {
-			return nil, fmt.Errorf("node %q is listed twice, or before its parent", n.ID)
+		if n.Parent >= old || n.Parent < min(old-1, 0) {
+			return nil, fmt.Errorf("node %.100q is listed before its parent", n.ID)
 		}
 		if _, known := grammar.Of(n.Kind); !known {
-			return nil, fmt.Errorf("node %q is of the unknown kind %q", n.ID, n.Kind)
+			return nil, fmt.Errorf("node %.100q is of the unknown kind %.100q", n.ID, n.Kind)
 		}
-		now, survives := tree.ByID[n.ID]
-		if !survives || tree.Info[now].Kind != n.Kind || tree.Info[now].Source.Name != n.Name {
-			now = none
+		if old > 0 {
+			m.children[n.Parent], depths[old] = append(m.children[n.Parent], old), depths[n.Parent]+1
 		}
-		m.byID[n.ID], m.parent, m.now = old, append(m.parent, parent), append(m.now, now)
+		if depths[old] > grammar.MaxDepth {
+			return nil, errors.New("its outline is too deep")
+		}
 	}
+	m.align()
 	return m, nil
 }
 
-// lanePath returns the old nodes from the top of a lane down to one of them,
-// and the parallel above that lane, or -1.
-func (m *match) lanePath(old int) (path []int, parallel int) {
-	for {
-		path = append([]int{old}, path...)
-		if old = m.parent[old]; old < 0 || m.Nodes[old].Kind == blueprint.KindParallel {
-			return path, old
+func (m *match) align() {
+	taken := map[program.Index]bool{}
+	for _, n := range m.Nodes {
+		now, survives := m.tree.ByID[n.ID]
+		if !survives || taken[now] || m.tree.Info[now].Kind != n.Kind || m.tree.Info[now].Source.Name != n.Name {
+			now = none
 		}
+		m.now, taken[now] = append(m.now, now), true
+	}
+	byID := map[string]*program.Variable{}
+	for _, v := range m.tree.Variables {
+		byID[v.ID] = v
+	}
+	for _, old := range m.Variables {
+		v := byID[old.ID]
+		if v != nil && v.Type.String() != old.Type {
+			v = nil
+		}
+		m.variables = append(m.variables, v)
 	}
 }
 
-// contains reports whether an old node is top or lies below it.
-func (m *match) contains(top, old int) bool {
-	for old > top {
-		old = m.parent[old]
+// lanePath returns the old nodes from the top of a lane down to one of them.
+func (m *match) lanePath(old int) (path []int) {
+	for parallel := m.parallelAbove(old); old != parallel; old = m.Nodes[old].Parent {
+		path = append(path, old)
 	}
-	return old == top
+	slices.Reverse(path)
+	return path
 }
 
-// descent is how far an old path can be followed in the new tree.
+// parallelAbove returns the one that an old node's lane is a branch of, or -1.
+func (m *match) parallelAbove(old int) int {
+	for old = m.Nodes[old].Parent; old >= 0 && m.Nodes[old].Kind != blueprint.KindParallel; {
+		old = m.Nodes[old].Parent
+	}
+	return old
+}
+
+// descent is how far the path to an old cursor can be followed in the new tree.
 type descent struct {
 	// last is the deepest node that survives in its place.
 	last program.Index
@@ -77,11 +111,15 @@ type descent struct {
 	inside, adopted []program.Index
 }
 
-// follow goes down an old path, starting below the new node from.
+// follow goes down the lane of an old node, starting below the new node from.
 // It passes over removed nodes and takes in new ones, where neither holds anything.
-func (m *match) follow(path []int, from program.Index) descent {
-	d := descent{last: from}
-	for _, old := range path {
+func (m *match) follow(cursor int, from program.Index) *descent {
+	key := [2]int{cursor, int(from)}
+	if d := m.descents[key]; d != nil {
+		return d
+	}
+	d := &descent{last: from}
+	for _, old := range m.lanePath(cursor) {
 		now := m.now[old]
 		if d.whole = false; now == none {
 			if m.Nodes[old].Kind == blueprint.KindScope {
@@ -90,7 +128,7 @@ func (m *match) follow(path []int, from program.Index) descent {
 			continue
 		}
 		between, ok := m.between(d.last, now)
-		if !ok {
+		if !ok || d.last != from && !m.canHoldCursor(d.last) || m.tree.Insts[now].Op == program.OpScore {
 			break
 		}
 		if d.last != from {
@@ -99,31 +137,52 @@ func (m *match) follow(path []int, from program.Index) descent {
 		d.inside, d.adopted = append(d.inside, between...), append(d.adopted, between...)
 		d.last, d.whole = now, true
 	}
+	m.descents[key] = d
 	return d
+}
+
+// canHoldCursor reports whether one can lie below a node in its own lane.
+func (m *match) canHoldCursor(i program.Index) bool {
+	return !m.tree.Is(i, program.Waits) || m.tree.Insts[i].Op == program.OpDelay
 }
 
 // between returns the nodes between an ancestor and a node, top down, if a
 // running agent can be put inside them without having entered them.
 func (m *match) between(above, below program.Index) (nodes []program.Index, ok bool) {
-	for i := m.tree.Nodes[below].Parent; i != above; i = m.tree.Nodes[i].Parent {
-		if i == none {
+	for i := m.tree.Insts[below].Parent; i != above; i = m.tree.Insts[i].Parent {
+		if i == none || m.tree.Is(i, program.NeedsEntry) {
 			return nil, false
 		}
-		switch m.tree.Nodes[i].Op {
-		case program.OpParallel, program.OpScope, program.OpControl, program.OpUtility, program.OpWaitUntil, program.OpEdge:
-			return nil, false
-		}
-		nodes = slices.Insert(nodes, 0, i)
+		nodes = append(nodes, i)
 	}
+	slices.Reverse(nodes)
 	return nodes, true
 }
 
-// canWaitAt reports whether a cursor can rest on node i.
-func (m *match) canWaitAt(i program.Index) bool {
-	switch n := &m.tree.Nodes[i]; n.Op {
-	case program.OpTask, program.OpParallel, program.OpWait, program.OpDelay, program.OpIdle, program.OpWaitUntil:
-		return true
-	default:
-		return n.Op == program.OpEdge && n.Amount != nil
+// marks carries those of an old node over to the children of what it has become.
+func (m *match) marks(old int, packed []byte) []int {
+	parent := m.now[old]
+	marks := make([]int, len(m.tree.Children[parent]))
+	for place, mark := range unpackMarks(packed) {
+		if place < len(m.children[old]) && mark != agents.Unmarked {
+			if child := m.childOf(parent, m.children[old][place]); child != none {
+				marks[m.tree.Info[child].Place] = mark
+			}
+		}
 	}
+	return marks
+}
+
+// childOf returns the child of a new node that an old one has become, or has been wrapped in or unwrapped to.
+func (m *match) childOf(parent program.Index, old int) program.Index {
+	for m.now[old] == none && len(m.children[old]) == 1 {
+		old = m.children[old][0]
+	}
+	now := m.now[old]
+	for now != none && m.tree.Insts[now].Parent != parent {
+		if now = m.tree.Insts[now].Parent; now != none && len(m.tree.Children[now]) > 1 {
+			return none
+		}
+	}
+	return now
 }

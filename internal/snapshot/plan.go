@@ -1,18 +1,17 @@
 package snapshot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 
-	"github.com/mlange-42/arche/ecs"
-
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/base/value"
 	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/exec"
 	"github.com/archebt/arche-bt/internal/program"
 )
 
@@ -24,38 +23,40 @@ type plan struct {
 	match *match
 	b     *engine.Behaviours
 	// target is the entity that carries on, and translate replaces the others, if not nil.
-	target    ecs.Entity
-	translate func(ecs.Entity) ecs.Entity
+	target    agents.Entity
+	translate func(agents.Entity) agents.Entity
 	isReload  bool
 
-	seats []*seat
-	// inside has the nodes that the agent will be inside. Adopted ones it never entered.
-	inside    map[program.Index]bool
-	adopted   []program.Index
-	variables map[*program.Variable]reflect.Value
-	data      map[program.Index]reflect.Value
+	// saved has the old lanes, and open the new ones in preorder.
+	saved []lanePlan
+	open  []*lanePlan
+	// inside are the nodes that the agent will be inside, in order. Adopted ones it never entered.
+	inside, adopted []program.Index
+	variables       []assignment[*program.Variable]
+	states          []assignment[program.Index]
 	// released are the scopes that it holds and is no longer inside, innermost first.
-	released []holding
+	released []assignment[*exec.Leaf]
 	err      error
 }
 
-// seat is a saved runner and what becomes of it.
-type seat struct {
-	*runner
-	path     []int
-	parallel int
-	// at is its new cursor, or none if it is dropped. Unless it is kept, the node is entered afresh.
-	at   program.Index
-	kept bool
-	// reusable: the saved entity means the same in this world.
-	reusable      bool
-	task          *engine.Leaf
-	data, outputs reflect.Value
+type assignment[To any] struct {
+	to    To
+	value reflect.Value
 }
 
-type holding struct {
-	scope *engine.Leaf
-	data  reflect.Value
+// lanePlan is a lane and what becomes of it.
+type lanePlan struct {
+	*lane
+	// branches are the saved lanes directly below it.
+	branches []*lanePlan
+	// at is its new cursor, or none if it is dropped. Unless it is kept, the node is entered afresh.
+	at    program.Index
+	kept  bool
+	depth uint16
+	// reusable: the saved entity means the same in this world.
+	reusable               bool
+	task                   *exec.Leaf
+	data, started, outputs reflect.Value
 }
 
 func (p *plan) make() error {
@@ -65,188 +66,173 @@ func (p *plan) make() error {
 	if p.match == nil {
 		return nil
 	}
-	p.inside = map[program.Index]bool{}
-	for _, r := range p.Runners {
-		if err := p.addSeat(r); err != nil {
-			return err
-		}
+	if err := p.readLanes(); err != nil {
+		return err
 	}
 	switch {
-	case len(p.seats) == 0:
-	case p.seats[0].parallel >= 0:
-		return errors.New("it has no root runner")
-	case p.Removed && !p.Detached && !p.seats[0].Lost:
+	case len(p.saved) == 0:
+	case p.Removed && !p.Detached && !p.saved[0].Lost:
 		return errors.New("it was removed, yet still runs")
-	case p.Removed || p.seats[0].Lost:
-		p.seats[0].at = 0
-		p.abandon(0, 0)
+	case p.replaced: // it has no record to be cleared away from, so all is dropped now
 	case p.Result != "":
-		p.seats[0].at = 0
+		p.saved[0].at, p.open = 0, append(p.open, &p.saved[0])
 	default:
-		p.place(p.seats[0], none)
+		root := &p.saved[0]
+		if root.at = p.match.follow(root.Node, none).last; root.at == none {
+			root.at, p.open = 0, append(p.open, root)
+		} else {
+			p.place(root, none)
+		}
 	}
+	slices.Sort(p.inside)
 	p.decodeMemory()
 	return p.err
 }
 
-func (p *plan) addSeat(r *runner) error {
-	if r == nil {
-		return errors.New("a runner is null")
-	}
-	old, found := p.match.byID[r.Node]
-	if !found {
-		return fmt.Errorf("it stands on node %q, which the saved tree does not have", r.Node)
-	}
-	if r.Lost && r.Run != 0 {
-		return fmt.Errorf("it has lost the runner of node %q, yet runs it", r.Node)
-	}
-	s := &seat{runner: r, at: none}
-	s.path, s.parallel = p.match.lanePath(old)
-	p.seats = append(p.seats, s)
-
-	node := p.match.Nodes[old]
-	if leaf := p.b.Leaf(node.Name); node.Kind == blueprint.KindTask && r.Run != 0 && leaf != nil && leaf.Kind == node.Kind && leaf.Fault == "" {
-		s.task = leaf
-		s.data = p.decode(r.Task, leaf.Type, "task "+leaf.Name)
-		if r.Report != nil {
-			s.outputs = p.decode(r.Report.Outputs, leaf.Type, "the outputs of task "+leaf.Name)
+// readLanes also hangs each below the lane that is on its parallel.
+func (p *plan) readLanes() error {
+	p.saved = make([]lanePlan, len(p.Lanes))
+	var above []*lanePlan
+	for k := range p.Lanes {
+		l := &p.saved[k]
+		if l.lane, l.at = &p.Lanes[k], none; l.Node < 0 || l.Node >= len(p.match.Nodes) {
+			return fmt.Errorf("it stands on node %d, which the saved tree does not have", l.Node)
 		}
-		// In a reload, the task's next step is to report that, as it would have.
-		if code, ended := s.result(); ended && leaf.Outcome(code) == "" && !p.isReload {
-			return fmt.Errorf("task %q has ended with an outcome that it does not declare", leaf.Name)
+		parallel := p.match.parallelAbove(l.Node)
+		if k == 0 && parallel >= 0 {
+			return errors.New("it has no root runner")
+		}
+		if i := slices.IndexFunc(above, func(other *lanePlan) bool { return other.Node == parallel }); i >= 0 {
+			above[i].branches, above = append(above[i].branches, l), above[:i+1]
+		}
+		if p.match.Nodes[l.Node].Kind == blueprint.KindParallel && len(above) <= k {
+			above = append(above, l)
+		}
+		if err := p.readTask(l); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// result returns how a seat's task has ended, if it has.
-func (s *seat) result() (_ components.Code, ended bool) {
-	signalled := s.Signal != nil && (s.Signal.Run == 0 || s.Signal.Run == s.Run)
+func (p *plan) readTask(l *lanePlan) error {
+	node := p.match.Nodes[l.Node]
+	leaf := p.b.Leaf(node.Name)
+	if node.Kind != blueprint.KindTask || l.Run == 0 || leaf == nil || leaf.Task == 0 {
+		return nil
+	}
+	l.task, l.data, l.started = leaf, p.decode(l.Task, leaf.Type, "task", leaf.Name), p.decode(l.Started, leaf.Type, "task", leaf.Name)
+	if l.Posted != nil {
+		l.outputs = p.decode(l.Posted.Outputs, leaf.Type, "the outputs of task", leaf.Name)
+	}
+	// In a reload, the task's next step is to report that, as it would have.
+	if outcome, ended := l.outcome(); ended && outcome == "" && !p.isReload {
+		return fmt.Errorf("task %q has ended with an outcome that it does not declare", leaf.Name)
+	}
+	return nil
+}
+
+// outcome returns how a lane's task has ended, if it has. That is empty if the task has no such outcome.
+func (l *lanePlan) outcome() (_ blueprint.Outcome, ended bool) {
 	switch {
-	case s.Report != nil && (!s.Report.ByTicket || !signalled):
-		return s.Report.Outcome, true
-	case signalled:
-		return s.Signal.Outcome, true
+	case l.Ended != nil:
+		return l.task.OutcomeOf(*l.Ended), true
+	case l.Signal != nil && (l.Signal.Run == 0 || l.Signal.Run == l.Run):
+		return l.task.OutcomeOf(l.Signal.Outcome), true
+	case l.Posted != nil:
+		return l.task.OutcomeOf(l.Posted.Outcome), true
 	}
-	return 0, false
+	return "", false
 }
 
-// place finds the new cursor of a lane below the node from, and then those of the lanes below it.
-func (p *plan) place(s *seat, from program.Index) {
-	m := p.match
-	d := m.follow(s.path, from)
-	switch {
-	case d.last == none:
-		s.at = 0
-		return
-	case d.last == from:
-		return // its parallel starts whatever is there now
-	case from != none && !p.laneIsFree(m.tree.Nodes[d.last].Lane, from):
+// place opens a lane that can be followed below the node from, and then the lanes below it.
+func (p *plan) place(l *lanePlan, from program.Index) {
+	tree, d := p.match.tree, p.match.follow(l.Node, from)
+	l.at, l.kept = d.last, d.whole && (l.Run == 0 || tree.Is(d.last, program.Waits))
+	p.open, p.inside, p.adopted = append(p.open, l), append(p.inside, d.inside...), append(p.adopted, d.adopted...)
+	if !l.entered() {
 		return
 	}
-	if s.Lost {
-		if p.match.tree.Nodes[d.last].Parent == from {
-			s.at = d.last
-			p.abandon(s.path[0], d.last)
-		}
-		return
+	if p.inside = append(p.inside, l.at); tree.Insts[l.at].Op == program.OpParallel {
+		p.placeBranches(l)
 	}
-	s.at, s.kept = d.last, d.whole && (s.Run == 0 || m.canWaitAt(d.last))
-	for _, i := range d.inside {
-		p.inside[i] = true
-	}
-	p.adopted = append(p.adopted, d.adopted...)
-	if !s.kept || s.Run == 0 {
-		return
-	}
-	p.inside[s.at] = true
-	for _, branch := range p.seats {
-		if branch.parallel == s.path[len(s.path)-1] {
-			p.place(branch, s.at)
+}
+
+func (l *lanePlan) entered() bool { return l.kept && l.Run != 0 }
+
+// placeBranches gives a lane to each child of a parallel that has not ended: a saved one, or else a new one.
+func (p *plan) placeBranches(parent *lanePlan) {
+	tree := p.match.tree
+	heirs := make([]*lanePlan, len(tree.Children[parent.at]))
+	for _, l := range slices.Backward(parent.branches) {
+		if last := p.match.follow(l.Node, parent.at).last; last != parent.at {
+			heirs[tree.Info[tree.Sites[last].Top].Place] = l
 		}
 	}
-}
-
-// laneIsFree reports whether a branch of a parallel has neither a runner nor a result.
-func (p *plan) laneIsFree(lane int32, parallel program.Index) bool {
-	m := p.match
-	top := m.tree.Info[m.tree.Lanes[lane]].ID
-	if old, found := m.byID[top]; found && p.Memory[top] != nil && p.Memory[top].Mark != 0 && m.keepsMark(old, parallel) {
-		return false
+	var packed []byte
+	if i, found := slices.BinarySearchFunc(p.Memory, parent.Node, func(m memory, node int) int { return cmp.Compare(m.Node, node) }); found {
+		packed = p.Memory[i].Marks
 	}
-	return !p.taken(lane)
-}
-
-func (p *plan) taken(lane int32) bool {
-	return slices.ContainsFunc(p.seats, func(s *seat) bool { return s.at != none && p.match.tree.Nodes[s.at].Lane == lane })
-}
-
-// keepsMark reports whether an old node survives as a child of the same parent.
-func (m *match) keepsMark(old int, parent program.Index) bool {
-	return old > 0 && m.now[old] != none && m.now[m.parent[old]] == parent && parent != none
-}
-
-// abandon keeps the lanes and scopes below the top of a lane, wherever they fit,
-// when that lane or its agent was removed by hand. The engine will halt them
-// in the same order and frame as it would have.
-func (p *plan) abandon(oldTop int, top program.Index) {
-	m := p.match
-	for _, s := range p.seats {
-		old := s.path[len(s.path)-1]
-		if now := m.now[old]; s.at == none && m.contains(oldTop, old) && m.tree.Contains(top, now) && !p.taken(m.tree.Nodes[now].Lane) {
-			s.at, s.kept = now, true
+	for place, mark := range p.match.marks(parent.Node, packed) {
+		switch l := heirs[place]; {
+		case mark != agents.Unmarked:
+		case l == nil:
+			p.open = append(p.open, &lanePlan{lane: &lane{}, at: tree.Children[parent.at][place], depth: parent.depth + 1})
+		default:
+			l.depth = parent.depth + 1
+			p.place(l, parent.at)
 		}
 	}
-	for _, hold := range m.tree.Nodes[top].Holds {
-		p.inside[hold] = true
-	}
 }
 
-func (p *plan) staysIn(i program.Index) bool { return p.inside[i] && !slices.Contains(p.adopted, i) }
+func (p *plan) isInside(i program.Index) bool {
+	_, found := slices.BinarySearch(p.inside, i)
+	return found
+}
+
+func (p *plan) staysIn(i program.Index) bool { return p.isInside(i) && !slices.Contains(p.adopted, i) }
 
 func (p *plan) decodeMemory() {
 	m := p.match
-	p.variables, p.data = map[*program.Variable]reflect.Value{}, map[program.Index]reflect.Value{}
-	for _, v := range m.tree.Variables {
-		// A variable whose type has changed starts afresh.
-		if d, saved := p.Variables[v.ID]; saved && m.Variables[v.ID] == v.Type.String() {
-			p.variables[v] = p.decode(d, v.Type, "variable "+v.ID)
-		}
-	}
-	var remembered []int
-	for id := range maps.Keys(p.Memory) {
-		old, found := m.byID[id]
-		if !found || p.Memory[id] == nil {
-			p.err = fmt.Errorf("it remembers node %q, which the saved tree does not have", id)
+	for _, saved := range p.Variables {
+		if saved.Variable < 0 || saved.Variable >= len(m.variables) {
+			p.err = fmt.Errorf("it has variable %d, which the saved tree does not have", saved.Variable)
 			return
 		}
-		remembered = append(remembered, old)
+		if v := m.variables[saved.Variable]; v != nil && !saved.Value.IsZero() {
+			p.variables = append(p.variables, assignment[*program.Variable]{v, p.decode(saved.Value, v.Type, "variable", v.ID)})
+		}
 	}
-	slices.Sort(remembered)
-	for _, old := range slices.Backward(remembered) {
-		node, now := m.Nodes[old], m.now[old]
+	next := len(m.Nodes)
+	for _, saved := range slices.Backward(p.Memory) {
+		if saved.Node < 0 || saved.Node >= next {
+			p.err = fmt.Errorf("it remembers node %d, which the saved tree does not have, or out of turn", saved.Node)
+			return
+		}
+		next = saved.Node
+		node, now := m.Nodes[saved.Node], m.now[saved.Node]
 		leaf := p.b.Leaf(node.Name)
-		if p.Memory[node.ID].Data == nil || leaf == nil || leaf.Kind != node.Kind {
+		if saved.State.IsZero() || leaf == nil || leaf.Kind != node.Kind {
 			continue
 		}
-		data := p.decode(p.Memory[node.ID].Data, leaf.Type, "the state of "+leaf.Name)
+		state := p.decode(saved.State, leaf.Type, "the state of", leaf.Name)
 		switch {
 		case node.Kind == blueprint.KindScope && !p.staysIn(now):
-			p.released = append(p.released, holding{leaf, data})
-		case now != none && (node.Kind == blueprint.KindScope || node.Kind == blueprint.KindControl):
-			p.data[now] = data
+			p.released = append(p.released, assignment[*exec.Leaf]{leaf, state})
+		case now != none && m.tree.Is(now, program.HasState) && (p.staysIn(now) || m.tree.Lasts(now)):
+			p.states = append(p.states, assignment[program.Index]{now, state})
 		}
 	}
 }
 
-// decode returns an invalid value for a datum that is nil.
-func (p *plan) decode(d *datum, t reflect.Type, what string) reflect.Value {
-	if d == nil {
+// decode returns an invalid value for a datum that is absent.
+func (p *plan) decode(d datum, t reflect.Type, what, name string) reflect.Value {
+	if d.IsZero() {
 		return reflect.Value{}
 	}
 	v, err := d.as(t)
 	if err != nil && p.err == nil {
-		p.err = fmt.Errorf("%s: %w", what, err)
+		p.err = fmt.Errorf("%s %s: %w", what, name, err)
 	}
 	if p.translate != nil {
 		value.Replace(v, p.translate)

@@ -1,55 +1,62 @@
 package snapshot
 
 import (
+	"cmp"
 	"encoding/json"
-	"maps"
 	"slices"
 
+	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/engine"
 )
 
 // Save returns the state of all agents, and the clock.
 func Save(b *engine.Behaviours) ([]byte, error) {
-	c := newCamera(b, encode)
-	c.noteReports()
-	f := &file{
-		World:  &world{b.Clock.Frame, b.Clock.Now, b.Clock.Step, b.Clock.Seconds, b.Seed},
-		Agents: c.all(func(*engine.Agent) bool { return true }),
+	c, table := newCapturer(b, encode), b.Agents()
+	c.notePosted()
+	c.noteRows()
+	f := &file{World: &world{Reading: table.Clock().Read()}, Raised: slices.Clone(b.Raised()), Agents: []*agent{}}
+	f.World.Seed, f.World.Serial = table.Origin()
+	for a := range table.All(0) {
+		if a.Is(agents.Started) || b.Store().Alive(a.Entity()) {
+			f.Agents = append(f.Agents, c.capture(a))
+		}
 	}
-	for _, event := range b.Raised {
-		f.Raised = append(f.Raised, raised{event.Agent, event.Name})
+	for _, entity := range table.Early() {
+		if b.Store().Alive(entity) {
+			f.Agents = append(f.Agents, &agent{
+				Entity: entity, Random: uint64(*table.StreamOf(entity)), LastRun: f.World.Serial, Timing: agents.Timing{Time: f.World.Now},
+			})
+		}
 	}
 	return c.write(f)
 }
 
 // Export returns the state of one agent.
-func Export(b *engine.Behaviours, a *engine.Agent) ([]byte, error) {
-	c := newCamera(b, encode)
-	c.noteReports()
-	f := &file{Agents: []*agent{c.capture(a, b.Root(a))}}
-	for _, event := range b.Raised {
-		if event.Agent == a.Entity {
-			f.Raised = append(f.Raised, raised{event.Agent, event.Name})
+func Export(b *engine.Behaviours, a agents.Agent) ([]byte, error) {
+	c := newCapturer(b, encode)
+	c.notePosted()
+	f := &file{Agents: []*agent{c.capture(a)}}
+	for _, event := range b.Raised() {
+		if event.Agent == a.Entity() {
+			f.Raised = append(f.Raised, event)
 		}
 	}
 	return c.write(f)
 }
 
 // write adds the outlines of the trees that are in use, and encodes the file.
-func (c *camera) write(f *file) ([]byte, error) {
+func (c *capturer) write(f *file) ([]byte, error) {
 	if c.err != nil {
 		return nil, c.err
 	}
-	used := map[string]bool{}
-	for _, saved := range f.Agents {
-		used[saved.Tree] = true
+	for tree := range c.indices {
+		f.Trees = append(f.Trees, outlineOf(tree))
 	}
-	delete(used, "")
-	for _, name := range slices.Sorted(maps.Keys(used)) {
-		f.Trees = append(f.Trees, outlineOf(c.Engine.Tree(name)))
-	}
+	slices.SortFunc(f.Trees, func(a, b outline) int { return cmp.Compare(a.Name, b.Name) })
 	// Their order has no effect, and may be that of arche's storage.
-	slices.SortFunc(f.Raised, compareRaised)
-	f.Format, f.Serial = version, c.Engine.Serial
+	slices.SortFunc(f.Raised, func(x, y engine.Event) int {
+		return cmp.Or(cmp.Compare(x.Agent.ID(), y.Agent.ID()), cmp.Compare(x.Name, y.Name))
+	})
+	f.Format = version
 	return json.Marshal(f)
 }

@@ -31,19 +31,32 @@ func PointerOffsets(t reflect.Type) []uintptr {
 	return offsets
 }
 
+// HasPointers reports whether the collector must see a value of type t.
+func HasPointers(t reflect.Type) bool { return len(PointerOffsets(t)) > 0 }
+
 // Copier assigns one value to another of the same type.
 type Copier func(dst, src unsafe.Pointer)
 
 // Assigner returns the [Copier] that works like Go's assignment. A type that
 // holds pointers is never copied as bytes, which the collector would not see.
 func Assigner(t reflect.Type) Copier {
-	if size := t.Size(); len(PointerOffsets(t)) == 0 {
+	switch size := t.Size(); {
+	case HasPointers(t):
+		return func(dst, src unsafe.Pointer) { At(t, dst).Set(At(t, src)) }
+	case size == 4:
+		return assign[[4]byte]
+	case size == 8:
+		return assign[[8]byte]
+	case size == 16:
+		return assign[[16]byte]
+	default:
 		return func(dst, src unsafe.Pointer) {
 			copy(unsafe.Slice((*byte)(dst), size), unsafe.Slice((*byte)(src), size))
 		}
 	}
-	return func(dst, src unsafe.Pointer) { At(t, dst).Set(At(t, src)) }
 }
+
+func assign[T any](dst, src unsafe.Pointer) { *(*T)(dst) = *(*T)(src) }
 
 // Cloner returns a [Copier] that also gives the copy its own slices and maps.
 func Cloner(t reflect.Type) Copier {
@@ -113,4 +126,10 @@ func Clone(v reflect.Value) reflect.Value {
 	clone.Set(v)
 	Unshare(clone)
 	return clone
+}
+
+// Copy returns v with its own slices and maps.
+func Copy[T any](v T) T {
+	Unshare(reflect.ValueOf(&v).Elem())
+	return v
 }

@@ -3,6 +3,7 @@ package value
 import (
 	"math"
 	"reflect"
+	"unsafe"
 )
 
 // Nillable reports whether nil is a value of type t.
@@ -15,18 +16,47 @@ func Nillable(t reflect.Type) bool {
 }
 
 // Ordered reports whether Go's < applies to type t.
-func Ordered(t reflect.Type) bool {
-	zero := reflect.Zero(t)
-	return zero.CanInt() || zero.CanUint() || zero.CanFloat() || t.Kind() == reflect.String
+func Ordered(t reflect.Type) bool { return IsNumber(t.Kind()) || t.Kind() == reflect.String }
+
+// IsNumber reports whether a kind is an integer or a float.
+func IsNumber(k reflect.Kind) bool { return reflect.Int <= k && k <= reflect.Float64 }
+
+// Int reads an integer of any kind. One that is too large reads as the largest.
+func Int(k reflect.Kind, p unsafe.Pointer) int64 {
+	switch k {
+	case reflect.Int64:
+		return *(*int64)(p)
+	case reflect.Int:
+		return int64(*(*int)(p))
+	case reflect.Int32:
+		return int64(*(*int32)(p))
+	case reflect.Int16:
+		return int64(*(*int16)(p))
+	case reflect.Int8:
+		return int64(*(*int8)(p))
+	case reflect.Uint8:
+		return int64(*(*uint8)(p))
+	case reflect.Uint16:
+		return int64(*(*uint16)(p))
+	case reflect.Uint32:
+		return int64(*(*uint32)(p))
+	case reflect.Uint64:
+		return int64(min(*(*uint64)(p), math.MaxInt64))
+	}
+	return int64(min(uint64(*(*uint)(p)), math.MaxInt64))
 }
 
-// Number returns an integer or float in both forms.
-func Number(v reflect.Value) (int64, float64) {
-	switch {
-	case v.CanInt():
-		return v.Int(), float64(v.Int())
-	case v.CanUint():
-		return int64(min(v.Uint(), math.MaxInt64)), float64(v.Uint())
+// Float reads a number of any kind.
+func Float(k reflect.Kind, p unsafe.Pointer) float64 {
+	switch k {
+	case reflect.Float64:
+		return *(*float64)(p)
+	case reflect.Float32:
+		return float64(*(*float32)(p))
+	case reflect.Uint64:
+		return float64(*(*uint64)(p))
+	case reflect.Uint, reflect.Uintptr:
+		return float64(*(*uint)(p))
 	}
-	return int64(v.Float()), v.Float()
+	return float64(Int(k, p))
 }

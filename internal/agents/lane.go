@@ -1,0 +1,133 @@
+package agents
+
+import (
+	"cmp"
+	"math/bits"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/archebt/arche-bt/internal/program"
+	"github.com/archebt/arche-bt/internal/storage"
+)
+
+// Task names a type of task.
+type Task = storage.Task
+
+// Cursor is where a lane stands. A lane is a line of activity: the root, or a child of a running parallel.
+// The TaskTree component on its runner is a copy, made at each commit.
+type Cursor struct {
+	Run    uint32
+	Node   program.Index
+	Result program.Result
+}
+
+// Entered reports whether the cursor's node has been entered. It may have ended since.
+func (c Cursor) Entered() bool { return c.Result != program.Pending }
+
+// Refs is what a lane has besides its cursor.
+type Refs struct {
+	// Runner is the lane's sub-entity, if it has one.
+	Runner Entity
+	// Frame is the innermost one at the cursor.
+	Frame Handle
+	// Started is a copy of a task as its start hook left it, for a stop hook that finds the component gone.
+	Started Handle
+}
+
+// Branch is a lane other than the root.
+type Branch struct {
+	Cursor
+	Refs
+	Task Task
+	// Depth is 1 for a child of the root lane's parallel, and so on.
+	Depth uint16
+}
+
+// Lane points at the parts of any lane.
+type Lane struct {
+	*Cursor
+	*Refs
+	// Task is the one that its runner was given.
+	Task *Task
+}
+
+// noRefs is never written.
+var noRefs Refs
+
+// Lanes returns how many lanes are open.
+func (a Agent) Lanes() int {
+	if a.Is(hasExtra) {
+		return 1 + int(a.extra().count)
+	}
+	return 1
+}
+
+// Root returns the first lane.
+func (a Agent) Root() Lane {
+	if a.Is(hasExtra) {
+		return Lane{&a.root, &a.extra().root, &a.task}
+	}
+	return Lane{&a.root, &noRefs, &a.task}
+}
+
+// Lane returns one of the open lanes, which are in preorder.
+func (a Agent) Lane(k int) Lane {
+	if k == 0 {
+		return a.Root()
+	}
+	b := &a.Branches()[k-1]
+	return Lane{&b.Cursor, &b.Refs, &b.Task}
+}
+
+// IsOwnRunner reports whether a lane runs on the agent's own entity.
+func (a Agent) IsOwnRunner(l Lane) bool { return l.Cursor == &a.root && !a.Is(Detached) }
+
+// Runner returns the claim of a lane. Its entity is zero if the lane has no runner.
+func (a Agent) Runner(l Lane) storage.Runner {
+	if a.IsOwnRunner(l) && a.Is(Placed) {
+		return storage.Runner{Entity: a.entity, Task: *l.Task}
+	}
+	return storage.Runner{Entity: l.Runner, Task: *l.Task}
+}
+
+// Branches returns the lanes after the first.
+func (a Agent) Branches() []Branch {
+	if !a.Is(hasExtra) {
+		return nil
+	}
+	x := a.extra()
+	return unsafe.Slice((*Branch)(a.table.arena.at(x.branches)), x.count)
+}
+
+// SetBranches replaces the lanes after the first. They take room for the next power of two.
+func (a Agent) SetBranches(branches []Branch) {
+	x, arena := a.extra(), &a.table.arena
+	class := func(count int) int { return bits.Len(uint(max(2*count-1, 0))) }
+	if want := class(len(branches)); want != class(int(x.count)) {
+		if arena.free(x.branches); want == 0 {
+			x.branches = 0
+		} else {
+			if arena.branchPools[want] == nil {
+				arena.branchPools[want] = arena.pool(reflect.ArrayOf(1<<(want-1), reflect.TypeFor[Branch]()))
+			}
+			x.branches = arena.alloc(arena.branchPools[want])
+		}
+	}
+	x.count = uint32(len(branches))
+	copy(a.Branches(), branches)
+}
+
+// LaneOf returns the lane that is on a run. The node, if it is known, only makes the search fast.
+func (a Agent) LaneOf(run uint32, node program.Index) (_ Lane, found bool) {
+	branches := a.Branches()
+	if len(branches) == 0 {
+		return a.Root(), a.root.Run == run && a.root.Entered()
+	}
+	k, _ := slices.BinarySearchFunc(branches, node, func(b Branch, node program.Index) int { return cmp.Compare(b.Node, node) })
+	if k == len(branches) || branches[k].Run != run || !branches[k].Entered() {
+		k = slices.IndexFunc(branches, func(b Branch) bool { return b.Run == run && b.Entered() })
+	}
+	lane := a.Lane(k + 1)
+	return lane, lane.Run == run && lane.Entered()
+}

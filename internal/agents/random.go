@@ -1,0 +1,56 @@
+package agents
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// Stream is the state of a SplitMix64 generator.
+type Stream uint64
+
+// Uint64 makes a stream a source for package rand.
+func (s *Stream) Uint64() uint64 {
+	*s += 0x9e3779b97f4a7c15
+	return mix(uint64(*s))
+}
+
+func mix(z uint64) uint64 {
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+func (t *Table) firstDraw(entity Entity) Stream {
+	return Stream(mix(mix(t.seed) ^ mix(uint64(entity.ID())<<32|uint64(entity.Generation()))))
+}
+
+// Stream returns the agent's random stream.
+func (r *record) Stream() *Stream { return &r.random }
+
+// StreamOf returns the random stream of any living entity.
+func (t *Table) StreamOf(entity Entity) *Stream {
+	if other, taken := t.Occupant(entity); !taken || other.entity == entity {
+		return t.Enrol(entity).Stream()
+	}
+	if t.early[entity] == nil {
+		t.early[entity] = new(t.firstDraw(entity))
+	}
+	return t.early[entity]
+}
+
+// SpareStream returns a stream that belongs to nobody, for an entity that is gone.
+func (t *Table) SpareStream() Stream { return Stream(mix(t.seed) + uint64(t.clock.now.Frame)) }
+
+// Early returns the entities that have a stream but no record, in order.
+func (t *Table) Early() []Entity {
+	if len(t.early) == 0 {
+		return nil
+	}
+	return slices.SortedFunc(maps.Keys(t.early), func(a, b Entity) int {
+		return cmp.Or(cmp.Compare(a.ID(), b.ID()), cmp.Compare(a.Generation(), b.Generation()))
+	})
+}
+
+// DropEarly forgets the stream of such an entity.
+func (t *Table) DropEarly(entity Entity) { delete(t.early, entity) }

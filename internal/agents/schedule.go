@@ -1,0 +1,162 @@
+package agents
+
+import (
+	"math/bits"
+	"time"
+)
+
+// schedule says which agents have reason to think.
+type schedule struct {
+	// Something has happened to a due agent. One that is only polled or rung may turn out
+	// to have nothing to do: it has guards to read at each think, or its alarm has rung.
+	due, polled, rung bitmap
+	// Resting agents do not think in this frame.
+	resting, paced bitmap
+	// unsignalled agents have a result that is neither a TaskTransition yet, nor stepped.
+	unsignalled bitmap
+
+	// Each agent has one alarm, and each 64 a bound on their earliest, so that setting one costs a store and
+	// a frame looks only at the words that have one due. Both hold the time left until Never, so zero is none.
+	alarms   paged[time.Duration]
+	earliest []time.Duration
+}
+
+// Wake makes an agent due.
+func (a Agent) Wake() { a.table.due.add(a.entity.ID()) }
+
+// Report makes an agent due for a result that one of its cursors now holds.
+func (a Agent) Report() {
+	a.Wake()
+	a.table.unsignalled.add(a.entity.ID())
+}
+
+// Poll says whether the agent has guards to read at each think.
+func (a Agent) Poll(polled bool) { a.table.polled.set(a.entity.ID(), polled) }
+
+// SetAlarm has the agent looked at when its own time comes to a deadline, which may be [Never].
+// An alarm rings early if the agent is paused meanwhile.
+func (a Agent) SetAlarm(deadline time.Duration) {
+	t, id := a.table, a.entity.ID()
+	if deadline == Never {
+		t.cancelAlarm(id)
+		return
+	}
+	left := Never - max(Later(deadline, t.clock.now.Now-a.Now()), 0)
+	*t.alarms.at(id) = left
+	for int(id/64) >= len(t.earliest) {
+		t.earliest = append(t.earliest, 0)
+	}
+	t.earliest[id/64] = max(t.earliest[id/64], left)
+}
+
+func (s *schedule) cancelAlarm(id uint32) {
+	if alarm := s.alarms.find(id); alarm != nil {
+		*alarm = 0
+	}
+}
+
+func (s *schedule) unschedule(id uint32) {
+	s.due.remove(id)
+	s.polled.remove(id)
+	s.rung.remove(id)
+	s.unsignalled.remove(id)
+	s.cancelAlarm(id)
+}
+
+// Ring marks the agents whose deadline has come.
+func (t *Table) Ring() {
+	now := max(Never-t.clock.now.Now, 1)
+	for i, earliest := range t.earliest {
+		if earliest < now {
+			continue
+		}
+		var rung uint64
+		earliest = 0
+		alarms := t.alarms.pages[i*64/pageSize][i*64%pageSize:][:64]
+		for bit, left := range alarms {
+			if left >= now {
+				rung, alarms[bit] = rung|1<<(bit%64), 0
+			} else {
+				earliest = max(earliest, left)
+			}
+		}
+		if t.earliest[i] = earliest; rung != 0 {
+			t.rung.add(lowest(i, rung))
+			t.rung[i] |= rung
+		}
+	}
+}
+
+// Thinkers goes through the agents that have reason to think in this frame, in order.
+type Thinkers struct {
+	table *Table
+	// word is the next of the bitmaps. The rest are what is left of the last.
+	word            int
+	left, due, rung uint64
+}
+
+// Thinkers returns all of them.
+func (t *Table) Thinkers() Thinkers { return Thinkers{table: t} }
+
+// Why is the reason for a think.
+type Why uint8
+
+// The reasons, of which the strongest counts.
+const (
+	Polled Why = iota
+	Rung
+	Due
+)
+
+// More reports whether any agent is left.
+func (s *Thinkers) More() bool { return s.left != 0 || s.nextWord() }
+
+// Next returns the next agent, whose reason it uses up.
+func (s *Thinkers) Next() (id uint32, why Why) {
+	bit := bits.TrailingZeros64(s.left) % 64
+	s.left &= s.left - 1
+	return uint32((s.word-1)*64 + bit), Why(max(s.due>>bit&1<<1, s.rung>>bit&1))
+}
+
+func (s *Thinkers) nextWord() bool {
+	t := s.table
+	for i, end := s.word, max(len(t.due), len(t.polled), len(t.rung)); i < end; i++ {
+		s.due, s.rung = t.due.word(i), t.rung.word(i)
+		if s.left = (s.due | s.rung | t.polled.word(i)) &^ t.resting.word(i); s.left != 0 {
+			t.due.removeWord(i, s.left)
+			t.rung.removeWord(i, s.left)
+			t.unsignalled.removeWord(i, s.left)
+			s.word = i + 1
+			return true
+		}
+	}
+	t.due.shrink()
+	t.rung.shrink()
+	t.polled.shrink()
+	return false
+}
+
+// NextUnsignalled takes the last agent off those that have a result which is no TaskTransition.
+func (t *Table) NextUnsignalled() (_ Agent, found bool) {
+	if t.unsignalled.shrink(); len(t.unsignalled) == 0 {
+		return Agent{}, false
+	}
+	last := len(t.unsignalled) - 1
+	id := uint32(last*64 + bits.Len64(t.unsignalled[last]) - 1)
+	t.unsignalled.remove(id)
+	return t.At(id), true
+}
+
+// Unsignalled reports whether the agent with an ID has a result that is no TaskTransition.
+func (t *Table) Unsignalled(id uint32) bool { return t.unsignalled.has(id) }
+
+// Unplaced calls visit for each agent that waits for its first step but does not think. It has nothing in the world to count.
+func (t *Table) Unplaced(visit func(Agent)) {
+	for i, resting := range t.resting {
+		for waiting := resting & t.due.word(i); waiting != 0; waiting &= waiting - 1 {
+			if a := t.At(lowest(i, waiting)); a.flags&(Started|Placed) == Started {
+				visit(a)
+			}
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/value"
+	"github.com/archebt/arche-bt/internal/exec"
+	"github.com/archebt/arche-bt/internal/program"
+)
+
+// Register adds a leaf. Mistakes in its type are misuse and panic; a lack of
+// component IDs is left for compiling to report, with the node's path.
+func (b *Behaviours) Register(leaf *exec.Leaf) {
+	if err := b.admit(leaf); err != nil {
+		panic(fmt.Sprintf("bttask: registering %q: %v", leaf.Name, err))
+	}
+	b.leaves, b.leafNamed[leaf.Name], b.catalogue = append(b.leaves, leaf), leaf, nil
+	if leaf.Kind != blueprint.KindTask {
+		return
+	}
+	if leaf.Task, leaf.ID, leaf.Fault = b.store.AddTask(leaf.Type); leaf.Fault == nil {
+		b.tasks = append(b.tasks, leaf)
+	}
+}
+
+func (b *Behaviours) admit(leaf *exec.Leaf) (err error) {
+	if leaf.Name == "" || b.Leaf(leaf.Name) != nil {
+		return fmt.Errorf("a leaf needs a name of its own")
+	}
+	for _, task := range b.tasks {
+		if leaf.Kind == blueprint.KindTask && task.Type == leaf.Type {
+			return fmt.Errorf("%v is already the task %q; each task needs its own type", leaf.Type, task.Name)
+		}
+	}
+	if leaf.Fields, err = value.Fields(leaf.Type); err != nil {
+		return err
+	}
+	if relation := reflect.TypeFor[ecs.Relation](); leaf.Type.NumField() > 0 && leaf.Type.Field(0).Type == relation {
+		return fmt.Errorf("%v is a relation; name the other entity in an ecs.Entity field", leaf.Type)
+	}
+	for _, f := range leaf.Fields {
+		port := blueprint.Port{Name: f.Name, Description: f.Description, Type: f.Type, Input: f.Input, Output: f.Output}
+		if f.Default != "" {
+			v, err := program.Convert(blueprint.Text(f.Default), f.Type)
+			if err != nil {
+				return fmt.Errorf("the default of port %q: %w", f.Name, err)
+			}
+			port.Default = v.Interface()
+		}
+		leaf.Ports = append(leaf.Ports, port)
+	}
+	return nil
+}
+
+// Leaf returns the leaf with a name, or nil.
+func (b *Behaviours) Leaf(name string) *exec.Leaf { return b.leafNamed[name] }
+
+// Tasks returns the leaves that are tasks, in the order of their registration.
+func (b *Behaviours) Tasks() []*exec.Leaf { return b.tasks }
+
+// Catalogue describes what trees may use in this world.
+func (b *Behaviours) Catalogue() *blueprint.Catalogue {
+	c := b.describe(b.store.GameComponents())
+	c.Leaves = slices.DeleteFunc(c.Leaves, func(info blueprint.LeafInfo) bool { return b.Leaf(info.Name).Fault != nil })
+	return c
+}
+
+// describe lists all the leaves, and some components, in order.
+func (b *Behaviours) describe(components []ecs.ID) *blueprint.Catalogue {
+	c := &blueprint.Catalogue{Types: map[string]reflect.Type{}}
+	var addType func(t reflect.Type)
+	addType = func(t reflect.Type) {
+		if c.Types[t.String()] != nil {
+			return
+		}
+		c.Types[t.String()] = t
+		switch t.Kind() {
+		case reflect.Struct:
+			for f := range t.Fields() {
+				if f.IsExported() {
+					addType(f.Type)
+				}
+			}
+		case reflect.Slice, reflect.Array:
+			addType(t.Elem())
+		}
+	}
+	addType(reflect.TypeFor[ecs.Entity]())
+
+	for _, leaf := range b.leaves {
+		info := leaf.LeafInfo
+		info.Ports, info.Outcomes = slices.Clone(info.Ports), slices.Clone(info.Outcomes)
+		c.Leaves = append(c.Leaves, info)
+		for _, port := range leaf.Ports {
+			addType(port.Type)
+		}
+	}
+	for _, id := range components {
+		t := b.store.TypeOf(id)
+		c.Components = append(c.Components, blueprint.ComponentInfo{Name: t.Name(), Type: t})
+		addType(t)
+	}
+	return c
+}

@@ -1,0 +1,122 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/archebt/arche-bt/internal/agents"
+)
+
+// Order is a change that waits until no query, leaf or hook is in its way.
+// It is dropped if its entity is gone by then. A zero Entity means the whole world.
+type Order struct {
+	Entity agents.Entity
+	Kind   OrderKind
+	// Apply, if not nil, is called last. The argument lets one function serve many orders, so that none allocates.
+	Apply    func(entity agents.Entity, argument uint64)
+	Argument uint64
+}
+
+// OrderKind says what happens to the entity's tree before an order is applied.
+type OrderKind uint8
+
+// The kinds of order.
+const (
+	// Leave lets the tree run on.
+	Leave OrderKind = iota
+	// Stop takes the tree off the agent, running its hooks.
+	Stop
+	// Remove stops the tree and removes the entity.
+	Remove
+)
+
+type orderQueue struct {
+	list []Order
+	// list[:next] have been taken, and list[:sorted] are in their final order.
+	next, sorted int
+	keys         []uint64
+	spare        []Order
+	// emptied counts the times that the queue ran out.
+	emptied uint64
+}
+
+func (q *orderQueue) clear() {
+	clear(q.list)
+	q.list, q.next, q.sorted = q.list[:0], 0, 0
+	q.emptied++
+}
+
+// Queue adds an order. An agent whose removal it is takes no further step, and its tasks no further turn.
+func (b *Behaviours) Queue(order Order) {
+	b.orders.list = append(b.orders.list, order)
+	if order.Kind != Remove || b.Free() {
+		return
+	}
+	if a, found := b.table.Find(order.Entity); found && a.Is(agents.Started) {
+		a.Doom()
+		for _, loop := range b.loops {
+			if loop.open {
+				loop.Drop(order.Entity)
+			}
+		}
+	}
+}
+
+// HasOrders reports whether any is queued.
+func (b *Behaviours) HasOrders() bool { return len(b.orders.list) > 0 }
+
+// Flushes counts the times that the queue of orders ran out.
+func (b *Behaviours) Flushes() uint64 { return b.orders.emptied }
+
+// NextOrder takes one off the queue. Those that were queued together come by entity ID, and each
+// entity's in the order of asking, so the order of arche's storage does not show.
+func (b *Behaviours) NextOrder() (_ Order, found bool) {
+	q := &b.orders
+	if q.next == len(q.list) {
+		q.clear()
+		return Order{}, false
+	}
+	if q.next == q.sorted {
+		q.sort(q.list[q.next:])
+		q.sorted = len(q.list)
+	}
+	q.next++
+	return q.list[q.next-1], true
+}
+
+func (q *orderQueue) sort(batch []Order) {
+	q.keys = q.keys[:0]
+	for i, order := range batch {
+		q.keys = append(q.keys, uint64(order.Entity.ID())<<32|uint64(i))
+	}
+	if slices.IsSorted(q.keys) {
+		return
+	}
+	slices.Sort(q.keys)
+	q.spare = append(q.spare[:0], batch...)
+	for i, key := range q.keys {
+		batch[i] = q.spare[uint32(key)]
+	}
+	clear(q.spare)
+}
+
+// Event is a name raised on an agent.
+type Event struct {
+	Agent agents.Entity `json:"agent"`
+	Name  string        `json:"event"`
+}
+
+// Raise queues an event.
+func (b *Behaviours) Raise(event Event) { b.raised = append(b.raised, event) }
+
+// Raised returns the events that are queued.
+func (b *Behaviours) Raised() []Event { return b.raised }
+
+// TakeRaised empties that queue.
+func (b *Behaviours) TakeRaised() []Event {
+	raised := b.raised
+	b.raised = b.raised[:0]
+	return raised
+}
+
+// RepeatOrder puts back the order that was taken last.
+func (b *Behaviours) RepeatOrder() { b.orders.next-- }

@@ -1,0 +1,160 @@
+package engine
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/agents"
+	"github.com/archebt/arche-bt/internal/base/value"
+	"github.com/archebt/arche-bt/internal/exec"
+	"github.com/archebt/arche-bt/internal/program"
+)
+
+// Deliver puts the results that were reported through a view in their cursors. Only the first of a run counts.
+func (b *Behaviours) Deliver(view *exec.View) {
+	for _, report := range view.TakeReports() {
+		if a, found := b.table.Find(report.Agent); found {
+			if lane, found := a.LaneOf(report.Run, program.Index(report.Node)); found && lane.Result == program.Running {
+				b.end(a, lane, report.Outcome)
+			}
+		}
+	}
+}
+
+func (b *Behaviours) end(a agents.Agent, lane agents.Lane, outcome components.Code) {
+	lane.Result = b.env.Trees[a.Tree()].ResultOf(outcome)
+	b.Reported(a, lane)
+}
+
+// Reported notes that a lane's cursor holds a result for which its runner has no TaskTransition.
+func (b *Behaviours) Reported(a agents.Agent, lane agents.Lane) {
+	a.Report()
+	b.hasEnded[*lane.Task] = true
+}
+
+// TakeSignal puts the result of a TaskTransition in its lane's cursor, and reports whether it is for that run.
+func (b *Behaviours) TakeSignal(a agents.Agent, lane agents.Lane, signal *components.TaskTransition) bool {
+	tree := b.env.Trees[a.Tree()]
+	if !IsOnTask(a, tree, lane) || lane.Result == program.Starting || signal.Run != 0 && signal.Run != lane.Run {
+		return false
+	}
+	lane.Result = tree.ResultOf(signal.Outcome)
+	a.Wake()
+	return true
+}
+
+// SignalAll gives a TaskTransition to each runner whose cursor holds a result. It goes backwards:
+// Transition then takes the rows off the end of their new archetypes, which spares arche a swap.
+func (b *Behaviours) SignalAll() {
+	for a, found := b.table.NextUnsignalled(); found; a, found = b.table.NextUnsignalled() {
+		tree := b.env.Trees[a.Tree()]
+		for k := a.Lanes() - 1; k >= 0; k-- {
+			if lane := a.Lane(k); lane.Result.Ended() && lane.Result != program.Undeclared && *lane.Task != 0 {
+				b.store.Signal(a.Runner(lane).Entity, components.TaskTransition{Outcome: tree.Code(lane.Result), Run: lane.Run})
+			}
+		}
+	}
+	clear(b.hasEnded[:len(b.tasks)+1])
+}
+
+// AsyncResult is one that came by ticket.
+type AsyncResult struct {
+	Agent   agents.Entity
+	Run     uint32
+	Outcome blueprint.Outcome
+	// Outputs is nil or a value of the task's type.
+	Outputs any
+}
+
+// ticketQueue is the one part of the resource that other goroutines touch.
+type ticketQueue struct {
+	mutex   sync.Mutex
+	results []AsyncResult
+	// taken belongs to the game's goroutine. It keeps what is left after a panic.
+	taken []AsyncResult
+}
+
+func (q *ticketQueue) take(list []AsyncResult) []AsyncResult {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	list = append(list, q.results...)
+	clear(q.results)
+	q.results = q.results[:0]
+	return list
+}
+
+// Post queues a result, from any goroutine.
+func (b *Behaviours) Post(result AsyncResult) {
+	b.tickets.mutex.Lock()
+	defer b.tickets.mutex.Unlock()
+	b.tickets.results = append(b.tickets.results, result)
+}
+
+// Posted returns a copy of the queue.
+func (b *Behaviours) Posted() []AsyncResult {
+	b.tickets.mutex.Lock()
+	defer b.tickets.mutex.Unlock()
+	return slices.Concat(b.tickets.taken, b.tickets.results)
+}
+
+// DeliverPosted puts the queued results in their cursors. One for a run that is over is dropped.
+func (b *Behaviours) DeliverPosted() {
+	q, done := &b.tickets, 0
+	q.taken = q.take(q.taken)
+	defer func() { q.taken = slices.Delete(q.taken, 0, done) }()
+	for _, result := range q.taken {
+		done++
+		b.deliverPosted(result)
+	}
+}
+
+func (b *Behaviours) deliverPosted(result AsyncResult) {
+	a, found := b.table.Find(result.Agent)
+	if !found || !a.Is(agents.Started) {
+		return
+	}
+	tree := b.env.Trees[a.Tree()]
+	lane, found := a.LaneOf(result.Run, program.None)
+	if !found || lane.Result != program.Running || !IsOnTask(a, tree, lane) {
+		return
+	}
+	runner := a.Runner(lane)
+	if signal := b.store.SignalOn(runner.Entity); signal != nil && b.TakeSignal(a, lane, signal) {
+		return
+	}
+	leaf := tree.Leaf(lane.Node)
+	if !leaf.Declares(result.Outcome) {
+		panic(Blame(leaf.Undeclared(result.Outcome), tree.Path(lane.Node), a.Entity()))
+	}
+	if data := b.store.TaskOn(runner); result.Outputs != nil && data != nil {
+		if err := copyOutputs(tree, lane.Node, value.At(leaf.Type, data), reflect.ValueOf(result.Outputs)); err != nil {
+			panic(Blame(err, tree.Path(lane.Node), a.Entity()))
+		}
+	}
+	b.end(a, lane, components.CodeOf(result.Outcome))
+}
+
+// copyOutputs refuses what would be lost: a value for a key that only feeds the task, or for a task with no output at all.
+func copyOutputs(tree *exec.Tree, node program.Index, task, outputs reflect.Value) error {
+	leaf := tree.Leaf(node)
+	if outputs.Type() != leaf.Type {
+		return fmt.Errorf("a ticket was finished with outputs of type %v, but the task is a %v", outputs.Type(), leaf.Type)
+	}
+	hasOutputs := slices.ContainsFunc(leaf.Fields, func(f value.Field) bool { return f.Output })
+	for port, f := range leaf.Fields {
+		given := outputs.Field(f.Index)
+		if !f.Output && (!hasOutputs || tree.Operand(node, port).IsKey()) && !given.IsZero() && !reflect.DeepEqual(given.Interface(), task.Field(f.Index).Interface()) {
+			return fmt.Errorf(`a ticket of task %q was finished with a value for port %q, which is no output; tag it bt:"%[2]s,out"`, leaf.Name, f.Name)
+		}
+	}
+	for _, f := range leaf.Fields {
+		if f.Output {
+			task.Field(f.Index).Set(outputs.Field(f.Index))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,70 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/suggest"
+	"github.com/archebt/arche-bt/internal/exec"
+	"github.com/archebt/arche-bt/internal/program"
+)
+
+// Compile checks its own copy of a blueprint, and links it. The tree has no index yet.
+func (b *Behaviours) Compile(source *blueprint.Tree) (*exec.Tree, error) {
+	own, problems := program.Copy(source)
+	if problems != nil {
+		return nil, problems
+	}
+	if components := b.store.GameComponents(); b.catalogue == nil || !slices.Equal(components, b.components) {
+		b.catalogue, b.components = b.describe(components), components
+	}
+	p, problems := program.Compile(own, b.catalogue)
+	for i := 0; p != nil && i < len(p.Info) && len(problems) < program.MaxProblems; i++ {
+		if leaf := p.Info[i].Leaf; leaf >= 0 && b.leaves[leaf].Fault != nil {
+			problems = append(problems, p.Problem(program.Index(i), b.leaves[leaf].Fault.Error()))
+		}
+	}
+	if problems != nil {
+		return nil, problems
+	}
+	return exec.Link(p, b.table, b.leaves, b.components), nil
+}
+
+// Add gives a compiled tree its index.
+func (b *Behaviours) Add(tree *exec.Tree) error {
+	name := tree.Blueprint().Name
+	switch _, taken := b.treeNamed[name]; {
+	case taken:
+		return fmt.Errorf("there is already a tree named %q; to replace it, use Reload", name)
+	case len(b.env.Trees) > math.MaxUint16:
+		return fmt.Errorf("tree %q: a plugin holds at most %d trees", name, math.MaxUint16+1)
+	}
+	tree.Index = uint16(len(b.env.Trees))
+	b.env.Trees, b.treeNamed[name], b.probes.stale = append(b.env.Trees, tree), tree.Index, true
+	return nil
+}
+
+// Replace puts a tree in the place of the one with its index. Its agents are the caller's business.
+func (b *Behaviours) Replace(tree *exec.Tree) {
+	delete(b.probes.tallies, b.env.Trees[tree.Index])
+	b.env.Trees[tree.Index], b.probes.stale = tree, true
+}
+
+// Tree returns the tree with an index.
+func (b *Behaviours) Tree(index uint16) *exec.Tree { return b.env.Trees[index] }
+
+// TreeNamed returns the tree with a name, or nil.
+func (b *Behaviours) TreeNamed(name string) *exec.Tree {
+	if index, found := b.treeNamed[name]; found {
+		return b.env.Trees[index]
+	}
+	return nil
+}
+
+// HintTree suggests the tree that a name was meant to be.
+func (b *Behaviours) HintTree(name string) string {
+	return suggest.Hint(name, slices.Collect(maps.Keys(b.treeNamed)))
+}

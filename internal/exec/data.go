@@ -1,0 +1,30 @@
+package exec
+
+import "github.com/archebt/arche-bt/internal/program"
+
+func (m *Machine) compare(i index, n *program.Inst) bool {
+	sides := m.tree.Operands[i]
+	left, right := m.address(&sides[program.First]), m.address(&sides[program.Second])
+	return left != nil && right != nil && m.tree.links[i].order(left, right)&program.Ordering(n.Arg) != 0
+}
+
+func (m *Machine) assign(i index) result {
+	sides := m.tree.Operands[i]
+	to, from := m.address(&sides[program.First]), m.address(&sides[program.Second])
+	if to == nil || from == nil {
+		return failure
+	}
+	m.tree.links[i].copy(to, from)
+	m.epoch++
+	return success
+}
+
+// beginCall opens the frame of a subtree, which [Machine.release] closes.
+func (m *Machine) beginCall(i index, n *program.Inst) result {
+	if n.Arg != 0 {
+		if m.mem.Open(n.Arg); len(m.tree.Frames[n.Arg].Variables) > 0 {
+			m.epoch++
+		}
+	}
+	return m.descend(i, i+1)
+}

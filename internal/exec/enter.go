@@ -1,0 +1,155 @@
+package exec
+
+import (
+	"fmt"
+
+	"github.com/archebt/arche-bt/internal/program"
+)
+
+// enter starts node i from scratch and returns its answer. If that is running,
+// the cursor of its lane has been moved to where it waits; if not, it is untouched.
+// A node sets up its memory here, which is why a halt has nothing to reset.
+func (m *Machine) enter(i index) (answer result) {
+	if m.tracing {
+		m.note(i, Entered, 0)
+	}
+	switch n := &m.insts[i]; n.Op {
+	case program.OpTask:
+		if inputs := m.tree.links[i].inputs; len(inputs) == 0 || m.reaches(inputs) {
+			return m.move(i, program.Starting)
+		}
+		answer = failure
+	case program.OpCondition, program.OpCompare, program.OpEvent:
+		answer = program.Verdict(m.ask(i))
+	case program.OpSequence:
+		answer = m.inTurn(n, i+1)
+	case program.OpAction:
+		answer = program.Verdict(m.act(i))
+	default:
+		answer = m.begin(i, n)
+	}
+	return m.noteEnd(i, answer)
+}
+
+// begin is [Machine.enter] for the less common nodes, kept apart so that those above stay cheap.
+func (m *Machine) begin(i index, n *program.Inst) result {
+	switch n.Op {
+	case program.OpIdle:
+		return m.rest(i)
+	case program.OpConstant, program.OpFinal:
+		return n.Result
+	case program.OpInvert, program.OpForce, program.OpWeighted, program.OpUninterruptible, program.OpState, program.OpIf:
+		return m.descend(i, i+1)
+	case program.OpReactive, program.OpReactiveIf, program.OpWaitUntil, program.OpTimeout:
+		return m.descendIf(m.Prime(i), i, i+1)
+	case program.OpMachine:
+		return m.descendIf(m.Prime(i), i, n.Target())
+	case program.OpScored:
+		return m.enter(m.insts[i+1].End)
+	case program.OpChance:
+		return m.chance(i)
+	case program.OpAssign:
+		return m.assign(i)
+	case program.OpCall:
+		return m.beginCall(i, n)
+	case program.OpWait, program.OpEdge, program.OpDelay:
+		return m.beginWait(i, n)
+	case program.OpCooldown:
+		return m.descendIf(m.now >= *m.mem.Time(n, program.ReadyAt) && m.Prime(i), i, i+1)
+	case program.OpLimit:
+		return m.beginLimit(i, n)
+	case program.OpLoop:
+		return m.beginLoop(i, n)
+	case program.OpRandom:
+		return m.beginRandom(i)
+	case program.OpResuming:
+		return m.beginResuming(i)
+	case program.OpShuffled:
+		return m.beginShuffled(i)
+	case program.OpUtility:
+		return m.beginUtility(i)
+	case program.OpParallel:
+		return m.beginParallel(i, n)
+	case program.OpScope:
+		return m.descendIf(m.enterScope(i), i, i+1)
+	case program.OpControl:
+		return m.beginControl(i)
+	}
+	panic(m.unhandled(i))
+}
+
+// descend enters a child of node i, and returns the node's answer.
+func (m *Machine) descend(i, child index) result {
+	answer := m.enter(child)
+	if answer == running {
+		return running
+	}
+	return m.after(i, child, answer, true)
+}
+
+// descendIf fails unless the node is ready for its child.
+func (m *Machine) descendIf(ready bool, i, child index) result {
+	if !ready {
+		return failure
+	}
+	return m.descend(i, child)
+}
+
+// after tells node i that a child has ended, and returns the node's answer.
+// The result is fresh if the child was entered in this step, and so took no time.
+func (m *Machine) after(i, child index, answer result, fresh bool) result {
+	switch n := &m.insts[i]; n.Op {
+	case program.OpSequence, program.OpReactive:
+		if next := m.insts[child].End; next < n.End && !n.StopsAt(answer) {
+			return m.inTurn(n, next)
+		}
+		return answer
+	case program.OpRandom, program.OpWeighted, program.OpScored, program.OpState,
+		program.OpTimeout, program.OpDelay, program.OpUninterruptible:
+		return answer
+	case program.OpScope, program.OpCooldown, program.OpCall:
+		m.release(i)
+		return answer
+	case program.OpInvert:
+		return program.Verdict(answer.Failed())
+	case program.OpForce:
+		return n.Result
+	case program.OpLoop:
+		return m.loop(i, child, answer, fresh)
+	case program.OpMachine:
+		return m.followEdges(i, child, answer, fresh)
+	case program.OpIf, program.OpReactiveIf:
+		return m.afterIf(i, child, answer)
+	case program.OpWaitUntil:
+		return m.afterTest(i, answer)
+	case program.OpLimit:
+		return m.countRun(n, answer)
+	case program.OpResuming:
+		return m.goOn(i, child, answer, fresh)
+	case program.OpShuffled, program.OpUtility:
+		return m.tryOthers(i, child, answer)
+	case program.OpControl:
+		return m.control(i, child, answer, fresh)
+	}
+	panic(m.unhandled(i))
+}
+
+// poll asks the node that a cursor waits on for its answer.
+func (m *Machine) poll(i index) result {
+	switch n := &m.insts[i]; n.Op {
+	case program.OpTask, program.OpIdle:
+		return running
+	case program.OpParallel:
+		return m.runBranches(i, &m.lane.branches, false)
+	case program.OpWait, program.OpEdge, program.OpDelay:
+		return m.pollWait(i, n)
+	case program.OpWaitUntil:
+		return m.pollTest(i)
+	}
+	panic(m.unhandled(i))
+}
+
+func (m *Machine) unhandled(i index) string {
+	m.place.Node = uint16(i)
+	return fmt.Sprintf("the machine has no rule here for a node of kind %s", m.tree.Info[i].Kind)
+}

@@ -1,0 +1,168 @@
+package exec
+
+import (
+	"unsafe"
+
+	"github.com/archebt/arche-bt/internal/agents"
+	"github.com/archebt/arche-bt/internal/program"
+)
+
+// halt ends all that runs at and below a node of a lane, whose cursor stood at was: first the tasks, left
+// to right, and then what is held, innermost first. That cursor is left for the caller to move.
+// It needs no code for any kind of node.
+func (m *Machine) halt(l *lane, top index, was cursor) {
+	if m.tree.Contains(top, l.owed) {
+		m.stopTask(l, End{})
+	}
+	m.haltBranches(was.branches)
+	m.leave(top, was)
+}
+
+func (m *Machine) haltBranches(first *lane) {
+	m.stopTasks(first)
+	m.leaveBranches(first)
+}
+
+func (m *Machine) stopTasks(first *lane) {
+	for l := first; l != nil; l = l.next {
+		m.stopTask(l, End{})
+		m.stopTasks(l.branches)
+	}
+}
+
+func (m *Machine) leaveBranches(first *lane) {
+	for l := first; l != nil; l = l.next {
+		m.leaveBranches(l.branches)
+		m.leave(l.top, l.cursor)
+		m.close(l)
+	}
+}
+
+// leave goes up from a cursor to top.
+func (m *Machine) leave(top index, c cursor) {
+	if m.tree.plain && !m.tracing {
+		return
+	}
+	for i := m.innermost(c); i >= top; i = m.insts[i].Parent {
+		if m.release(i); m.tracing {
+			m.note(i, Halted, 0)
+		}
+	}
+}
+
+// stopTask calls the stop hook of a lane's task, if it is still owed. Each hook
+// is marked as called before it is, so that one which panics is not called again.
+func (m *Machine) stopTask(l *lane, end End) {
+	if l.owed == none {
+		return
+	}
+	link, data := &m.tree.links[l.owed], m.taskData(l)
+	m.place.Node, l.owed = uint16(l.owed), none
+	if link.started == nil {
+		return
+	}
+	if data == nil {
+		data = m.env.Agents.Block(l.started)
+	}
+	m.place.Run = l.run
+	link.leaf.Stop(&m.view, data, end)
+	m.place.Run, m.view.reports = 0, m.view.reports[:0]
+	m.env.Agents.Free(l.started)
+	l.started = 0
+	m.epoch++
+	m.afterUserCode()
+}
+
+// release gives up what node i holds, if anything: a scope, a cooldown or a frame.
+func (m *Machine) release(i index) {
+	switch n := &m.insts[i]; n.Op {
+	case program.OpScope:
+		m.exitScope(i, n)
+	case program.OpCooldown:
+		m.CoolDown(n)
+	case program.OpCall:
+		if n.Arg != 0 {
+			m.mem.Close(n.Arg)
+		}
+	}
+}
+
+// Stop halts the whole tree of the agent at hand, and frees its memory. The step has the runners of its branches.
+func (m *Machine) Stop() *Step {
+	m.stopping = true
+	m.Load()
+	m.because(ByOrder, none)
+	m.halt(m.lanes[0], root, m.lanes[0].cursor)
+	return m.clearAway()
+}
+
+// Abandon is [Machine.Stop] from wherever a panic has left the walk.
+// If a hook panics too, the next call goes on after that one.
+func (m *Machine) Abandon() *Step {
+	if m.stopping, m.place.Run = true, 0; !m.walking {
+		m.readLanes()
+	}
+	m.view.Expire()
+	for _, l := range m.lanes[:m.used] {
+		var end End
+		if l.at == l.owed && l.result.Ended() && l.result != program.Undeclared {
+			end.Outcome = m.tree.Outcome(l.result)
+		}
+		m.stopTask(l, end)
+	}
+	m.releaseAll(root)
+	m.noteAbandoned()
+	return m.clearAway()
+}
+
+// Withdraw is [Machine.Stop] with no hook and no note, for an agent that goes on elsewhere.
+func (m *Machine) Withdraw() *Step {
+	m.readLanes()
+	for f := range m.tree.Frames {
+		m.mem.Close(uint16(f))
+	}
+	return m.clearAway()
+}
+
+// releaseAll needs no cursor, which a walk may have kept on Go's stack: it asks every node.
+func (m *Machine) releaseAll(i index) {
+	if n := &m.insts[i]; n.Op == program.OpCall && !m.mem.IsOpen(n.Arg) {
+		return
+	}
+	for _, child := range m.tree.Children[i] {
+		m.releaseAll(child)
+	}
+	m.release(i)
+}
+
+func (m *Machine) clearAway() *Step {
+	for k, l := range m.lanes[:m.used] {
+		if m.env.Agents.Free(l.started); k > 0 || m.agent.Is(agents.Detached) {
+			m.close(l)
+		}
+	}
+	m.mem.Close(0)
+	m.walking, m.step.Agent = false, m.agent
+	return &m.step
+}
+
+// CallStop calls a stop hook, or the exit of a scope, that is owed for a node which is no longer there.
+func (m *Machine) CallStop(agent agents.Entity, run uint32, leaf *Leaf, data unsafe.Pointer, end End) {
+	defer func() {
+		m.view.Expire()
+		m.place.Agent, m.place.Run, m.view.reports = agents.Entity{}, 0, m.view.reports[:0]
+	}()
+	m.place.Agent, m.place.Run, m.place.Node = agent, run, 0
+	leaf.Stop(&m.view, data, end)
+}
+
+// Leftovers returns the last step, whose commit may have been cut short.
+func (m *Machine) Leftovers() *Step { return &m.step }
+
+// Begin gives an agent that has just been started its root frame.
+func (m *Machine) Begin(a agents.Agent) {
+	if m.Attend(a); !m.tree.plain {
+		m.mem.Open(0)
+		a.Root().Frame = m.mem.Handle(0)
+	}
+}

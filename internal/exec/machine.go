@@ -1,0 +1,153 @@
+// Package exec moves cursors through a program. It reads components and calls the user's
+// leaves, but moves no entity, and writes only to the memory of the agent at hand.
+// So there can be a [Machine] for each worker.
+//
+// enter.go has the three questions that are put to a node. The answers are in a file for each family of nodes.
+package exec
+
+import (
+	"time"
+	"unsafe"
+
+	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/agents"
+	"github.com/archebt/arche-bt/internal/program"
+	"github.com/archebt/arche-bt/internal/storage"
+)
+
+type (
+	index  = program.Index
+	result = program.Result
+)
+
+const (
+	root index = 0
+	none       = program.None
+
+	pending = program.Pending
+	running = program.Running
+	success = program.Success
+	failure = program.Failure
+)
+
+// Env is what all the machines of a world share. They only read it.
+type Env struct {
+	World  storage.Reader
+	Agents *agents.Table
+	Trees  []*Tree
+	// Spread staggers the intervals of periodic nodes.
+	Spread bool
+	// Traced, if not nil, says whose steps need notes.
+	Traced func(agents.Entity) bool
+}
+
+// Machine steps one agent at a time. All that it holds is scratch.
+type Machine struct {
+	env   *Env
+	world storage.Reader
+
+	// The agent at hand, its tree, its frames and its own time.
+	agent agents.Agent
+	tree  *Tree
+	insts []program.Inst
+	mem   agents.Memory
+	now   time.Duration
+	// view is what the agent's leaves and hooks see, and place the cursor in it.
+	view  View
+	place *components.TaskTree
+
+	// lanes[:used] are those of this step: first the ones that were loaded, in preorder.
+	lanes []*lane
+	used  int
+	// lane is the one whose nodes are being walked.
+	lane *lane
+	// walking: the lanes above are newer than those in the agent's memory.
+	// stopping: the tree is being taken away. aborted: the agent was removed in mid-step.
+	walking, stopping, aborted bool
+
+	// answers remembers what each condition said, as epoch<<1 | answer. The epoch
+	// moves on with the agent, and with whatever could change an answer.
+	answers []uint64
+	epoch   uint64
+	// visits holds the last pass, through a machine or a control node, to
+	// enter each node. A pass that comes round again has taken no time.
+	visits []uint64
+	pass   uint64
+	// ports holds a value for each instant leaf, which serves all its calls.
+	ports []unsafe.Pointer
+	// scores and ranks are room to sort the children of a utility.
+	scores []float64
+	ranks  []int
+
+	// events are those of this think, and eventsRead the ones that a node asked for.
+	events, eventsRead uint64
+	// heldOff: a guard was not read, because of an uninterruptible node.
+	heldOff bool
+
+	step     Step
+	branches []agents.Branch
+	trace
+}
+
+// NewMachine returns a machine for the agents of a store.
+func NewMachine(env *Env, store *storage.Store) *Machine {
+	m := &Machine{env: env, world: env.World}
+	m.view.Init(env, store)
+	m.place = m.view.Only()
+	return m
+}
+
+// Attend turns to an agent that has a tree.
+func (m *Machine) Attend(a agents.Agent) {
+	if tree := m.env.Trees[a.Tree()]; tree != m.tree {
+		m.fit(tree)
+	}
+	m.mem.Turn(m.env.Agents, m.tree.Layout)
+	m.agent, m.now, m.events = a, a.Now(), 0
+	m.place.Agent, m.place.Node = a.Entity(), 0
+	m.epoch++
+}
+
+func (m *Machine) fit(tree *Tree) {
+	m.tree, m.insts, m.place.Tree = tree, tree.Insts, tree.Index
+	if len(m.answers) < len(m.insts) {
+		m.answers, m.visits = make([]uint64, len(m.insts)), make([]uint64, len(m.insts))
+	}
+	if len(m.ports) < tree.leaves {
+		m.ports = append(m.ports, make([]unsafe.Pointer, tree.leaves-len(m.ports))...)
+	}
+}
+
+// Done turns away from the agent, so that a later panic is not blamed on it.
+func (m *Machine) Done() {
+	m.place.Agent, m.walking, m.stopping, m.aborted = agents.Entity{}, false, false, false
+}
+
+// At returns the agent at hand, if there is one, and the node whose user code ran last.
+func (m *Machine) At() (_ agents.Agent, _ *Tree, _ program.Index, attending bool) {
+	return m.agent, m.tree, index(m.place.Node), !m.place.Agent.IsZero()
+}
+
+// Memory returns the frames of the agent at hand.
+func (m *Machine) Memory() *agents.Memory { return &m.mem }
+
+// Gone reports whether the agent at hand has been removed, or is about to be. Any user code may do that.
+func (m *Machine) Gone() bool { return m.agent.Is(agents.Doomed) || !m.world.Alive(m.place.Agent) }
+
+// afterUserCode abandons the step of an agent that is gone. So no other code of the walk need ask.
+func (m *Machine) afterUserCode() {
+	if m.Gone() && !m.stopping {
+		m.abort()
+	}
+}
+
+func (m *Machine) abort() {
+	m.aborted = true
+	panic("bttask: the agent was removed in mid-step")
+}
+
+// Aborted reports whether a panic that is under way is the machine's own, for an agent that is gone.
+func (m *Machine) Aborted() bool { return m.aborted }
+
+// Recovered says that no such panic is under way any more.
+func (m *Machine) Recovered() { m.aborted = false }

@@ -1,0 +1,106 @@
+package exec
+
+import (
+	"github.com/archebt/arche-bt/internal/agents"
+	"github.com/archebt/arche-bt/internal/program"
+)
+
+// The two sets in the marks of a parallel.
+const endedSet, failedSet = 0, 1
+
+func (m *Machine) beginParallel(i index, n *program.Inst) result {
+	for word, which := range [...]int{program.Successes: program.First, program.Failures: program.Second} {
+		count, _ := m.count(i, which)
+		if m.tree.Operand(i, which).Source != program.Omitted && (count < 1 || count > int64(len(m.tree.Children[i]))) {
+			return failure
+		}
+		*m.mem.Word(n, word) = count
+	}
+	*m.mem.Word(n, program.Decided) = agents.Unmarked
+	clear(m.mem.Bits(i, endedSet))
+	clear(m.mem.Bits(i, failedSet))
+	var branches *lane
+	answer := m.runBranches(i, &branches, true)
+	if answer == running {
+		m.rest(i)
+		m.lane.branches = branches
+	}
+	return answer
+}
+
+// runBranches gives each branch in a list its turn, left to right, and decides after each.
+// For a parallel that is fresh, it opens each as its turn comes.
+func (m *Machine) runBranches(i index, list **lane, fresh bool) result {
+	own, unopened := m.lane, m.tree.Children[i]
+	answer := running
+	if !fresh {
+		answer, unopened = m.decide(i, list), nil
+	}
+	for link := list; answer == running && (*link != nil || len(unopened) > 0); {
+		var ending result
+		if *link == nil {
+			*link, unopened = m.open(unopened[0]), unopened[1:]
+		}
+		l := *link
+		if m.lane = l; fresh {
+			ending = m.enter(l.top)
+		} else {
+			ending = m.resume(l.top)
+		}
+		if ending == running {
+			link = &l.next
+		} else {
+			*link = l.next
+			m.close(l)
+			m.markEnded(i, l.top, ending)
+		}
+		// A branch that goes on may still have left the uninterruptible node that held up a verdict.
+		if ending != running || m.tree.Uninterruptible {
+			answer = m.decide(i, list)
+		}
+	}
+	m.lane = own
+	return answer
+}
+
+func (m *Machine) markEnded(i, child index, ending result) {
+	place := m.tree.Info[child].Place
+	if m.mem.Bits(i, endedSet).Add(place); ending.Failed() {
+		m.mem.Bits(i, failedSet).Add(place)
+	}
+}
+
+// decide returns the answer of a parallel as its branches stand, and halts them if it has ended.
+// A verdict that an uninterruptible node holds up is kept, and does not change.
+func (m *Machine) decide(i index, list **lane) result {
+	decided := m.mem.Word(&m.insts[i], program.Decided)
+	if *decided == agents.Unmarked {
+		*decided = m.tally(i)
+	}
+	if *decided == agents.Unmarked || m.tree.Uninterruptible && m.anyHoldsOff(*list) {
+		return running
+	}
+	reason := m.why
+	m.because(ByParallel, i)
+	m.haltBranches(*list)
+	m.why, *list = reason, nil
+	return program.Verdict(*decided != agents.Failed)
+}
+
+// tally returns the verdict that the branches' ends amount to, in the form of a mark.
+func (m *Machine) tally(i index) int64 {
+	n := &m.insts[i]
+	all, ended, failed := int64(len(m.tree.Children[i])), int64(m.mem.Bits(i, endedSet).Count()), int64(m.mem.Bits(i, failedSet).Count())
+	successes, failures := *m.mem.Word(n, program.Successes), *m.mem.Word(n, program.Failures)
+	if successes <= 0 || successes > all {
+		successes = all
+	}
+	switch {
+	case n.Is(program.Join) && ended < all:
+	case failures > 0 && failed >= failures, all-failed < successes:
+		return agents.Failed
+	case ended-failed >= successes:
+		return agents.Done
+	}
+	return agents.Unmarked
+}

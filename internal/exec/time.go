@@ -1,0 +1,98 @@
+package exec
+
+import (
+	"math/bits"
+	"time"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/agents"
+	"github.com/archebt/arche-bt/internal/program"
+)
+
+// Prime sets the memory that node i starts a run with, unless it has [program.NeedsEntry].
+// It reports whether the node's keys were there.
+func (m *Machine) Prime(i program.Index) bool {
+	switch n := &m.insts[i]; {
+	case n.Is(program.Periodic):
+		d, ok := m.duration(i, program.First)
+		if m.env.Spread && d > 0 {
+			d = m.untilOwnTurn(d)
+		}
+		*m.mem.Time(n, program.Deadline) = agents.Later(m.now, d)
+		return ok
+	case n.Op == program.OpTimeout:
+		d, ok := m.duration(i, program.First)
+		*m.mem.Time(n, program.Deadline) = agents.Later(m.now, d)
+		return ok
+	case n.Op == program.OpLoop && m.isCounted(i):
+		rounds, ok := m.count(i, program.First)
+		if rounds != blueprint.Unlimited {
+			rounds = max(rounds, 0)
+		}
+		*m.mem.Word(n, program.Rounds) = rounds
+		return ok
+	case n.Op == program.OpCooldown:
+		d, ok := m.duration(i, program.First)
+		if ok {
+			*m.mem.Time(n, program.Held) = agents.Later(d, 1)
+		}
+		return ok
+	case n.Op == program.OpShuffled:
+		clear(m.mem.Bits(i, 0))
+	}
+	return true
+}
+
+// untilOwnTurn returns the time to the agent's next moment in a cycle. Multiples of
+// the golden ratio put any run of IDs evenly round it, whenever each has begun.
+func (m *Machine) untilOwnTurn(cycle time.Duration) time.Duration {
+	phase, _ := bits.Mul64(uint64(m.place.Agent.ID())*0x9e3779b97f4a7c15, uint64(cycle))
+	return cycle - time.Duration((uint64(m.now)+phase)%uint64(cycle))
+}
+
+func (m *Machine) beginWait(i index, n *program.Inst) result {
+	d, ok := m.duration(i, program.First)
+	upTo, upToOK := m.duration(i, program.Second)
+	if !ok || !upToOK {
+		return failure
+	}
+	if upTo > d {
+		d += time.Duration(m.random().Uint64N(uint64(upTo-d) + 1))
+	}
+	if *m.mem.Time(n, program.Deadline) = agents.Later(m.now, d); d == 0 {
+		return m.endWait(i, n)
+	}
+	return m.rest(i)
+}
+
+func (m *Machine) pollWait(i index, n *program.Inst) result {
+	if m.now < *m.mem.Time(n, program.Deadline) {
+		return running
+	}
+	m.because(ByTimer, i)
+	return m.endWait(i, n)
+}
+
+func (m *Machine) endWait(i index, n *program.Inst) result {
+	if n.Op == program.OpDelay {
+		return m.enter(i + 1)
+	}
+	return success
+}
+
+func (m *Machine) checkTimeout(i, child index, was cursor) (_ result, halted bool) {
+	n := &m.insts[i]
+	if m.now < *m.mem.Time(n, program.Deadline) {
+		return running, false
+	}
+	m.because(ByTimer, i)
+	m.halt(m.lane, child, was)
+	return n.Result, true
+}
+
+// CoolDown starts the wait of a cooldown, if the agent is inside it.
+func (m *Machine) CoolDown(n *program.Inst) {
+	if held := m.mem.Time(n, program.Held); *held != 0 {
+		*m.mem.Time(n, program.ReadyAt), *held = agents.Later(m.now, *held-1), 0
+	}
+}

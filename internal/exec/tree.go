@@ -1,0 +1,159 @@
+package exec
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/agents"
+	"github.com/archebt/arche-bt/internal/base/value"
+	"github.com/archebt/arche-bt/internal/program"
+	"github.com/archebt/arche-bt/internal/storage"
+)
+
+// Tree is a program linked to the leaves and components of one world.
+type Tree struct {
+	*agents.Layout
+	Index uint16
+
+	// links are parallel to the instructions.
+	links []link
+	// components are the IDs of the catalogue's components, and leaves the number of its leaves.
+	components []storage.ID
+	leaves     int
+	// plain: a lane of this tree is only a cursor.
+	plain     bool
+	agentOnly []program.Index
+}
+
+// link is what a node needs of the world and of Go's types.
+type link struct {
+	leaf *Leaf
+	// task is the leaf's, and slot its index in the catalogue.
+	task storage.Task
+	// blank says that the template is zero.
+	blank bool
+	slot  int32
+	// template holds the defaults and literals. copy copies a value of the node's type, and is nil for size zero.
+	template unsafe.Pointer
+	copy     value.Copier
+	// inputs and outputs are the ports that are bound to keys.
+	inputs, outputs []wire
+	// resets are the ports with a literal or default, of a leaf that remembers the rest.
+	resets []wire
+	// started holds the copies of a task that has a stop hook.
+	started *agents.Pool
+	// order compares the operands of a comparison.
+	order func(a, b unsafe.Pointer) program.Ordering
+}
+
+// wire connects a field of a leaf's value with an operand.
+type wire struct {
+	operand *program.Operand
+	field   *value.Field
+	copy    value.Copier
+}
+
+// Link makes a program without errors ready to run. The leaves and components are those of its catalogue.
+func Link(p *program.Program, table *agents.Table, leaves []*Leaf, components []storage.ID) *Tree {
+	p.LayOut(func(leaf int) (reflect.Type, bool) { return leaves[leaf].Type, leaves[leaf].Remembers })
+	t := &Tree{Layout: table.NewLayout(p), links: make([]link, len(p.Insts)), components: components, leaves: len(leaves)}
+	t.plain = !t.HasFrames()
+	for i, n := range p.Insts {
+		switch l, operands := &t.links[i], p.Operands[i]; {
+		case n.Op == program.OpCompare:
+			l.order = orderOf(operands[program.First].Type)
+		case n.Op == program.OpAssign:
+			l.copy = value.Cloner(operands[program.First].Type)
+		case p.Info[i].Leaf >= 0:
+			l.slot = int32(p.Info[i].Leaf)
+			if l.connect(leaves[l.slot], operands); l.task != 0 && l.leaf.Stop != nil {
+				l.started, t.plain = table.Pool(l.leaf.Type), false
+			}
+			if l.leaf.AgentOnly {
+				t.agentOnly = append(t.agentOnly, program.Index(i))
+			}
+		}
+	}
+	return t
+}
+
+func (l *link) connect(leaf *Leaf, operands []program.Operand) {
+	template := reflect.New(leaf.Type)
+	l.leaf, l.task, l.template = leaf, leaf.Task, template.UnsafePointer()
+	for port := range operands {
+		operand, field := &operands[port], &leaf.Fields[port]
+		literal := reflect.ValueOf(leaf.Ports[port].Default)
+		if operand.Source == program.Literal {
+			literal = value.At(operand.Type, operand.Value)
+		}
+		if literal.IsValid() {
+			value.At(field.Type, unsafe.Add(l.template, field.Offset)).Set(literal)
+			if markGiven(field, l.template); leaf.Remembers {
+				l.resets = append(l.resets, wire{field: field, copy: value.Cloner(field.Type)})
+			}
+		}
+		if operand.IsKey() && field.Input {
+			l.inputs = append(l.inputs, wire{operand, field, value.Cloner(field.Type)})
+		}
+		if operand.IsKey() && field.Output {
+			l.outputs = append(l.outputs, wire{operand, field, value.Cloner(field.Type)})
+		}
+	}
+	if l.blank = template.Elem().IsZero(); leaf.Type.Size() > 0 {
+		l.copy = value.Cloner(leaf.Type)
+	}
+}
+
+// Blueprint returns what the tree was compiled from.
+func (t *Tree) Blueprint() *blueprint.Tree { return t.Info[0].Tree }
+
+// Plain reports whether a lane of this tree is only a cursor.
+func (t *Tree) Plain() bool { return t.plain }
+
+// AgentOnly returns the external tasks whose systems cannot see sub-entities.
+func (t *Tree) AgentOnly() []program.Index { return t.agentOnly }
+
+// Leaf returns what was registered for node i, or nil.
+func (t *Tree) Leaf(i program.Index) *Leaf { return t.links[i].leaf }
+
+// Task returns the task that node i is, or zero.
+func (t *Tree) Task(i program.Index) storage.Task { return t.links[i].task }
+
+// StartedPool returns the pool for [agents.Refs.Started] at node i, or nil if there is no stop hook.
+func (t *Tree) StartedPool(i program.Index) *agents.Pool { return t.links[i].started }
+
+// Innermost returns the deepest node that a cursor is inside. It lies above the lane if there is none in that.
+func (t *Tree) Innermost(c agents.Cursor) program.Index {
+	if c.Entered() {
+		return c.Node
+	}
+	return t.Insts[c.Node].Parent
+}
+
+// Inside appends the nodes that one of an agent's lanes is inside, innermost first.
+func (t *Tree) Inside(nodes []program.Index, a agents.Agent, l agents.Lane) []program.Index {
+	for i, top := t.Innermost(*l.Cursor), t.Sites[l.Node].Top; i >= top && !a.Is(agents.Finished); i = t.Insts[i].Parent {
+		nodes = append(nodes, i)
+	}
+	return nodes
+}
+
+// IsInside reports whether an agent has entered node i and not left it.
+func (t *Tree) IsInside(a agents.Agent, i program.Index) bool {
+	for k := 0; k < a.Lanes() && !a.Is(agents.Finished); k++ {
+		at := t.Innermost(*a.Lane(k).Cursor)
+		for at > i {
+			at = t.Insts[at].Parent
+		}
+		if at == i {
+			return true
+		}
+	}
+	return false
+}
+
+// Lasts reports whether the memory of node i outlasts its runs.
+func (t *Tree) Lasts(i program.Index) bool {
+	return t.Is(i, program.Lasts) || t.links[i].leaf != nil && t.links[i].leaf.Remembers
+}

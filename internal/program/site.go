@@ -1,0 +1,177 @@
+package program
+
+import "slices"
+
+// Site is what a cursor on a node must know of the nodes above it,
+// so that an agent pays nothing for the depth of its tree while a task runs.
+type Site struct {
+	// Watches are those in the lane, outermost first.
+	Watches []*Watch
+	// Top is the topmost node of the lane: the root, or a child of a parallel.
+	Top Index
+	// Uninterruptible is the nearest such ancestor in the lane, or None.
+	Uninterruptible Index
+	// Frame is the innermost one.
+	Frame uint16
+	// Polled: a watch is read at every think. Timed: one has a deadline.
+	Polled, Timed bool
+}
+
+// Watch is a node that can move a cursor on although no task has ended.
+type Watch struct {
+	// Child is the one that Node would halt, or None if the cursor is on Node itself.
+	Node, Child Index
+	// Timed: the node has nothing to do before its deadline. Otherwise it is read at every think.
+	Timed bool
+	// Flat: while each of the tests gives its answer, reading the node would change nothing.
+	Flat  bool
+	Tests []Test
+}
+
+// Test is a condition without side effects, and the answer that changes nothing.
+type Test struct {
+	Node Index
+	Want bool
+}
+
+// maxSharedTests bounds the tests of a machine's own edges, which each state gets a copy of.
+const maxSharedTests = 32
+
+// planSite fills in the site of node i and those below it, given what lies above.
+func (c *compiler) planSite(i Index, above Site) {
+	n, info := &c.Insts[i], &c.Info[i]
+	above.Frame = c.Sites[i].Frame
+	switch c.Sites[i] = above; {
+	case c.Is(i, timed):
+		c.Sites[i] = c.watched(above, &Watch{Node: i, Child: None, Timed: true})
+	case n.Op == OpWaitUntil:
+		own := c.guard(i, None)
+		own.Tests, own.Flat = c.flatten(nil, i+1, false)
+		c.Sites[i] = c.watched(above, own)
+	}
+
+	watchOf := func(Index) *Watch { return nil }
+	if c.Is(i, limitsTime) {
+		watchOf = func(child Index) *Watch { return &Watch{Node: i, Child: child, Timed: true} }
+	} else if info.traits.guards != nil {
+		watchOf = info.traits.guards(c, i)
+	}
+	for _, child := range c.Children[i] {
+		below := c.watched(above, watchOf(child))
+		switch {
+		case n.Op == OpParallel:
+			below = Site{Top: child, Uninterruptible: None}
+		case n.Op == OpUninterruptible:
+			below.Uninterruptible, c.Uninterruptible = i, true
+		case n.Op == OpState && c.Insts[child].Op == OpEdge:
+			continue // planned by the machine: a cursor on an edge has left the state
+		case n.Op == OpMachine:
+			for _, edge := range c.Edges[child] {
+				c.planSite(edge, c.watched(above, watchOf(edge)))
+			}
+		}
+		c.planSite(child, below)
+	}
+}
+
+func (c *compiler) watched(site Site, watch *Watch) Site {
+	if watch != nil {
+		site.Watches = append(slices.Clip(site.Watches), watch) // a copy, since siblings share their parent's
+		site.Polled, site.Timed, c.Watchful = site.Polled || !watch.Timed, site.Timed || watch.Timed, true
+	}
+	return site
+}
+
+// guard returns the watch of a node that reads conditions, still without its tests.
+func (c *compiler) guard(i, child Index) *Watch {
+	return &Watch{Node: i, Child: child, Timed: c.Insts[i].Is(Periodic)}
+}
+
+// earlierChildren must be asked for each child in turn: the tests of one begin with those of the last.
+func earlierChildren(c *compiler, i Index) func(Index) *Watch {
+	var tests []Test
+	flat, previous := true, None
+	return func(child Index) (watch *Watch) {
+		if previous != None {
+			if flat {
+				tests, flat = c.flatten(tests, previous, c.Insts[i].Is(StopsAtFailure))
+			}
+			watch = c.guard(i, child)
+			watch.Tests, watch.Flat = tests, flat
+		}
+		previous = child
+		return watch
+	}
+}
+
+func firstChild(c *compiler, i Index) func(Index) *Watch {
+	return func(child Index) (watch *Watch) {
+		if child != i+1 {
+			watch = c.guard(i, child)
+			watch.Tests, watch.Flat = c.flatten(nil, i+1, child == c.Insts[i+1].End)
+		}
+		return watch
+	}
+}
+
+func edgeConditions(c *compiler, machine Index) func(Index) *Watch {
+	var fromAny Watch
+	fromAny.Flat = true
+	hasFromAny := c.addEdges(&fromAny, machine)
+	return func(child Index) *Watch {
+		watch := c.guard(machine, child)
+		if watch.Flat = fromAny.Flat && len(fromAny.Tests) <= maxSharedTests; watch.Flat {
+			watch.Tests = slices.Clip(fromAny.Tests)
+		}
+		if !c.addEdges(watch, child) && !hasFromAny {
+			return nil
+		}
+		return watch
+	}
+}
+
+// addEdges gives a watch the tests of the edges that can halt a state, and reports whether there are any.
+func (c *compiler) addEdges(watch *Watch, owner Index) (found bool) {
+	for _, edge := range c.Edges[owner] {
+		if c.Insts[edge].Halts() {
+			if found = true; watch.Flat {
+				watch.Tests, watch.Flat = c.flatten(watch.Tests, edge+1, false)
+			}
+		}
+	}
+	return found
+}
+
+// flatten appends tests that, if all give their answers, prove that node i would
+// at once succeed or fail as wanted and do nothing else. They are the first
+// conditions that the node itself would read. It reports whether there are such.
+func (c *compiler) flatten(tests []Test, i Index, want bool) (_ []Test, ok bool) {
+	switch n := &c.Insts[i]; {
+	case n.Op == OpCondition && !c.writes(i), n.Op == OpCompare, n.Op == OpEvent:
+		return append(tests, Test{i, want}), true
+	case n.Op == OpInvert:
+		return c.flatten(tests, i+1, !want)
+	case n.Op == OpCall && n.Arg == 0:
+		return c.flatten(tests, i+1, want)
+	case n.Op != OpSequence && n.Op != OpReactive, c.Operand(i, First).MayBeAbsent():
+		return tests, false
+	case n.StopsAt(Verdict(want)):
+		return c.flatten(tests, i+1, want)
+	}
+	for _, child := range c.Children[i] {
+		if tests, ok = c.flatten(tests, child, want); !ok {
+			break
+		}
+	}
+	return tests, ok
+}
+
+// writes reports whether a leaf has an output that is bound.
+func (c *compiler) writes(i Index) bool {
+	for port := range c.Operands[i] {
+		if c.Operands[i][port].IsKey() && c.leaf(i).Ports[port].Output {
+			return true
+		}
+	}
+	return false
+}

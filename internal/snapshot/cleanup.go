@@ -1,0 +1,90 @@
+package snapshot
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"github.com/archebt/arche-bt/internal/agents"
+	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/exec"
+	"github.com/archebt/arche-bt/internal/program"
+)
+
+// dismissals remove the sub-entities of the lanes that are dropped.
+func (p *plan) dismissals() (j jobs) {
+	for k := range p.saved {
+		if l := &p.saved[k]; l.at == none && l.reusable && (k > 0 || p.Detached) {
+			j = append(j, func() { p.b.Store().Dismiss(l.Entity) })
+		}
+	}
+	return j
+}
+
+// hooks call the stop hooks of the tasks, and then the exits of the scopes, that the agent could not stay in.
+func (p *plan) hooks() (j jobs) {
+	for k := range p.saved {
+		l := &p.saved[k]
+		if data := cmp.Or(l.data, l.started); !l.kept && data.IsValid() && l.task.Stop != nil {
+			outcome, _ := l.outcome()
+			j = append(j, p.hook(l.task, data, l.Run, exec.End{Outcome: outcome}))
+		}
+	}
+	for _, held := range p.released {
+		j = append(j, p.hook(held.to, held.value, 0, exec.End{}))
+	}
+	return j
+}
+
+func (p *plan) hook(leaf *exec.Leaf, data reflect.Value, run uint32, end exec.End) func() {
+	b, agent, path := p.b, p.target, p.Tree+"/"+leaf.Name
+	return func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				panic(engine.Blame(cause, path, agent))
+			}
+		}()
+		b.Machine().CallStop(agent, run, leaf, data.Addr().UnsafePointer(), end)
+	}
+}
+
+// notice returns a call that tells observers which nodes a reload has taken the
+// agent out of, innermost first, and which it has put it inside.
+func (p *plan) notice(old *exec.Tree) func() {
+	var left, entered []exec.Note
+	note := func(i program.Index, what exec.Happening) exec.Note {
+		return exec.Note{Node: i, Cause: none, Happening: what, Reason: exec.ByReload}
+	}
+	for k := 0; k < len(p.saved) && p.Result == ""; k++ {
+		l := &p.saved[k]
+		for _, node := range p.match.lanePath(l.Node) {
+			if p.staysIn(p.match.now[node]) || node == l.Node && l.Run == 0 {
+				continue
+			}
+			n := note(program.Index(node), exec.Halted)
+			if node == l.Node && l.task != nil {
+				if outcome, _ := l.outcome(); outcome != "" {
+					n.Happening, n.Result = exec.Finished, old.Adopt(outcome)
+				}
+			}
+			left = append(left, n)
+		}
+	}
+	slices.Reverse(left)
+	for _, i := range p.adopted {
+		entered = append(entered, note(i, exec.Entered))
+	}
+	b, agent, tree := p.b, p.target, p.match.tree
+	return func() {
+		b.Publish(agent, old, left)
+		b.Publish(agent, tree, entered)
+		b.MovedQuietly()
+	}
+}
+
+// queue makes orders of some jobs.
+func (j jobs) queue(b *engine.Behaviours) {
+	for _, job := range j {
+		b.Queue(engine.Order{Apply: func(agents.Entity, uint64) { job() }})
+	}
+}

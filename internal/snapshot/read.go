@@ -1,0 +1,122 @@
+package snapshot
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/archebt/arche-bt/internal/base/jsonfile"
+	"github.com/archebt/arche-bt/internal/engine"
+)
+
+// reader takes the agents of a file one at a time, so that a bad one is refused before the rest is decoded.
+type reader struct {
+	b       *engine.Behaviours
+	file    file
+	matches map[string]*match
+	plans   []*plan
+	check   func(*file, *plan) error
+}
+
+// read decodes a file, and returns a plan for each of its agents, if check accepts them all.
+func read(b *engine.Behaviours, data []byte, check func(*file, *plan) error) (*file, []*plan, error) {
+	data = jsonfile.TrimMark(data)
+	r := &reader{b: b, matches: map[string]*match{}, check: check}
+	// The version comes first: a newer file may have any other shape.
+	var head struct {
+		Format int
+		Agents rawList
+	}
+	switch err := json.Unmarshal(data, &head); {
+	case err != nil:
+		return nil, nil, fmt.Errorf("the save is truncated or corrupt: %w", err)
+	case head.Format > version:
+		return nil, nil, fmt.Errorf("the save has format %d, and this release reads up to %d; it was made by a newer one", head.Format, version)
+	case head.Format < 1:
+		return nil, nil, errors.New("this is not a save of the plugin: it names no format version")
+	}
+	// What is not the list of agents is small.
+	rest := data
+	if len(head.Agents) > 0 {
+		from := cap(data) - cap(head.Agents)
+		rest = slices.Concat(data[:from], []byte("null"), data[from+len(head.Agents):])
+	}
+	var err error
+	if head.Format == 1 {
+		err = r.readFormat1(rest, head.Agents)
+	} else if err = strictly(rest).Decode(&r.file); err != nil {
+		err = corrupt(err)
+	} else if err = r.matchTrees(); err == nil {
+		err = each(head.Agents, r.add)
+	}
+	return &r.file, r.plans, err
+}
+
+// rawList is a part of the data that is being decoded, not a copy.
+type rawList []byte
+
+// UnmarshalJSON keeps its argument, which json.Unmarshal cuts from its own.
+func (l *rawList) UnmarshalJSON(data []byte) error {
+	*l = data
+	return nil
+}
+
+func strictly(data []byte) *json.Decoder {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder
+}
+
+func corrupt(err error) error { return fmt.Errorf("the save is corrupt: %.300w", err) }
+
+// each decodes the elements of a list in turn.
+func each[T any](list []byte, take func(*T) error) error {
+	decoder := strictly(list)
+	switch first, err := decoder.Token(); {
+	case errors.Is(err, io.EOF) || first == nil:
+		return nil
+	case first != json.Delim('['):
+		return corrupt(errors.New("its agents are no list"))
+	}
+	for decoder.More() {
+		element := new(T)
+		if err := decoder.Decode(element); err != nil {
+			return corrupt(err)
+		}
+		if err := take(element); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) matchTrees() (err error) {
+	for _, o := range r.file.Trees {
+		tree := r.b.TreeNamed(o.Name)
+		if tree == nil {
+			return fmt.Errorf("the save needs tree %.100q, which has not been compiled%s", o.Name, r.b.HintTree(o.Name))
+		}
+		if r.matches[o.Name] != nil {
+			return corrupt(fmt.Errorf("tree %q is listed twice", o.Name))
+		}
+		if r.matches[o.Name], err = newMatch(o, tree); err != nil {
+			return corrupt(fmt.Errorf("tree %q: %w", o.Name, err))
+		}
+	}
+	return nil
+}
+
+func (r *reader) add(saved *agent) error {
+	if saved.Tree != "" && r.matches[saved.Tree] == nil {
+		return corrupt(fmt.Errorf("agent number %d has a tree that the save does not describe", len(r.plans)))
+	}
+	p := &plan{agent: saved, match: r.matches[saved.Tree], b: r.b, target: saved.Entity}
+	if err := r.check(&r.file, p); err != nil {
+		return p.blame(err)
+	}
+	r.plans = append(r.plans, p)
+	return nil
+}

@@ -1,0 +1,111 @@
+package storage
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mlange-42/arche/ecs"
+)
+
+// ChunkSize is the most rows that a loop works on at a time.
+const ChunkSize = 256
+
+// Pass is the plan for one loop over the runners of a task that have no TaskTransition.
+//
+// Its order depends on nothing but the rows: archetypes come by the names of their components,
+// and then the runners with a relation, by ID. So a load that places the runners in this order restores it.
+// Going by ID throughout would cost many times as much, since it reads every column at random.
+type Pass struct {
+	// Sound: the runners in the world are exactly those that are claimed.
+	Sound bool
+
+	task      ID
+	lock      ecs.Query
+	columns   []archetype
+	chunks    []chunk
+	scattered []Entity
+}
+
+// archetype has a query that stands on its first row.
+type archetype struct {
+	rank   uint64
+	length int
+	direct bool
+	query  ecs.Query
+}
+
+// chunk is some rows of an archetype or, if that is nil, some of the scattered runners.
+type chunk struct {
+	archetype    *archetype
+	from, length int
+}
+
+// Open plans a pass, and locks the world until it is closed.
+func (s *Store) Open(p *Pass, task Task) {
+	s.plan(p, s.tasks[task])
+	p.lock = s.world.Query(&s.signalled)
+}
+
+// Close ends a pass.
+func (p *Pass) Close() { p.lock.Close() }
+
+// Chunks returns how many chunks the pass has.
+func (p *Pass) Chunks() int { return len(p.chunks) }
+
+func (s *Store) plan(p *Pass, task *taskType) {
+	p.task, p.columns, p.chunks, p.scattered = task.id, p.columns[:0], p.chunks[:0], p.scattered[:0]
+	var sum uint64
+	query := s.world.Query(&task.holders)
+	for more := query.Next(); more; {
+		mask, length := query.Mask(), 1 // arche does not tell where a relation's archetype ends
+		shape := s.shapeOf(&mask)
+		if rows := shape.rows; !shape.hasRelation {
+			length = rows.Count()
+		}
+		switch {
+		case mask.Get(s.transition):
+		case shape.hasRelation:
+			p.scattered = append(p.scattered, query.Entity())
+		default:
+			p.columns = append(p.columns, archetype{shape.rank, length, !mask.Get(s.branch), query})
+		}
+		for range length {
+			sum += checksum(query.Entity())
+			more = query.Next()
+		}
+	}
+	p.Sound = sum == task.claimed
+
+	for i := range p.columns {
+		p.chunks = append(p.chunks, chunk{archetype: &p.columns[i]})
+	}
+	slices.SortFunc(p.chunks, func(a, b chunk) int { return cmp.Compare(a.archetype.rank, b.archetype.rank) })
+	slices.SortFunc(p.scattered, func(a, b Entity) int { return cmp.Compare(a.ID(), b.ID()) })
+	for _, whole := range p.chunks {
+		p.split(whole.archetype, whole.archetype.length)
+	}
+	p.split(nil, len(p.scattered))
+	p.chunks = slices.Delete(p.chunks, 0, len(p.columns))
+}
+
+func (p *Pass) split(a *archetype, length int) {
+	for from := 0; from < length; from += ChunkSize {
+		p.chunks = append(p.chunks, chunk{a, from, min(ChunkSize, length-from)})
+	}
+}
+
+// Order returns the runners of a task, in the order of a pass, as far as that depends on their rows.
+func (s *Store) Order(runners []Entity, task Task) []Entity {
+	var p Pass
+	s.plan(&p, s.tasks[task])
+	for _, c := range p.chunks {
+		if c.archetype != nil && c.from == 0 {
+			query := c.archetype.query
+			for runners = append(runners, query.Entity()); c.from+1 < c.archetype.length; c.from++ {
+				query.Next()
+				runners = append(runners, query.Entity())
+			}
+		}
+	}
+	return runners
+}

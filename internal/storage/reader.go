@@ -1,0 +1,72 @@
+package storage
+
+import (
+	"iter"
+	"unsafe"
+
+	"github.com/mlange-42/arche/ecs"
+)
+
+// Reader reaches components and moves nothing, so several goroutines may use it together.
+type Reader struct{ world *ecs.World }
+
+// Alive reports whether an entity that once lived in this world still does. The zero entity does not.
+func (r Reader) Alive(entity Entity) bool { return r.world.Alive(entity) }
+
+// Has reports whether a living entity has a component.
+func (r Reader) Has(entity Entity, id ID) bool { return r.world.HasUnchecked(entity, id) }
+
+// Get returns a component of an entity that once lived in this world, or nil.
+func (r Reader) Get(entity Entity, id ID) unsafe.Pointer {
+	if !r.world.Alive(entity) {
+		return nil
+	}
+	return r.world.GetUnchecked(entity, id)
+}
+
+// Lookup is [Reader.Get] for any handle, and also reports whether the entity exists. arche panics on one
+// that it has not given out, as from before a reset or in a corrupt save, and has no call that tells.
+func (r Reader) Lookup(entity Entity, id ID) (_ unsafe.Pointer, exists bool) {
+	returned := false
+	defer func() {
+		if !returned {
+			_ = recover()
+		}
+	}()
+	var found unsafe.Pointer
+	alive := r.world.Alive(entity)
+	if alive {
+		found = r.world.GetUnchecked(entity, id)
+	}
+	returned = true
+	return found, alive
+}
+
+// Exists is [Reader.Alive] for any handle.
+func (r Reader) Exists(entity Entity) bool {
+	_, exists := r.Lookup(entity, ID{})
+	return exists
+}
+
+// Issued returns the highest ID that the world has given out. It is slow.
+func (s *Store) Issued() uint32 { return uint32(s.world.Stats().Entities.Total) }
+
+// Holders yields every entity that matches a mask, with one of its components. The world is locked meanwhile.
+func (s *Store) Holders(mask *ecs.Mask, id ID) iter.Seq2[Entity, unsafe.Pointer] {
+	return func(yield func(Entity, unsafe.Pointer) bool) {
+		query, open := s.world.Query(mask), true
+		defer func() {
+			if open {
+				query.Close()
+			}
+		}()
+		for open = query.Next(); open && yield(query.Entity(), query.Get(id)); {
+			open = query.Next()
+		}
+	}
+}
+
+// EntityOf returns the handle with an ID and a generation, which arche has no call for.
+func EntityOf(id, generation uint32) Entity {
+	return *(*Entity)(unsafe.Pointer(&struct{ id, generation uint32 }{id, generation}))
+}

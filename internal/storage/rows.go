@@ -1,0 +1,193 @@
+package storage
+
+import (
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/archebt/arche-bt/components"
+)
+
+// Column is a component that leaves reach through their run.
+type Column struct {
+	ID ID
+	// Index is the column's place in [Rows.Found]. It is never 0, which a zero value would have.
+	Index uint8
+
+	size  uintptr
+	store *Store
+}
+
+// Column returns the one column for a component.
+func (s *Store) Column(id ID) *Column {
+	if i := slices.IndexFunc(s.columns, func(c *Column) bool { return c != nil && c.ID == id }); i >= 0 {
+		return s.columns[i]
+	}
+	s.columns = append(s.columns, &Column{ID: id, Index: uint8(len(s.columns)), size: s.TypeOf(id).Size(), store: s})
+	return s.columns[len(s.columns)-1]
+}
+
+// ZeroColumn is the mistake of using a Component that was never assigned.
+const ZeroColumn = "bttask: this Component is zero; get it from Access"
+
+// Lookup is [Reader.Lookup] for the column's component.
+func (c *Column) Lookup(entity Entity) (_ unsafe.Pointer, exists bool) {
+	return c.store.Lookup(entity, c.ID)
+}
+
+// Rows is what user code sees at a time: a chunk of a pass, or the one agent of an instant leaf or hook.
+// The exported fields are for the loop, and for the accessor, that Go must be able to inline.
+type Rows struct {
+	// Round names the row that user code may use now. It may use no other:
+	// the chunk moves on, and the row would be another agent's or nobody's.
+	Round Round
+	// Picked are the rows of the chunk that are to be yielded.
+	Picked []uint8
+	// Tasks is the first task of the chunk, or nil if they are scattered and in TaskList.
+	Tasks    unsafe.Pointer
+	TaskList *List
+	// Found says where the chunk's agents have each component that has been asked for.
+	Found [256]Found
+
+	store *Store
+	pass  *Pass
+	chunk chunk
+	first *components.TaskTree
+	// copies holds the cursors of scattered runners, or that of the one agent.
+	copies [ChunkSize]components.TaskTree
+	picks  [ChunkSize]uint8
+	filled []uint8
+}
+
+// Found is a column of a chunk. It is Direct, from Start on, if the rows are the agents
+// themselves, and otherwise Gathered in a list. The one that is not set is [notFound].
+type Found struct {
+	Direct, Gathered *Column
+	Start            unsafe.Pointer
+	List             *List
+}
+
+// notFound equals no column, not even a nil one.
+var notFound = new(Column)
+
+// List has an entry for each row of a chunk.
+type List [ChunkSize]unsafe.Pointer
+
+// Round has a row in its low byte, and above that counts chunks and calls.
+type Round uint64
+
+// Init prepares rows that will not be copied.
+func (r *Rows) Init(s *Store) {
+	r.store, r.first, r.TaskList = s, &r.copies[0], new(List)
+	for i := range r.Found {
+		r.Found[i] = Found{Direct: notFound, Gathered: notFound}
+	}
+}
+
+// Expire ends the round, and moves on to row 0 of a new chunk or call.
+func (r *Rows) Expire() { r.Round = (r.Round | math.MaxUint8) + 1 }
+
+// Only returns the cursor of the one row that there is outside a pass.
+func (r *Rows) Only() *components.TaskTree { return &r.copies[0] }
+
+// Cursor returns the cursor of a round, which must be the one at hand.
+func (r *Rows) Cursor(round Round) *components.TaskTree {
+	if round != r.Round {
+		panic("bttask: a Run was used after the call, or the round of the loop, that gave it; keep its Agent or Ticket instead")
+	}
+	return (*components.TaskTree)(unsafe.Add(unsafe.Pointer(r.first), uintptr(uint8(round))*unsafe.Sizeof(*r.first)))
+}
+
+// Cursors returns those of the chunk.
+func (r *Rows) Cursors() []components.TaskTree { return unsafe.Slice(r.first, r.chunk.length) }
+
+// Runner returns the entity in a row. It is slow.
+func (r *Rows) Runner(row int) Entity {
+	if r.chunk.archetype == nil {
+		return r.pass.scattered[r.chunk.from+row]
+	}
+	query := r.chunk.archetype.query
+	if steps := r.chunk.from + row; steps > 0 {
+		query.Step(steps)
+	}
+	return query.Entity()
+}
+
+// Direct reports whether the rows are the agents themselves.
+func (r *Rows) Direct() bool { return r.chunk.archetype != nil && r.chunk.archetype.direct }
+
+// allRows is never written.
+var allRows = func() (rows [ChunkSize]uint8) {
+	for row := range rows {
+		rows[row] = uint8(row)
+	}
+	return rows
+}()
+
+// Seek moves on to a chunk of a pass, with all its rows picked. The tasks have a size.
+func (r *Rows) Seek(p *Pass, index int, size uintptr) {
+	r.Leave()
+	s, c := r.store, p.chunks[index]
+	r.pass, r.chunk, r.Picked = p, c, allRows[:c.length]
+	if a := c.archetype; a != nil {
+		r.first = (*components.TaskTree)(unsafe.Add(a.query.Get(s.cursor), uintptr(c.from)*unsafe.Sizeof(*r.first)))
+		r.Tasks = unsafe.Add(a.query.Get(p.task), uintptr(c.from)*size)
+		return
+	}
+	for row, runner := range p.scattered[c.from:][:c.length] {
+		r.copies[row], r.TaskList[row] = *(*components.TaskTree)(s.world.GetUnchecked(runner, s.cursor)), s.world.GetUnchecked(runner, p.task)
+	}
+}
+
+// Room returns room for a choice of rows, to become [Rows.Picked]. Their agents must be alive.
+func (r *Rows) Room() *[ChunkSize]uint8 { return &r.picks }
+
+// Drop takes an agent's rows off those that are yet to be yielded.
+func (r *Rows) Drop(agent Entity) {
+	cursors, current := r.Cursors(), uint8(r.Round)
+	r.Picked = slices.DeleteFunc(r.picks[:copy(r.picks[:], r.Picked)], func(row uint8) bool { return row > current && cursors[row].Agent == agent })
+}
+
+// Leave forgets the chunk.
+func (r *Rows) Leave() {
+	r.Expire()
+	for _, index := range r.filled {
+		r.Found[index].Direct, r.Found[index].Gathered = notFound, notFound
+	}
+	r.pass, r.chunk, r.filled, r.first, r.Tasks = nil, chunk{}, r.filled[:0], &r.copies[0], nil
+}
+
+// Find returns a component of a round's agent, or nil.
+// In a pass, it notes where to find that of the other rows of the chunk.
+func (r *Rows) Find(round Round, column *Column) unsafe.Pointer {
+	agent := r.Cursor(round).Agent
+	switch {
+	case column == nil:
+		panic(ZeroColumn)
+	case column.store != r.store:
+		panic("bttask: this Component belongs to another world; get it from Access with this world's plugin")
+	case r.pass != nil:
+		r.fill(column)
+	}
+	return r.store.Get(agent, column.ID)
+}
+
+func (r *Rows) fill(column *Column) {
+	found := &r.Found[column.Index]
+	if r.Direct() {
+		if start := r.chunk.archetype.query.Get(column.ID); start != nil {
+			found.Direct, found.Start = column, unsafe.Add(start, uintptr(r.chunk.from)*column.size)
+			r.filled = append(r.filled, column.Index)
+			return
+		}
+	}
+	if found.Gathered = column; found.List == nil {
+		found.List = new(List)
+	}
+	r.filled = append(r.filled, column.Index)
+	// The agents lie anywhere, but in so tight a loop the cache misses overlap.
+	list, cursors, world, id := found.List, r.Cursors(), r.store.world, column.ID
+	for _, row := range r.Picked {
+		list[row] = world.GetUnchecked(cursors[row].Agent, id)
+	}
+}

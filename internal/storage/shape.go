@@ -1,0 +1,98 @@
+package storage
+
+import (
+	"hash/fnv"
+	"unsafe"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archebt/arche-bt/internal/base/value"
+)
+
+// shape is what is known of the archetypes with one set of components.
+type shape struct {
+	mask     ecs.Mask
+	pointers []pointer
+	// rank orders shapes by the names of their components, and so alike in every process.
+	rank uint64
+	// rows is a closed query over the one archetype of a shape without a
+	// relation. arche never drops such an archetype, and a copy of the query
+	// counts and indexes it afresh, without the cost of a lock or a lookup.
+	rows ecs.Query
+
+	hasRelation bool
+	relation    ID
+	related     ecs.RelationFilter
+}
+
+// pointer locates one pointer in a row.
+type pointer struct {
+	component ID
+	offset    uintptr
+}
+
+type shapes struct {
+	all map[ecs.Mask]*shape
+	// recent is a cache in front of the map, which costs as much as a small move.
+	recent [1024]*shape
+	// mayHavePointers has every component that is not known to be free of them.
+	mayHavePointers ecs.Mask
+}
+
+func newShapes() shapes {
+	none := ecs.All()
+	return shapes{all: map[ecs.Mask]*shape{}, mayHavePointers: none.Not()}
+}
+
+func (s *Store) shapeOf(mask *ecs.Mask) *shape {
+	// A mask is words of bits, with or without arche's tag "tiny".
+	var hash uint64
+	for _, word := range unsafe.Slice((*uint64)(unsafe.Pointer(mask)), unsafe.Sizeof(*mask)/8) {
+		hash = (hash + word) * 0x9e3779b97f4a7c15
+	}
+	slot := &s.shapes.recent[hash>>54]
+	if known := *slot; known != nil && known.mask == *mask {
+		return known
+	}
+	if s.shapes.all[*mask] == nil {
+		s.shapes.all[*mask] = s.study(*mask)
+	}
+	*slot = s.shapes.all[*mask]
+	return *slot
+}
+
+func (s *Store) study(mask ecs.Mask) *shape {
+	found := &shape{mask: mask}
+	for _, id := range ecs.ComponentIDs(s.world) {
+		if !mask.Get(id) {
+			continue
+		}
+		info, _ := ecs.ComponentInfo(s.world, id)
+		offsets := value.PointerOffsets(info.Type)
+		s.shapes.mayHavePointers.Set(id, len(offsets) > 0)
+		for _, offset := range offsets {
+			found.pointers = append(found.pointers, pointer{id, offset})
+		}
+		name := fnv.New64a()
+		name.Write([]byte(info.Type.PkgPath() + " " + info.Type.String()))
+		found.rank += mix(name.Sum64())
+		if info.IsRelation {
+			found.hasRelation, found.relation = true, id
+		}
+	}
+	exactly := mask.Exclusive()
+	if found.hasRelation {
+		found.related.Filter = &exactly
+		return found
+	}
+	cached := s.world.Cache().Register(&exactly)
+	found.rows = s.world.Query(&cached)
+	found.rows.Close()
+	s.world.Cache().Unregister(&cached)
+	return found
+}
+
+func mix(x uint64) uint64 {
+	x *= 0x9e3779b97f4a7c15
+	return x ^ x>>29
+}
