@@ -121,13 +121,18 @@ func (a Agent) SetBranches(branches []Branch) {
 // LaneOf returns the lane that is on a run. The node, if it is known, only makes the search fast.
 func (a Agent) LaneOf(run uint32, node program.Index) (_ Lane, found bool) {
 	branches := a.Branches()
-	if len(branches) == 0 {
-		return a.Root(), a.root.Run == run && a.root.Entered()
+	k := 0
+	if len(branches) > 8 {
+		k, _ = slices.BinarySearchFunc(branches, node, func(b Branch, node program.Index) int { return cmp.Compare(b.Node, node) })
 	}
-	k, _ := slices.BinarySearchFunc(branches, node, func(b Branch, node program.Index) int { return cmp.Compare(b.Node, node) })
-	if k == len(branches) || branches[k].Run != run || !branches[k].Entered() {
-		k = slices.IndexFunc(branches, func(b Branch) bool { return b.Run == run && b.Entered() })
+	for range branches {
+		if k == len(branches) {
+			k = 0
+		}
+		if b := &branches[k]; b.Run == run && b.Entered() {
+			return Lane{&b.Cursor, &b.Refs, &b.Task}, true
+		}
+		k++
 	}
-	lane := a.Lane(k + 1)
-	return lane, lane.Run == run && lane.Entered()
+	return a.Root(), a.root.Run == run && a.root.Entered()
 }

@@ -16,7 +16,7 @@ type Bits []uint64
 // Bits returns the first or second set in the marks of node i.
 func (m *Memory) Bits(i program.Index, set int) Bits {
 	words := program.BitWords(len(m.Children[i]))
-	return unsafe.Slice((*uint64)(unsafe.Pointer(m.Word(&m.Insts[i], m.Words(i)+set*words))), words)
+	return unsafe.Slice((*uint64)(unsafe.Pointer(m.Word(&m.Insts[i], int(m.Insts[i].Arg)+set*words))), words)
 }
 
 // Has reports whether a child's bit is set.
@@ -58,7 +58,7 @@ type Ranking struct {
 func (m *Memory) Ranking(i program.Index) Ranking {
 	children := len(m.Children[i])
 	size := program.RankSize(children)
-	return Ranking{unsafe.Slice((*byte)(unsafe.Pointer(m.Word(&m.Insts[i], m.Words(i)))), (1+children)*size), size > 1}
+	return Ranking{unsafe.Slice((*byte)(unsafe.Pointer(m.Word(&m.Insts[i], int(m.Insts[i].Arg)))), (1+children)*size), size > 1}
 }
 
 func (r Ranking) get(entry int) int {

@@ -72,6 +72,9 @@ func (m *Memory) Turn(t *Table, l *Layout) {
 	}
 }
 
+// Forget is [Memory.Turn] for another agent on the same program.
+func (m *Memory) Forget() { m.turn++ }
+
 // Load makes a frame reachable, and those above it.
 func (m *Memory) Load(f uint16, h Handle) {
 	for open := &m.open[f]; open.turn != m.turn; open = &m.open[f] {

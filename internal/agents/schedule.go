@@ -3,6 +3,8 @@ package agents
 import (
 	"math/bits"
 	"time"
+
+	"github.com/archebt/arche-bt/internal/storage"
 )
 
 // schedule says which agents have reason to think.
@@ -91,32 +93,32 @@ func (t *Table) Ring() {
 type Thinkers struct {
 	table *Table
 	// word is the next of the bitmaps. The rest are what is left of the last.
-	word            int
-	left, due, rung uint64
+	word                  int
+	base                  uint32
+	records               *[64]record
+	left, last, due, rung uint64
 }
 
 // Thinkers returns all of them.
 func (t *Table) Thinkers() Thinkers { return Thinkers{table: t} }
 
-// Why is the reason for a think.
-type Why uint8
-
-// The reasons, of which the strongest counts.
-const (
-	Polled Why = iota
-	Rung
-	Due
-)
-
 // More reports whether any agent is left.
 func (s *Thinkers) More() bool { return s.left != 0 || s.nextWord() }
 
-// Next returns the next agent, whose reason it uses up.
-func (s *Thinkers) Next() (id uint32, why Why) {
-	bit := bits.TrailingZeros64(s.left) % 64
-	s.left &= s.left - 1
-	return uint32((s.word-1)*64 + bit), Why(max(s.due>>bit&1<<1, s.rung>>bit&1))
+// Next returns the next agent. Its reason to think is used up.
+func (s *Thinkers) Next() Agent {
+	bit := uint(bits.TrailingZeros64(s.left)) % 64
+	s.last = s.left & -s.left
+	s.left ^= s.last
+	r := &s.records[bit]
+	return Agent{storage.EntityOf(s.base+uint32(bit), r.generation), r, s.table}
 }
+
+// Due reports whether something has happened to the last agent.
+func (s *Thinkers) Due() bool { return s.due&s.last != 0 }
+
+// Rung reports whether its alarm has.
+func (s *Thinkers) Rung() bool { return s.rung&s.last != 0 }
 
 func (s *Thinkers) nextWord() bool {
 	t := s.table
@@ -126,7 +128,7 @@ func (s *Thinkers) nextWord() bool {
 			t.due.removeWord(i, s.left)
 			t.rung.removeWord(i, s.left)
 			t.unsignalled.removeWord(i, s.left)
-			s.word = i + 1
+			s.word, s.base, s.records = i+1, uint32(i*64), (*[64]record)(t.records.pages[i*64/pageSize][i*64%pageSize:])
 			return true
 		}
 	}

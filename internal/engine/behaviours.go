@@ -77,6 +77,7 @@ func New(world *ecs.World, settings Settings) *Behaviours {
 	}
 	b.env = exec.Env{World: b.store.Reader, Agents: b.table, Spread: settings.Spread}
 	b.machine = exec.NewMachine(&b.env, b.store)
+	b.placing.machine = b.machine
 	b.resources.Add(b.resource, b)
 	return b
 }

@@ -18,12 +18,17 @@ func (b *Behaviours) Commit(step *exec.Step) {
 	if len(step.Closed) > 0 {
 		b.dismiss(step)
 	}
-	for i := 0; i < len(step.Moved) && !m.Gone(); i++ {
-		lane := a.Lane(int(step.Moved[i]))
-		if runner := b.Place(a, lane, nil); lane.Result == program.Starting && !m.Gone() {
-			m.StartTask(lane, runner)
-			b.Deliver(m.View())
+	for _, k := range step.Moved {
+		if m.Gone() {
+			break
 		}
+		lane := a.Lane(int(k))
+		if b.Place(a, lane, nil); lane.Result == program.Starting && !m.Gone() {
+			m.StartTask(lane, b.placing.runner)
+		}
+	}
+	if m.View().HasReports() {
+		b.Deliver(m.View())
 	}
 	if m.Gone() { // a hook or listener has removed it
 		b.Stop(a)
@@ -32,7 +37,7 @@ func (b *Behaviours) Commit(step *exec.Step) {
 	if step.Due {
 		a.Wake()
 	}
-	if b.env.Trees[a.Tree()].Watchful {
+	if m.Tree().Watchful {
 		a.Poll(step.Polled)
 		a.SetAlarm(step.Alarm)
 	}
@@ -49,30 +54,31 @@ type Restoration struct {
 	Signal *components.TaskTransition
 }
 
-// placing is the [storage.Filler] for one lane.
+// placing is the [storage.Filler] for one lane of the agent at hand.
 type placing struct {
 	storage.Placement
 	machine  *exec.Machine
-	agent    agents.Agent
 	lane     agents.Lane
 	restored *Restoration
 	runner   agents.Entity
 }
 
-// Place makes the runner of a lane of the agent at hand hold what its cursor says, and returns that runner.
+// Place makes the runner of a lane of the agent at hand hold what its cursor says.
 // A new task gets its ports, unless it is restored.
-func (b *Behaviours) Place(a agents.Agent, lane agents.Lane, restored *Restoration) agents.Entity {
-	p, tree := &b.placing, b.env.Trees[a.Tree()]
-	p.machine, p.agent, p.lane, p.restored = b.machine, a, lane, restored
+func (b *Behaviours) Place(a agents.Agent, lane agents.Lane, restored *Restoration) {
+	p, tree, from := &b.placing, b.machine.Tree(), a.Runner(lane)
+	p.lane, p.restored = lane, restored
 	p.Cursor = components.TaskTree{Agent: a.Entity(), Tree: tree.Index, Node: uint16(lane.Node)}
-	p.Task, p.Signal, p.Ended = 0, nil, a.Is(agents.Finished)
-	if p.Ended {
+	if p.Task, p.Ended = 0, a.Is(agents.Finished); p.Ended {
 		p.Outcome = tree.Code(lane.Result)
 	} else if lane.Entered() {
 		p.Cursor.Run, p.Task = lane.Run, tree.Task(lane.Node)
 	}
+	if restored == nil && b.store.Switch(from, &p.Placement, p) {
+		return
+	}
 	var onto agents.Entity
-	if restored != nil {
+	if p.Signal = nil; restored != nil {
 		if onto, p.Signal = restored.Entity, restored.Signal; restored.Lacks {
 			p.Task = 0
 		}
@@ -80,20 +86,18 @@ func (b *Behaviours) Place(a agents.Agent, lane agents.Lane, restored *Restorati
 	if a.IsOwnRunner(lane) {
 		onto = a.Entity()
 	}
-	if !b.store.Place(a.Runner(lane), onto, &p.Placement, p) {
+	if !b.store.Place(from, onto, &p.Placement, p) {
 		panic(b.TaskClash(a, p.Task))
 	}
-	runner := p.runner
 	if !a.Is(agents.Placed) {
 		b.Detach(a)
 	}
-	return runner
 }
 
 // Fill is called in the middle of the move.
 func (p *placing) Fill(runner agents.Entity, task unsafe.Pointer, blank bool) {
-	if p.runner, *p.lane.Task = runner, p.Task; runner == p.agent.Entity() {
-		p.agent.Set(agents.Placed)
+	if p.runner, *p.lane.Task = runner, p.Task; runner == p.Cursor.Agent {
+		p.machine.Agent().Set(agents.Placed)
 	} else {
 		p.lane.Runner = runner
 	}

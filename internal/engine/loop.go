@@ -49,30 +49,29 @@ func (l *Loop) Next() bool {
 	l.chunk++
 	l.Uniform = l.b.table.AllInStep()
 	switch {
-	case !l.pass.Sound || l.b.hasEnded[l.task.Task]:
+	case !l.pass.Sound || !l.Direct() && !l.AllAlive():
+		l.b.suspect = true
+		fallthrough
+	case l.b.hasEnded[l.task.Task]:
 		l.pickChecked()
-	case !l.Uniform || !l.Direct():
-		l.pick()
+	case !l.Uniform:
+		l.pickThinking()
 	}
 	return true
 }
 
-// pick leaves out the agents that rest, and the branches of those that were removed since Reap.
-func (l *Loop) pick() {
-	room, count := l.Room(), 0
-	table, world, direct, allThink := l.b.table, l.b.store.Reader, l.Direct(), l.Uniform
+// pickThinking leaves out the agents that rest.
+func (l *Loop) pickThinking() {
+	room, count, table := l.Room(), 0, l.b.table
 	for row, cursors := 0, l.Cursors(); row < len(cursors); row++ {
-		agent := cursors[row].Agent
-		if room[uint8(count)] = uint8(row); !direct && !world.Alive(agent) {
-			l.b.suspect = true
-		} else if allThink || !table.Rests(agent.ID()) {
+		if room[uint8(count)] = uint8(row); !table.Rests(cursors[row].Agent.ID()) {
 			count++
 		}
 	}
 	l.Picked = room[:count]
 }
 
-// pickChecked also leaves out the runs that have ended, and the rows that the library did not make.
+// pickChecked also leaves out the runs that have ended, those of agents that are gone, and the rows that the library did not make.
 func (l *Loop) pickChecked() {
 	l.Picked = l.Room()[:0]
 	for row, cursor := range l.Cursors() {

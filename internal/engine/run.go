@@ -94,6 +94,7 @@ func (b *Behaviours) tryToAbandon() (done bool) {
 // abandon stops the agent at hand, if there is one, from wherever its step has got to.
 func (b *Behaviours) abandon() {
 	b.machine.Recovered()
+	b.Deliver(b.machine.View()) // from the start hooks of a commit that was cut short
 	if a, _, _, attending := b.machine.At(); attending && a.Is(agents.Started) {
 		b.clearAway(b.machine.Abandon(), false)
 	} else {

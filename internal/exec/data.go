@@ -2,10 +2,9 @@ package exec
 
 import "github.com/archebt/arche-bt/internal/program"
 
-func (m *Machine) compare(i index, n *program.Inst) bool {
-	sides := m.tree.Operands[i]
-	left, right := m.address(&sides[program.First]), m.address(&sides[program.Second])
-	return left != nil && right != nil && m.tree.links[i].order(left, right)&program.Ordering(n.Arg) != 0
+func (m *Machine) compare(l *link) bool {
+	left, right := m.address(&l.sides[program.First]), m.address(&l.sides[program.Second])
+	return left != nil && right != nil && l.order(left, right)&l.accepts != 0
 }
 
 func (m *Machine) assign(i index) result {

@@ -152,7 +152,7 @@ func (m *Machine) CallStop(agent agents.Entity, run uint32, leaf *Leaf, data uns
 		m.view.Expire()
 		m.place.Agent, m.place.Run, m.view.reports = agents.Entity{}, 0, m.view.reports[:0]
 	}()
-	m.place.Agent, m.place.Run, m.place.Node = agent, run, 0
+	m.agent, m.place.Agent, m.place.Run, m.place.Node = agents.Agent{}, agent, run, 0
 	leaf.Stop(&m.view, data, end)
 }
 

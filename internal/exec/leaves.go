@@ -2,7 +2,6 @@ package exec
 
 import (
 	"math"
-	"reflect"
 	"unsafe"
 
 	"github.com/archebt/arche-bt/internal/program"
@@ -12,48 +11,53 @@ import (
 // in a step, unless something has run since that could change its answer.
 func (m *Machine) ask(i index) (answer bool) {
 	link := &m.tree.links[i]
-	switch leaf := link.leaf; {
-	case leaf == nil:
-		return m.askBuiltIn(i, &m.insts[i])
-	case leaf.Call == nil:
-		return m.world.Has(m.place.Agent, leaf.ID)
-	case m.answers[i]>>1 == m.epoch:
-		return m.answers[i]&1 != 0
-	case link.copy == nil && link.inputs == nil && link.outputs == nil:
-		m.place.Node = uint16(i)
-		answer = leaf.Call(&m.view, link.template)
-	case link.outputs != nil:
+	switch link.asks {
+	case askPresence:
+		return m.world.Has(m.place.Agent, link.id)
+	case askOperands:
+		return m.compare(link)
+	case askEvents:
+		n := &m.insts[i]
+		m.eventsRead |= 1 << n.Arg
+		return m.events&(1<<n.Arg) != 0
+	}
+	known := &m.answers[i]
+	switch m.place.Node = uint16(i); {
+	case *known>>1 == m.epoch:
+		return *known&1 != 0
+	case link.asks == askPlainly:
+		answer = link.call(&m.view, link.template)
+	case link.asks == askAndWrite:
 		return m.act(i)
 	default:
-		answer = m.call(i, link, m.portsOf(link))
+		data := m.ports[link.slot]
+		answer = m.fill(link, data) && link.call(&m.view, data)
 	}
-	m.afterUserCode()
-	if m.answers[i] = m.epoch << 1; answer {
-		m.answers[i] |= 1
+	if *known = m.epoch << 1; answer {
+		*known |= 1
+	}
+	if m.Gone() {
+		m.abort()
 	}
 	return answer
 }
 
-func (m *Machine) askBuiltIn(i index, n *program.Inst) bool {
-	if n.Op == program.OpCompare {
-		return m.compare(i, n)
-	}
-	m.eventsRead |= 1 << n.Arg
-	return m.events&(1<<n.Arg) != 0
-}
+// asking is how a condition is answered.
+type asking uint8
 
-// portsOf returns the value for a call of an instant leaf.
-func (m *Machine) portsOf(l *link) unsafe.Pointer {
-	if m.ports[l.slot] == nil {
-		m.ports[l.slot] = reflect.New(l.leaf.Type).UnsafePointer()
-	}
-	return m.ports[l.slot]
-}
+const (
+	askPlainly asking = iota
+	askWithInputs
+	askAndWrite
+	askPresence
+	askOperands
+	askEvents
+)
 
 // act calls an instant leaf that may change things.
 func (m *Machine) act(i index) bool {
 	link := &m.tree.links[i]
-	data := m.portsOf(link)
+	data := m.ports[link.slot]
 	m.epoch++
 	ok := m.call(i, link, data)
 	m.afterUserCode()
@@ -62,13 +66,13 @@ func (m *Machine) act(i index) bool {
 
 func (m *Machine) call(i index, l *link, data unsafe.Pointer) bool {
 	m.place.Node = uint16(i)
-	return m.fill(l, data) && l.leaf.Call(&m.view, data)
+	return m.fill(l, data) && l.call(&m.view, data)
 }
 
 // score returns NaN, which rules a child out, if an input is absent.
 func (m *Machine) score(i index) float64 {
 	link := &m.tree.links[i]
-	data := m.portsOf(link)
+	data := m.ports[link.slot]
 	if m.place.Node = uint16(i); !m.fill(link, data) {
 		return math.NaN()
 	}

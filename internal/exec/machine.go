@@ -6,6 +6,7 @@
 package exec
 
 import (
+	"reflect"
 	"time"
 	"unsafe"
 
@@ -93,40 +94,53 @@ type Machine struct {
 func NewMachine(env *Env, store *storage.Store) *Machine {
 	m := &Machine{env: env, world: env.World}
 	m.view.Init(env, store)
-	m.place = m.view.Only()
+	m.place, m.view.agent = m.view.Only(), &m.agent
 	return m
 }
 
 // Attend turns to an agent that has a tree.
 func (m *Machine) Attend(a agents.Agent) {
+	m.turnTo(a)
+	m.now = a.Now()
+}
+
+// turnTo leaves out the agent's time, which a guard does not need.
+func (m *Machine) turnTo(a agents.Agent) {
 	if tree := m.env.Trees[a.Tree()]; tree != m.tree {
 		m.fit(tree)
 	}
-	m.mem.Turn(m.env.Agents, m.tree.Layout)
-	m.agent, m.now, m.events = a, a.Now(), 0
-	m.place.Agent, m.place.Node = a.Entity(), 0
+	m.mem.Forget()
+	m.agent, m.place.Agent = a, a.Entity()
 	m.epoch++
 }
 
 func (m *Machine) fit(tree *Tree) {
 	m.tree, m.insts, m.place.Tree = tree, tree.Insts, tree.Index
+	m.mem.Turn(m.env.Agents, tree.Layout)
 	if len(m.answers) < len(m.insts) {
 		m.answers, m.visits = make([]uint64, len(m.insts)), make([]uint64, len(m.insts))
 	}
-	if len(m.ports) < tree.leaves {
-		m.ports = append(m.ports, make([]unsafe.Pointer, tree.leaves-len(m.ports))...)
+	for _, leaf := range tree.leaves[min(len(m.ports), len(tree.leaves)):] {
+		m.ports = append(m.ports, reflect.New(leaf.Type).UnsafePointer())
 	}
 }
 
 // Done turns away from the agent, so that a later panic is not blamed on it.
 func (m *Machine) Done() {
-	m.place.Agent, m.walking, m.stopping, m.aborted = agents.Entity{}, false, false, false
+	m.place.Agent, m.place.Node, m.events = agents.Entity{}, 0, 0
+	m.walking, m.stopping, m.aborted = false, false, false
 }
 
 // At returns the agent at hand, if there is one, and the node whose user code ran last.
 func (m *Machine) At() (_ agents.Agent, _ *Tree, _ program.Index, attending bool) {
 	return m.agent, m.tree, index(m.place.Node), !m.place.Agent.IsZero()
 }
+
+// Agent returns the agent at hand.
+func (m *Machine) Agent() agents.Agent { return m.agent }
+
+// Tree returns that of the agent at hand.
+func (m *Machine) Tree() *Tree { return m.tree }
 
 // Memory returns the frames of the agent at hand.
 func (m *Machine) Memory() *agents.Memory { return &m.mem }

@@ -59,19 +59,21 @@ func (m *Machine) reaches(wires []wire) bool {
 func (m *Machine) read(l *link, data unsafe.Pointer) bool {
 	for i := range l.inputs {
 		w := &l.inputs[i]
-		from := m.address(w.operand)
-		if from == nil {
+		var from unsafe.Pointer
+		if v := w.operand.Variable; w.operand.Source == program.InVariable {
+			from = m.mem.Address(v.Frame, v.Offset+w.operand.Offset)
+		} else if from = m.address(w.operand); from == nil {
 			return false
 		}
-		w.copy(unsafe.Add(data, w.field.Offset), from)
 		markGiven(w.field, data)
+		w.copy(unsafe.Add(data, w.field.Offset), from)
 	}
 	return true
 }
 
 // fill gives a leaf's value its literals and inputs, and reports whether all were there.
 func (m *Machine) fill(l *link, data unsafe.Pointer) bool {
-	if l.copy != nil {
+	if !l.covered {
 		l.copy(data, l.template)
 	}
 	return m.read(l, data)

@@ -5,15 +5,34 @@ import (
 	"github.com/archebt/arche-bt/internal/program"
 )
 
-// Quiet reads the flat lists of guards of the agent at hand, to which nothing has happened, and
-// its deadlines if its alarm has rung. It reports whether that proves that a step would change nothing.
-// For most guarded agents in most frames, this is all that happens. If a step follows, it reuses the answers.
-func (m *Machine) Quiet(rung bool) bool {
-	m.step.Alarm = agents.Never
-	if top := m.agent.Root(); !m.quietAt(top.Node, top.Frame, rung) {
+// Next attends to the next of some agents that needs a step, and reports whether there is one. It passes over those to
+// which nothing has happened, and whose guards say what they said. For most guarded agents in most frames, that is all.
+func (m *Machine) Next(thinkers *agents.Thinkers) bool {
+	for thinkers.More() {
+		a := thinkers.Next()
+		if !a.Active() {
+			continue
+		}
+		if m.turnTo(a); thinkers.Due() || !m.world.Alive(a.Entity()) || !m.quiet(thinkers.Rung()) {
+			m.now = a.Now()
+			return true
+		}
+	}
+	m.Done()
+	return false
+}
+
+// quiet reads the flat lists of guards of the agent at hand, and its deadlines if its alarm has rung.
+// It reports whether that proves that a step would change nothing. If a step follows, it reuses the answers.
+func (m *Machine) quiet(rung bool) bool {
+	if rung {
+		m.now, m.step.Alarm = m.agent.Now(), agents.Never
+	}
+	top := m.agent.Root()
+	if !m.quietAt(top.Node, top.Frame, rung) {
 		return false
 	}
-	if !m.tree.plain {
+	if m.insts[top.Node].Op == program.OpParallel {
 		branches := m.agent.Branches()
 		for k := range branches {
 			if !m.quietAt(branches[k].Node, branches[k].Frame, rung) {
@@ -32,22 +51,28 @@ func (m *Machine) quietAt(at index, frame agents.Handle, rung bool) bool {
 	if m.tree.Uninterruptible && m.mayHoldOff(at) {
 		return false
 	}
-	if !m.tree.plain {
+	if frame != 0 {
 		m.mem.Load(site.Frame, frame)
 	}
-	for _, watch := range site.Watches {
-		if !watch.Timed {
-			if !m.unchanged(watch) {
-				return false
-			}
-		} else if rung {
-			deadline := m.mem.Time(&m.insts[watch.Node], program.Deadline)
-			if m.now >= *deadline && (!m.unchanged(watch) || !m.Prime(watch.Node)) {
-				return false
-			}
-			m.step.Alarm = min(m.step.Alarm, *deadline)
+	watches := site.Polled
+	if rung {
+		watches = site.Watches
+	}
+	for _, watch := range watches {
+		if watch.Timed && !m.renew(watch) || !watch.Timed && !m.unchanged(watch) {
+			return false
 		}
 	}
+	return true
+}
+
+// renew reports whether a deadline is yet to come, or is that of a reading which changes nothing.
+func (m *Machine) renew(watch *program.Watch) bool {
+	deadline := m.mem.Time(&m.insts[watch.Node], program.Deadline)
+	if m.now >= *deadline && (!m.unchanged(watch) || !m.Prime(watch.Node)) {
+		return false
+	}
+	m.step.Alarm = min(m.step.Alarm, *deadline)
 	return true
 }
 
@@ -59,7 +84,7 @@ func (m *Machine) mayHoldOff(at index) bool {
 // unchanged reports whether the tests of a watch prove that its node would do nothing.
 func (m *Machine) unchanged(watch *program.Watch) bool {
 	for _, test := range watch.Tests {
-		if !watch.Flat || m.ask(test.Node) != test.Want {
+		if m.ask(test.Node) != test.Want {
 			return false
 		}
 	}

@@ -84,15 +84,15 @@ func (m *Machine) storeLane(l *lane, to *agents.Cursor, k int) {
 	case l.result == pending:
 		s.Due = true
 	case len(site.Watches) > 0 && !l.result.Ended():
-		s.Polled, s.Alarm = s.Polled || site.Polled, min(s.Alarm, m.deadline(site))
+		s.Polled, s.Alarm = s.Polled || len(site.Polled) > 0, min(s.Alarm, m.deadline(site))
 	}
 }
 
 // deadline returns the earliest of a site.
 func (m *Machine) deadline(site *program.Site) time.Duration {
 	earliest := agents.Never
-	for i := 0; site.Timed && i < len(site.Watches); i++ {
-		if watch := site.Watches[i]; watch.Timed {
+	for _, watch := range site.Watches {
+		if watch.Timed {
 			earliest = min(earliest, *m.mem.Time(&m.insts[watch.Node], program.Deadline))
 		}
 	}

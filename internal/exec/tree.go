@@ -18,9 +18,9 @@ type Tree struct {
 
 	// links are parallel to the instructions.
 	links []link
-	// components are the IDs of the catalogue's components, and leaves the number of its leaves.
+	// components are the IDs of the catalogue's components, and leaves its leaves.
 	components []storage.ID
-	leaves     int
+	leaves     []*Leaf
 	// plain: a lane of this tree is only a cursor.
 	plain     bool
 	agentOnly []program.Index
@@ -29,11 +29,14 @@ type Tree struct {
 // link is what a node needs of the world and of Go's types.
 type link struct {
 	leaf *Leaf
-	// task is the leaf's, and slot its index in the catalogue.
+	// These are the leaf's, kept where a step finds them at once. slot is its index in the catalogue.
+	call func(*View, unsafe.Pointer) bool
 	task storage.Task
-	// blank says that the template is zero.
-	blank bool
-	slot  int32
+	id   storage.ID
+	asks asking
+	// blank says that the template is zero, and covered that the inputs leave nothing of it.
+	blank, covered bool
+	slot           int32
 	// template holds the defaults and literals. copy copies a value of the node's type, and is nil for size zero.
 	template unsafe.Pointer
 	copy     value.Copier
@@ -43,8 +46,10 @@ type link struct {
 	resets []wire
 	// started holds the copies of a task that has a stop hook.
 	started *agents.Pool
-	// order compares the operands of a comparison.
-	order func(a, b unsafe.Pointer) program.Ordering
+	// A comparison holds if the order of its sides is one that it accepts.
+	sides   *[2]program.Operand
+	accepts program.Ordering
+	order   func(a, b unsafe.Pointer) program.Ordering
 }
 
 // wire connects a field of a leaf's value with an operand.
@@ -57,12 +62,15 @@ type wire struct {
 // Link makes a program without errors ready to run. The leaves and components are those of its catalogue.
 func Link(p *program.Program, table *agents.Table, leaves []*Leaf, components []storage.ID) *Tree {
 	p.LayOut(func(leaf int) (reflect.Type, bool) { return leaves[leaf].Type, leaves[leaf].Remembers })
-	t := &Tree{Layout: table.NewLayout(p), links: make([]link, len(p.Insts)), components: components, leaves: len(leaves)}
+	t := &Tree{Layout: table.NewLayout(p), links: make([]link, len(p.Insts)), components: components, leaves: leaves}
 	t.plain = !t.HasFrames()
 	for i, n := range p.Insts {
 		switch l, operands := &t.links[i], p.Operands[i]; {
 		case n.Op == program.OpCompare:
-			l.order = orderOf(operands[program.First].Type)
+			l.sides, l.accepts = (*[2]program.Operand)(operands), program.Ordering(n.Arg)
+			l.asks, l.order = askOperands, orderOf(operands[program.First].Type)
+		case n.Op == program.OpEvent:
+			l.asks = askEvents
 		case n.Op == program.OpAssign:
 			l.copy = value.Cloner(operands[program.First].Type)
 		case p.Info[i].Leaf >= 0:
@@ -102,6 +110,18 @@ func (l *link) connect(leaf *Leaf, operands []program.Operand) {
 	}
 	if l.blank = template.Elem().IsZero(); leaf.Type.Size() > 0 {
 		l.copy = value.Cloner(leaf.Type)
+	}
+	var covered uintptr
+	for _, input := range l.inputs {
+		covered += input.field.Type.Size()
+	}
+	switch l.call, l.id, l.covered = leaf.Call, leaf.ID, covered == leaf.Type.Size(); {
+	case leaf.Call == nil:
+		l.asks = askPresence
+	case l.outputs != nil:
+		l.asks = askAndWrite
+	case l.inputs != nil || l.copy != nil:
+		l.asks = askWithInputs
 	}
 }
 

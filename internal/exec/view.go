@@ -16,7 +16,9 @@ type View struct {
 	Delta   float64
 	Uniform bool
 
-	env     *Env
+	env *Env
+	// agent is that of a machine's view, which saves looking for it.
+	agent   *agents.Agent
 	reports []Report
 	// generators are lent in turn, so that one which was kept is seldom the one that is lent again.
 	generators [8]generator
@@ -82,6 +84,9 @@ func (v *View) Report(round storage.Round, outcome components.Code) {
 	v.reports = append(v.reports, Report{*v.Running(round), outcome})
 }
 
+// HasReports reports whether there are any to take.
+func (v *View) HasReports() bool { return len(v.reports) > 0 }
+
 // TakeReports returns those since it was last called. They are good until the next.
 func (v *View) TakeReports() []Report {
 	reports := v.reports
@@ -101,20 +106,25 @@ type generator struct {
 
 // Rand returns the generator of a round's agent.
 func (v *View) Rand(round storage.Round) *rand.Rand {
-	agent, g := v.Cursor(round).Agent, &v.generators[v.lent%8]
-	if g.round == round && g.stream != nil {
-		return &g.Rand
+	agent := v.Cursor(round).Agent
+	if v.generators[v.lent%8].round != round {
+		v.lent++
 	}
-	v.lent++
-	g = &v.generators[v.lent%8]
-	if a, found := v.env.Agents.Find(agent); found {
+	g := &v.generators[v.lent%8]
+	if g.round = round; v.agent != nil && v.agent.Entity() == agent {
+		g.stream = v.agent.Stream()
+	} else {
+		g.find(agent)
+	}
+	return &g.Rand
+}
+
+func (g *generator) find(agent agents.Entity) {
+	if a, found := g.view.env.Agents.Find(agent); found {
 		g.stream = a.Stream()
 	} else {
-		g.spare = v.env.Agents.SpareStream()
-		g.stream = &g.spare
+		g.spare, g.stream = g.view.env.Agents.SpareStream(), &g.spare
 	}
-	g.round = round
-	return &g.Rand
 }
 
 // Uint64 makes the generator the source of its own Rand.

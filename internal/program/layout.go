@@ -21,7 +21,7 @@ type Frame struct {
 const wordSize = 8
 
 // BitWords returns how many words hold a bit for each of some children.
-func BitWords(children int) int { return (children + 63) / 64 }
+func BitWords(children int) int { return int(uint(children+63) / 64) }
 
 // RankSize returns the size in bytes of an entry in a ranking of some children.
 func RankSize(children int) int { return 1 + min(children/256, 1) }
@@ -61,6 +61,9 @@ func (c *compiler) findFrames() {
 		if n.Op == OpCall && needed[i] {
 			n.Arg = uint16(len(c.Frames))
 			c.Frames = append(c.Frames, Frame{Parent: site.Frame, Call: i})
+		}
+		if c.Marks(i) != NoMarks {
+			n.Arg = uint16(c.Words(i))
 		}
 		if !c.Is(i, Lasts) {
 			n.Frame = site.Frame

@@ -58,7 +58,7 @@ type Inst struct {
 	// Result is a fixed result, or the one that an edge waits for.
 	Result Result
 	// Arg is the first state of a machine, the state that an edge leads to, the frame that
-	// a call opens (0 if it needs none), an index into [Program.Events], or an [Ordering].
+	// a call opens (0 if it needs none), the word at which marks begin, an index into [Program.Events], or an [Ordering].
 	Arg uint16
 	// The node's words lie in a frame, from the byte Memory on.
 	Frame  uint16

@@ -5,16 +5,14 @@ import "slices"
 // Site is what a cursor on a node must know of the nodes above it,
 // so that an agent pays nothing for the depth of its tree while a task runs.
 type Site struct {
-	// Watches are those in the lane, outermost first.
-	Watches []*Watch
+	// Watches are those in the lane, outermost first. Polled are the ones that are read at every think.
+	Watches, Polled []*Watch
 	// Top is the topmost node of the lane: the root, or a child of a parallel.
 	Top Index
 	// Uninterruptible is the nearest such ancestor in the lane, or None.
 	Uninterruptible Index
 	// Frame is the innermost one.
 	Frame uint16
-	// Polled: a watch is read at every think. Timed: one has a deadline.
-	Polled, Timed bool
 }
 
 // Watch is a node that can move a cursor on although no task has ended.
@@ -77,7 +75,12 @@ func (c *compiler) planSite(i Index, above Site) {
 func (c *compiler) watched(site Site, watch *Watch) Site {
 	if watch != nil {
 		site.Watches = append(slices.Clip(site.Watches), watch) // a copy, since siblings share their parent's
-		site.Polled, site.Timed, c.Watchful = site.Polled || !watch.Timed, site.Timed || watch.Timed, true
+		if c.Watchful = true; !watch.Timed {
+			site.Polled = append(slices.Clip(site.Polled), watch)
+		}
+		if !watch.Flat {
+			watch.Tests = nil
+		}
 	}
 	return site
 }

@@ -1,6 +1,8 @@
 package storage
 
 import (
+	"unsafe"
+
 	"github.com/mlange-42/arche/ecs"
 )
 
@@ -12,8 +14,16 @@ type counts struct {
 	marked, tasks int
 }
 
-func checksum(entity Entity) uint64 {
-	return mix(uint64(entity.ID()) | uint64(entity.Generation())<<32)
+// checksum is not linear, so that other entities do not easily have the same sum.
+func checksum(entity Entity) uint64 { return square(*(*uint64)(unsafe.Pointer(&entity))) }
+
+func square(x uint64) uint64 { return x * (x + 0x9e3779b97f4a7c15) }
+
+func checksums(entities []Entity) (sum uint64) {
+	for _, x := range unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(entities))), len(entities)) {
+		sum += square(x)
+	}
+	return sum
 }
 
 // Claim counts a runner as the library's. With no task, it counts the tag of a detached agent too.

@@ -100,8 +100,10 @@ func (s *Store) holdRow(entity Entity, shape *shape) {
 }
 
 func (s *Store) release() {
-	clear(s.held)
-	s.held = s.held[:0]
+	if len(s.held) > 0 {
+		clear(s.held)
+		s.held = s.held[:0]
+	}
 }
 
 // lastBeside returns the last entity in the archetype of another.

@@ -28,10 +28,10 @@ type Pass struct {
 
 // archetype has a query that stands on its first row.
 type archetype struct {
-	rank   uint64
-	length int
-	direct bool
-	query  ecs.Query
+	rank     uint64
+	entities []Entity
+	direct   bool
+	query    ecs.Query
 }
 
 // chunk is some rows of an archetype or, if that is nil, some of the scattered runners.
@@ -56,22 +56,18 @@ func (s *Store) plan(p *Pass, task *taskType) {
 	p.task, p.columns, p.chunks, p.scattered = task.id, p.columns[:0], p.chunks[:0], p.scattered[:0]
 	var sum uint64
 	query := s.world.Query(&task.holders)
-	for more := query.Next(); more; {
-		mask, length := query.Mask(), 1 // arche does not tell where a relation's archetype ends
-		shape := s.shapeOf(&mask)
-		if rows := shape.rows; !shape.hasRelation {
-			length = rows.Count()
+	for length := 1; query.Step(length); {
+		mask := query.Mask()
+		shape, active := s.shapeOf(&mask), !mask.Get(s.transition)
+		if shape.hasRelation { // arche does not tell where such an archetype ends
+			if length, sum = 1, sum+checksum(query.Entity()); active {
+				p.scattered = append(p.scattered, query.Entity())
+			}
+			continue
 		}
-		switch {
-		case mask.Get(s.transition):
-		case shape.hasRelation:
-			p.scattered = append(p.scattered, query.Entity())
-		default:
-			p.columns = append(p.columns, archetype{shape.rank, length, !mask.Get(s.branch), query})
-		}
-		for range length {
-			sum += checksum(query.Entity())
-			more = query.Next()
+		entities := shape.entities(&query)
+		if length, sum = len(entities), sum+checksums(entities); active {
+			p.columns = append(p.columns, archetype{shape.rank, entities, !mask.Get(s.branch), query})
 		}
 	}
 	p.Sound = sum == task.claimed
@@ -82,7 +78,7 @@ func (s *Store) plan(p *Pass, task *taskType) {
 	slices.SortFunc(p.chunks, func(a, b chunk) int { return cmp.Compare(a.archetype.rank, b.archetype.rank) })
 	slices.SortFunc(p.scattered, func(a, b Entity) int { return cmp.Compare(a.ID(), b.ID()) })
 	for _, whole := range p.chunks {
-		p.split(whole.archetype, whole.archetype.length)
+		p.split(whole.archetype, len(whole.archetype.entities))
 	}
 	p.split(nil, len(p.scattered))
 	p.chunks = slices.Delete(p.chunks, 0, len(p.columns))
@@ -99,12 +95,8 @@ func (s *Store) Order(runners []Entity, task Task) []Entity {
 	var p Pass
 	s.plan(&p, s.tasks[task])
 	for _, c := range p.chunks {
-		if c.archetype != nil && c.from == 0 {
-			query := c.archetype.query
-			for runners = append(runners, query.Entity()); c.from+1 < c.archetype.length; c.from++ {
-				query.Next()
-				runners = append(runners, query.Entity())
-			}
+		if c.archetype != nil {
+			runners = append(runners, c.archetype.entities[c.from:][:c.length]...)
 		}
 	}
 	return runners

@@ -24,27 +24,9 @@ func (r Reader) Get(entity Entity, id ID) unsafe.Pointer {
 	return r.world.GetUnchecked(entity, id)
 }
 
-// Lookup is [Reader.Get] for any handle, and also reports whether the entity exists. arche panics on one
-// that it has not given out, as from before a reset or in a corrupt save, and has no call that tells.
-func (r Reader) Lookup(entity Entity, id ID) (_ unsafe.Pointer, exists bool) {
-	returned := false
-	defer func() {
-		if !returned {
-			_ = recover()
-		}
-	}()
-	var found unsafe.Pointer
-	alive := r.world.Alive(entity)
-	if alive {
-		found = r.world.GetUnchecked(entity, id)
-	}
-	returned = true
-	return found, alive
-}
-
 // Exists is [Reader.Alive] for any handle.
 func (r Reader) Exists(entity Entity) bool {
-	_, exists := r.Lookup(entity, ID{})
+	_, exists := (&Column{world: r.world}).Lookup(entity)
 	return exists
 }
 

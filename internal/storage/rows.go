@@ -5,6 +5,8 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/archebt/arche-bt/components"
 )
 
@@ -15,7 +17,7 @@ type Column struct {
 	Index uint8
 
 	size  uintptr
-	store *Store
+	world *ecs.World
 }
 
 // Column returns the one column for a component.
@@ -23,16 +25,27 @@ func (s *Store) Column(id ID) *Column {
 	if i := slices.IndexFunc(s.columns, func(c *Column) bool { return c != nil && c.ID == id }); i >= 0 {
 		return s.columns[i]
 	}
-	s.columns = append(s.columns, &Column{ID: id, Index: uint8(len(s.columns)), size: s.TypeOf(id).Size(), store: s})
+	s.columns = append(s.columns, &Column{ID: id, Index: uint8(len(s.columns)), size: s.TypeOf(id).Size(), world: s.world})
 	return s.columns[len(s.columns)-1]
 }
 
 // ZeroColumn is the mistake of using a Component that was never assigned.
 const ZeroColumn = "bttask: this Component is zero; get it from Access"
 
-// Lookup is [Reader.Lookup] for the column's component.
-func (c *Column) Lookup(entity Entity) (_ unsafe.Pointer, exists bool) {
-	return c.store.Lookup(entity, c.ID)
+// Lookup returns the column's component of any handle, or nil, and reports whether the entity exists. arche panics
+// on a handle that it has not given out, as from before a reset or in a corrupt save, and has no call that tells.
+func (c *Column) Lookup(entity Entity) (found unsafe.Pointer, exists bool) {
+	returned := false
+	defer func() {
+		if !returned {
+			_ = recover()
+		}
+	}()
+	if c.world.Alive(entity) {
+		found, exists = c.world.GetUnchecked(entity, c.ID), true
+	}
+	returned = true
+	return found, exists
 }
 
 // Rows is what user code sees at a time: a chunk of a pass, or the one agent of an instant leaf or hook.
@@ -50,6 +63,7 @@ type Rows struct {
 	Found [256]Found
 
 	store *Store
+	world *ecs.World
 	pass  *Pass
 	chunk chunk
 	first *components.TaskTree
@@ -78,7 +92,7 @@ type Round uint64
 
 // Init prepares rows that will not be copied.
 func (r *Rows) Init(s *Store) {
-	r.store, r.first, r.TaskList = s, &r.copies[0], new(List)
+	r.store, r.world, r.first, r.TaskList = s, s.world, &r.copies[0], new(List)
 	for i := range r.Found {
 		r.Found[i] = Found{Direct: notFound, Gathered: notFound}
 	}
@@ -95,22 +109,29 @@ func (r *Rows) Cursor(round Round) *components.TaskTree {
 	if round != r.Round {
 		panic("bttask: a Run was used after the call, or the round of the loop, that gave it; keep its Agent or Ticket instead")
 	}
-	return (*components.TaskTree)(unsafe.Add(unsafe.Pointer(r.first), uintptr(uint8(round))*unsafe.Sizeof(*r.first)))
+	return cursorAt(r.first, uint8(round))
 }
 
 // Cursors returns those of the chunk.
 func (r *Rows) Cursors() []components.TaskTree { return unsafe.Slice(r.first, r.chunk.length) }
 
-// Runner returns the entity in a row. It is slow.
+// Runner returns the entity in a row.
 func (r *Rows) Runner(row int) Entity {
 	if r.chunk.archetype == nil {
 		return r.pass.scattered[r.chunk.from+row]
 	}
-	query := r.chunk.archetype.query
-	if steps := r.chunk.from + row; steps > 0 {
-		query.Step(steps)
+	return r.chunk.archetype.entities[r.chunk.from+row]
+}
+
+// AllAlive reports whether the agents of all the rows are.
+func (r *Rows) AllAlive() bool {
+	cursors, world := r.Cursors(), r.store.world
+	for row := range cursors {
+		if !world.Alive(cursors[row].Agent) {
+			return false
+		}
 	}
-	return query.Entity()
+	return true
 }
 
 // Direct reports whether the rows are the agents themselves.
@@ -160,15 +181,24 @@ func (r *Rows) Leave() {
 // Find returns a component of a round's agent, or nil.
 // In a pass, it notes where to find that of the other rows of the chunk.
 func (r *Rows) Find(round Round, column *Column) unsafe.Pointer {
+	if round == r.Round && r.pass == nil && column != nil && column.world == r.world {
+		if agent := r.copies[0].Agent; column.world.Alive(agent) {
+			return column.world.GetUnchecked(agent, column.ID)
+		}
+		return nil
+	}
+	return r.findInPass(round, column)
+}
+
+func (r *Rows) findInPass(round Round, column *Column) unsafe.Pointer {
 	agent := r.Cursor(round).Agent
 	switch {
 	case column == nil:
 		panic(ZeroColumn)
-	case column.store != r.store:
+	case column.world != r.world:
 		panic("bttask: this Component belongs to another world; get it from Access with this world's plugin")
-	case r.pass != nil:
-		r.fill(column)
 	}
+	r.fill(column)
 	return r.store.Get(agent, column.ID)
 }
 
@@ -185,9 +215,16 @@ func (r *Rows) fill(column *Column) {
 		found.List = new(List)
 	}
 	r.filled = append(r.filled, column.Index)
-	// The agents lie anywhere, but in so tight a loop the cache misses overlap.
-	list, cursors, world, id := found.List, r.Cursors(), r.store.world, column.ID
-	for _, row := range r.Picked {
-		list[row] = world.GetUnchecked(cursors[row].Agent, id)
+	gather(found.List, r.Picked, r.first, r.world, column.ID)
+}
+
+// gather is so tight a loop that its cache misses overlap, wherever the agents lie.
+func gather(list *List, rows []uint8, first *components.TaskTree, world *ecs.World, id ID) {
+	for _, row := range rows {
+		list[row] = world.GetUnchecked(cursorAt(first, row).Agent, id)
 	}
+}
+
+func cursorAt(first *components.TaskTree, row uint8) *components.TaskTree {
+	return (*components.TaskTree)(unsafe.Add(unsafe.Pointer(first), uintptr(row)*unsafe.Sizeof(*first)))
 }

@@ -32,6 +32,35 @@ type Filler interface {
 	Fill(runner Entity, task unsafe.Pointer, blank bool)
 }
 
+// Switch is [Store.Place] at its most common, which it does with fewer questions: a runner that has
+// all that it should trades one task for another. It reports whether that was so.
+func (s *Store) Switch(r Runner, to *Placement, filler Filler) (ok bool) {
+	world, e := s.world, r.Entity
+	if r.Task == 0 || to.Task == 0 || r.Task == to.Task || !world.Alive(e) {
+		return false
+	}
+	old, next := s.tasks[r.Task], s.tasks[to.Task]
+	if !world.HasUnchecked(e, old.id) || world.HasUnchecked(e, next.id) || !world.HasUnchecked(e, s.cursor) {
+		return false
+	}
+	s.add[0], s.remove[0], s.remove[1] = next.id, old.id, s.transition
+	remove := s.remove[:1]
+	if world.HasUnchecked(e, s.transition) {
+		remove = s.remove[:2]
+	}
+	if mask := world.Mask(e); mask.ContainsAny(&s.shapes.mayHavePointers) {
+		s.hold(e, s.shapeOf(&mask))
+	}
+	world.ExchangeFn(e, s.add[:1], remove, func(e Entity) {
+		old.claimed -= checksum(e)
+		next.claimed += checksum(e)
+		*(*components.TaskTree)(world.GetUnchecked(e, s.cursor)) = to.Cursor
+		filler.Fill(e, world.GetUnchecked(e, next.id), true)
+	})
+	s.release()
+	return true
+}
+
 // Place gives a runner its next cursor and task in one move.
 // If from is no runner yet, or is gone, the entity onto becomes one; or if that is zero, a new sub-entity.
 // It does nothing, and reports so, if the game has put the task's type on the entity.

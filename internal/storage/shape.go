@@ -2,6 +2,7 @@ package storage
 
 import (
 	"hash/fnv"
+	"reflect"
 	"unsafe"
 
 	"github.com/mlange-42/arche/ecs"
@@ -19,6 +20,8 @@ type shape struct {
 	// relation. arche never drops such an archetype, and a copy of the query
 	// counts and indexes it afresh, without the cost of a lock or a lookup.
 	rows ecs.Query
+	// column points at arche's own pointer to that archetype's entities, once a query has stood in it.
+	column *unsafe.Pointer
 
 	hasRelation bool
 	relation    ID
@@ -90,6 +93,22 @@ func (s *Store) study(mask ecs.Mask) *shape {
 	found.rows.Close()
 	s.world.Cache().Unregister(&cached)
 	return found
+}
+
+// entities returns those of a shape without a relation, given a query that stands in its archetype.
+//
+// This is the one place that reads a private field of arche. Its calls give entities only one at
+// a time, which would make the check for copies (see [Pass]) cost half as much as a small task.
+func (s *shape) entities(query *ecs.Query) []Entity {
+	if s.column == nil {
+		s.column = entityColumn(*query)
+	}
+	rows := s.rows
+	return unsafe.Slice((*Entity)(*s.column), rows.Count())
+}
+
+func entityColumn(query ecs.Query) *unsafe.Pointer {
+	return (*unsafe.Pointer)(reflect.ValueOf(query).FieldByName("access").Elem().FieldByName("entityPointer").Addr().UnsafePointer())
 }
 
 func mix(x uint64) uint64 {
