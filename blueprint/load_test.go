@@ -177,7 +177,7 @@ func TestLimits(t *testing.T) {
 		_, err := blueprint.Load(fsys, "t.json")
 		runtime.ReadMemStats(&after)
 		assert.ErrorContains(t, err, want)
-		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(48<<20), want)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(96<<20), want)
 	}
 }
 

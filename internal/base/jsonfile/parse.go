@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -19,6 +20,8 @@ const (
 	MaxSize    = 8 << 20
 	MaxNesting = 500
 	MaxValues  = 300_000
+	// MaxLenientValues is more than an editor that stores its layout fits into MaxSize.
+	MaxLenientValues = 1_000_000
 )
 
 // Value is a JSON value and its place.
@@ -74,124 +77,128 @@ func Cause(err error) string {
 func TrimMark(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\uFEFF")) }
 
 // Parse reads one value.
-func Parse(data []byte) (*Value, *Error) {
-	data = TrimMark(data)
-	if err := validate(data); err != nil {
-		return nil, err
+func Parse(data []byte) (*Value, *Error) { return (&parser{maxValues: MaxValues}).parse(data) }
+
+// ParseLenient is [Parse] for the files of a program written in JavaScript. As there,
+// a field may be given twice, and a byte that is not UTF-8 reads as U+FFFD.
+func ParseLenient(data []byte) (*Value, *Error) {
+	return (&parser{maxValues: MaxLenientValues, lenient: true}).parse(data)
+}
+
+type parser struct {
+	maxValues int
+	lenient   bool
+
+	data    []byte
+	decoder *json.Decoder
+	// line is that of the byte at offset.
+	offset int64
+	line   int
+	values int
+	err    *Error
+}
+
+const notUTF8 = "the file is not UTF-8 text; save it as UTF-8"
+
+func (p *parser) parse(data []byte) (*Value, *Error) {
+	switch data = TrimMark(data); {
+	case len(data) > MaxSize:
+		return nil, errTooLarge
+	case len(bytes.TrimSpace(data)) == 0:
+		return nil, &Error{Message: "the file is empty"}
 	}
-	p := parser{data: data, decoder: json.NewDecoder(bytes.NewReader(data)), line: 1}
+	p.data, p.decoder, p.line = data, json.NewDecoder(bytes.NewReader(data)), 1
 	p.decoder.UseNumber()
-	v := p.value()
+	v := p.value(1)
+	if p.err == nil && len(bytes.TrimLeft(data[p.offset:], " \t\r\n")) > 0 {
+		p.err = syntaxError(data)
+	}
 	if p.err != nil {
 		return nil, p.err
 	}
 	return &v, nil
 }
 
-// validate finds all faults but duplicate fields, before anything is built.
-func validate(data []byte) *Error {
-	switch {
-	case len(data) > MaxSize:
-		return errTooLarge
-	case len(bytes.TrimSpace(data)) == 0:
-		return &Error{Message: "the file is empty"}
+// errorf keeps the first fault.
+func (p *parser) errorf(format string, args ...any) {
+	if p.err == nil {
+		p.err = &Error{p.line, fmt.Sprintf(format, args...)}
 	}
-	line, nesting, values := 1, 0, 0
-	inString, escaped := false, false
-	for rest := data; len(rest) > 0; {
-		r, size := utf8.DecodeRune(rest)
-		rest = rest[size:]
-		switch {
-		case r == utf8.RuneError && size == 1, r == 0:
-			return &Error{line, "the file is not UTF-8 text; save it as UTF-8"}
-		case r == '\n':
-			line++
-		case inString:
-			inString, escaped = escaped || r != '"', !escaped && r == '\\'
-		case r == '"':
-			inString = true
-		case r == '[' || r == '{':
-			nesting, values = nesting+1, values+1
-		case r == ']' || r == '}':
-			nesting--
-		case r == ',':
-			values++
-		}
-		if nesting > MaxNesting {
-			return &Error{line, fmt.Sprintf("lists and objects are nested more than %d deep", MaxNesting)}
-		}
-		if values > MaxValues {
-			return &Error{line, fmt.Sprintf("the file has more than %d values", MaxValues)}
-		}
-	}
-	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &struct{}{})); bad {
-		return explain(data, syntax)
-	}
-	return nil
 }
 
-// explain words the slips that are common in files typed by hand.
-func explain(data []byte, syntax *json.SyntaxError) *Error {
-	at := max(0, int(syntax.Offset)-1)
+// token returns nothing once there has been a fault.
+func (p *parser) token() Value {
+	if p.err != nil {
+		return Value{}
+	}
+	token, err := p.decoder.Token()
+	if err != nil {
+		p.err = syntaxError(p.data)
+		return Value{}
+	}
+	text := p.data[p.offset:p.decoder.InputOffset()]
+	p.offset += int64(len(text))
+	p.line += bytes.Count(text, []byte("\n"))
+	if !p.lenient && !utf8.Valid(text) {
+		p.errorf(notUTF8)
+	}
+	return Value{Line: p.line, Token: token}
+}
+
+func (p *parser) value(depth int) Value {
+	v := p.token()
+	if !v.IsObject() && !v.IsList() {
+		return v
+	}
+	if depth > MaxNesting {
+		p.errorf("lists and objects are nested more than %d deep", MaxNesting)
+	}
+	lines := map[string]int{}
+	for p.err == nil && p.decoder.More() {
+		var name string
+		if v.IsObject() {
+			name, _ = p.token().Token.(string)
+			if first, twice := lines[name]; twice && !p.lenient {
+				p.errorf("field %.60q is given twice; the first is on line %d", name, first)
+			}
+			lines[name] = p.line
+		}
+		if p.values++; p.values > p.maxValues {
+			p.errorf("the file has more than %d values", p.maxValues)
+		}
+		if len(v.Items) == cap(v.Items) { // append alone would allocate five times a long list
+			v.Items = slices.Grow(v.Items, len(v.Items))
+		}
+		item := p.value(depth + 1)
+		item.Name = name
+		v.Items = append(v.Items, item)
+	}
+	p.token()
+	return v
+}
+
+// syntaxError places the fault of bad JSON, which a decoder of tokens does not,
+// and words the slips that are common in files typed by hand.
+func syntaxError(data []byte) *Error {
+	syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &struct{}{}))
+	if !bad {
+		return &Error{Message: "not valid JSON"}
+	}
+	at := min(max(0, int(syntax.Offset)-1), len(data)-1)
 	before := bytes.TrimSpace(data[:at])
 	message := syntax.Error()
-	switch r, _ := utf8.DecodeRune(data[at:]); {
+	lineOf := func(at int) int { return 1 + bytes.Count(data[:at], []byte("\n")) }
+	switch r, size := utf8.DecodeRune(data[at:]); {
 	case strings.HasPrefix(message, "unexpected end"):
 		message = "the file ends before its last bracket is closed"
+	case r == utf8.RuneError && size == 1, r == 0:
+		return &Error{lineOf(at), notUTF8}
 	case (r == ']' || r == '}') && bytes.HasSuffix(before, []byte(",")):
-		at, message = len(before), fmt.Sprintf("there is a comma before the closing %c", r)
+		at, message = bytes.LastIndexByte(data[:at], ','), fmt.Sprintf("there is a comma before the closing %c", r)
 	case bytes.HasPrefix(data[at:], []byte("//")) || bytes.HasPrefix(data[at:], []byte("/*")):
 		message = "comments are not allowed"
 	case r >= utf8.RuneSelf:
 		message = fmt.Sprintf("invalid character %q", r)
 	}
-	return &Error{1 + bytes.Count(data[:at], []byte("\n")), "not valid JSON: " + message}
-}
-
-type parser struct {
-	data    []byte
-	decoder *json.Decoder
-	// line is that of the byte at offset.
-	offset int64
-	line   int
-	err    *Error
-}
-
-func (p *parser) token() Value {
-	token, err := p.decoder.Token()
-	if err != nil {
-		p.err = &Error{p.line, err.Error()}
-	}
-	end := p.decoder.InputOffset()
-	p.line += bytes.Count(p.data[p.offset:end], []byte("\n"))
-	p.offset = end
-	return Value{Line: p.line, Token: token}
-}
-
-func (p *parser) value() Value {
-	v := p.token()
-	if !v.IsObject() && !v.IsList() {
-		return v
-	}
-	lines := map[string]int{}
-	for p.err == nil && p.decoder.More() {
-		if v.IsList() {
-			v.Items = append(v.Items, p.value())
-			continue
-		}
-		key := p.token()
-		name, _ := key.Token.(string)
-		if first, twice := lines[name]; twice {
-			p.err = &Error{key.Line, fmt.Sprintf("field %.60q is given twice; the first is on line %d", name, first)}
-			break
-		}
-		lines[name] = key.Line
-		field := p.value()
-		field.Name = name
-		v.Items = append(v.Items, field)
-	}
-	if p.err == nil {
-		p.token()
-	}
-	return v
+	return &Error{lineOf(at), "not valid JSON: " + message}
 }
