@@ -72,6 +72,8 @@ type loader struct {
 	selected string
 	// custom holds the category of each node that the project declares.
 	custom map[string]string
+	// items counts the trees and nodes that were read.
+	items int
 }
 
 // nameTrees names each tree by its title and, where trees share one, by its id too.

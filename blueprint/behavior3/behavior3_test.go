@@ -124,16 +124,16 @@ func TestSubtreesAndTheMainTree(t *testing.T) {
 }
 
 var badFiles = map[string]string{
-	``:                              "t.json:1: bad JSON",
-	"{\n\"nodes\": {,}}":            "t.json:2: bad JSON",
-	`[]`:                            "the file must be an object",
+	``:                              "t.json: the file is empty",
+	"{\n\"nodes\": {,}}":            "t.json:2: not valid JSON",
+	`[]`:                            "expected an object, not a list",
 	`{}`:                            "the file holds no tree",
 	`{"nodes": []}`:                 `"nodes" must be an object`,
 	`{"root": null, "nodes": {}}`:   "the tree is empty",
 	`{"root": {"children": []}}`:    "the format of another editor",
 	`{"nodes": {"a": {}, "a": {}}}`: `the id "a" is already that of the node on line 1`,
 
-	tree("t", `"name": "Sequence", "children": "a"`):                              "t.json:2: children: expected a list, but found a JSON string",
+	tree("t", `"name": "Sequence", "children": "a"`):                              `t.json:2: "children" must be a list, not "a"`,
 	tree("t", `"title": "x"`):                                                     "the node has no name",
 	tree("t", `"name": "Priorty", "children": ["a"]`):                             `t.json:2: T/Priorty: control node "Priorty" is not supported and has no mapping; did you mean "Priority"?`,
 	tree("t", `"name": "Sequence", "children": ["x"]`):                            `t.json:2: T/Sequence: there is no node with the id "x"`,
@@ -171,7 +171,7 @@ func TestLimits(t *testing.T) {
 	}
 	for _, c := range [][2]string{
 		{strings.Repeat(" ", 8<<20+1), "larger than 8 MiB"},
-		{strings.Repeat("[", 1<<20), "exceeded max depth"},
+		{strings.Repeat("[", 1<<20), "nested more than 500 deep"},
 		{project(strings.Repeat("{},", 100_000) + "{}"), "more than 100000 nodes"},
 		{`{"root": "0", "nodes": {` + strings.Join(deep, ",") + `}}`, "more than 200 nodes deep"},
 		{project(doubling...), "more than 30000 nodes"},
@@ -207,4 +207,26 @@ func FuzzLoad(f *testing.F) {
 			require.Equal(t, "t.json", problem.Source.File, problem)
 		}
 	})
+}
+
+func TestWhatJavaScriptLetsPassIsRead(t *testing.T) {
+	for root, want := range map[string]string{
+		`"name": "Old", "name": "New", "properties": {"p": 1, "p": 2}`:       "leaf New p=2",
+		`"Name": "Say", "title": null, "children": null, "properties": null`: "leaf Say",
+		"\"name\": \"Say\", \"description\": \"Gr\xf6\xdfe\"":                "leaf Say",
+	} {
+		got, err := load(tree("t", root))
+		require.NoError(t, err, root)
+		assert.Equal(t, want, got.Root.String())
+	}
+}
+
+func TestAProjectAsLargeAsAFileMayBeIsRead(t *testing.T) {
+	var text strings.Builder
+	text.WriteString(`{"root": "r", "nodes": {`)
+	for i := 0; text.Len() < 8<<20-1000; i++ {
+		fmt.Fprintf(&text, `"%036d":{"id":"%036[1]d","name":"A","title":"A","description":"","properties":{},"display":{"x":0,"y":0}},`, i)
+	}
+	_, err := load(text.String() + `"r": {"name": "A"}}}`)
+	assert.NoError(t, err)
 }

@@ -1,14 +1,11 @@
 package behavior3
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
-	"errors"
-	"reflect"
+	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/internal/importer"
+	"github.com/archebt/arche-bt/internal/base/jsonfile"
 )
 
 // definition is a tree as the file has it, and the blueprint made of it.
@@ -24,27 +21,20 @@ type definition struct {
 
 // spec is a node as the file has it.
 type spec struct {
-	Name        string         `json:"name"`
-	Category    string         `json:"category"`
-	Title       string         `json:"title"`
-	Description string         `json:"description"`
-	Properties  map[string]any `json:"properties"`
-	Parameters  map[string]any `json:"parameters"`
-	Child       string         `json:"child"`
-	Children    []string       `json:"children"`
+	Name, Category, Title, Description string
+	Properties, Parameters             map[string]any
+	Child                              string
+	Children                           []string
 
 	source blueprint.Source
 	used   bool
 }
 
-// parser walks the file's outer objects token by token, to learn the line of each node.
-type parser struct {
+// reader takes a file's JSON apart. Null stands for an omitted value throughout,
+// and fields that it does not name are the editor's own, such as where it draws things.
+type reader struct {
 	*loader
-	decoder *json.Decoder
-	data    []byte
-	// counted is the offset up to which lines counts the line breaks.
-	counted, lines int
-	items          int
+	check jsonfile.Checker
 }
 
 // level is how far an object lies within a file. One that is further in cannot hold those before it.
@@ -57,144 +47,127 @@ const (
 )
 
 func (l *loader) parse(data []byte) {
-	p := &parser{loader: l, decoder: json.NewDecoder(bytes.NewReader(data)), data: data}
-	p.decoder.UseNumber()
-	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &ignored{})); bad {
-		l.Errorf(p.at(max(0, syntax.Offset-1)), "bad JSON: %v", syntax)
-		return
+	r := reader{loader: l}
+	r.check.Report = func(line int, message string) { l.Errorf(l.at(line), "%s", message) }
+	if top, err := jsonfile.ParseLenient(data); err != nil {
+		r.check.Report(err.Line, err.Message)
+	} else {
+		r.document(top, fileLevel)
 	}
-	p.document("the file", fileLevel)
+}
+
+func (l *loader) at(line int) blueprint.Source {
+	return blueprint.Source{File: l.file.File, Line: line}
+}
+
+// given returns nil for null.
+func given(v *jsonfile.Value) *jsonfile.Value {
+	if v.Token == nil {
+		return nil
+	}
+	return v
 }
 
 // document reads a tree, a project, or the wrapping of a .b3 file.
-// Fields that are not named here are the editor's own, such as where it draws things.
-func (p *parser) document(what string, within level) {
-	d := &definition{tree: &blueprint.Tree{}, declared: map[string]bool{}}
-	d.tree.Source = p.object(what, func(field string) {
-		switch {
-		case field == "data" && within < projectLevel:
-			p.document(`"data"`, projectLevel)
-		case field == "trees" && within < treeLevel:
-			p.array(`"trees"`, func() { p.document("a tree", treeLevel) })
-		case field == "selectedTree":
-			p.decode(field, &p.selected)
-		case field == "custom_nodes":
-			p.array(`"custom_nodes"`, func() {
-				n := p.spec()
-				p.custom[n.Name] = n.Category
+func (r reader) document(v *jsonfile.Value, within level) {
+	d := &definition{tree: &blueprint.Tree{Source: r.at(v.Line)}, declared: map[string]bool{}}
+	for _, field := range r.check.Fields(given(v)) {
+		switch name := field.Name; {
+		case field.Token == nil && name != "nodes":
+		case name == "data" && within < projectLevel:
+			r.document(&field, projectLevel)
+		case name == "trees" && within < treeLevel:
+			r.each(r.check.List(&field), func(tree *jsonfile.Value) { r.document(tree, treeLevel) })
+		case name == "selectedTree":
+			r.selected = r.check.Text(&field)
+		case name == "custom_nodes":
+			r.each(r.check.List(&field), func(node *jsonfile.Value) {
+				n := r.spec(node)
+				r.custom[n.Name] = n.Category
 			})
-		case field == "id":
-			p.decode(field, &d.id)
-		case field == "title":
-			p.decode(field, &d.title)
-		case field == "description":
-			p.decode(field, &d.tree.Note)
-		case field == "properties":
-			p.decode(field, &d.properties)
-		case field == "root":
-			p.root(d)
-		case field == "nodes":
-			p.nodes(d)
-		default:
-			p.decode(field, &ignored{})
+		case name == "id":
+			d.id = r.check.Text(&field)
+		case name == "title":
+			d.title = r.check.Text(&field)
+		case name == "description":
+			d.tree.Note = r.check.Text(&field)
+		case name == "properties":
+			r.properties(&field, &d.properties)
+		case name == "root" && field.IsObject():
+			r.Stopf(r.at(field.Line), `"root" is an object, not an id: nested nodes are the format of another editor, which cannot be read`)
+		case name == "root":
+			d.root = r.check.Text(&field)
+		case name == "nodes":
+			r.nodes(given(&field), d)
 		}
-	})
+	}
 	if d.nodes != nil || d.root != "" {
-		p.trees = append(p.trees, d)
+		r.trees = append(r.trees, d)
 	}
 }
 
-func (p *parser) root(d *definition) {
-	if bytes.HasPrefix(bytes.TrimLeft(p.data[p.decoder.InputOffset():], ": \t\r\n"), []byte("{")) {
-		p.Stopf(p.here(), `"root" is an object, not an id: nested nodes are the format of another editor, which cannot be read`)
-		return
+// each reads trees or nodes for as long as they are within the limit.
+func (r reader) each(items []jsonfile.Value, read func(*jsonfile.Value)) {
+	for i := 0; i < len(items) && !r.Stopped(); i++ {
+		if r.items++; r.items > importer.MaxItems {
+			r.Stopf(r.at(items[i].Line), "the input has more than %d nodes and trees", importer.MaxItems)
+		}
+		read(&items[i])
 	}
-	p.decode("root", &d.root)
 }
 
-func (p *parser) nodes(d *definition) {
+func (r reader) nodes(v *jsonfile.Value, d *definition) {
 	if d.nodes == nil {
 		d.nodes = map[string]*spec{}
 	}
-	p.object(`"nodes"`, func(id string) {
-		n := p.spec()
+	r.each(r.check.Fields(v), func(node *jsonfile.Value) {
+		id, n := node.Name, r.spec(node)
 		if other := d.nodes[id]; other != nil {
-			p.Errorf(n.source, "the id %.60q is already that of the node on line %d", id, other.source.Line)
+			r.Errorf(n.source, "the id %.60q is already that of the node on line %d", id, other.source.Line)
 		}
 		if len(id) > importer.MaxName {
-			p.Stopf(n.source, "the id %.20q... is longer than %d bytes", id, importer.MaxName)
+			r.Stopf(n.source, "the id %.20q... is longer than %d bytes", id, importer.MaxName)
 		}
 		d.nodes[id] = n
 	})
 }
 
-func (p *parser) spec() *spec {
-	n := &spec{source: p.here()}
-	p.decode("a node", n)
+func (r reader) spec(v *jsonfile.Value) *spec {
+	n := &spec{source: r.at(v.Line)}
+	for _, field := range r.check.Fields(given(v)) {
+		if field.Token == nil {
+			continue
+		}
+		switch strings.ToLower(field.Name) {
+		case "name":
+			n.Name = r.check.Text(&field)
+		case "category":
+			n.Category = r.check.Text(&field)
+		case "title":
+			n.Title = r.check.Text(&field)
+		case "description":
+			n.Description = r.check.Text(&field)
+		case "properties":
+			r.properties(&field, &n.Properties)
+		case "parameters":
+			r.properties(&field, &n.Parameters)
+		case "child":
+			n.Child = r.check.Text(&field)
+		case "children":
+			n.Children = nil
+			for _, child := range r.check.List(&field) {
+				n.Children = append(n.Children, r.check.Text(given(&child)))
+			}
+		}
+	}
 	return n
 }
 
-// object calls field with the decoder before each value, and returns where the object begins.
-func (p *parser) object(what string, field func(name string)) blueprint.Source {
-	return p.within('{', what+" must be an object", func() {
-		name, _ := p.token().(string)
-		field(name)
-	})
-}
-
-func (p *parser) array(what string, element func()) { p.within('[', what+" must be a list", element) }
-
-func (p *parser) within(open json.Delim, complaint string, each func()) blueprint.Source {
-	first := p.token()
-	start := p.here()
-	if first == nil {
-		return start
-	}
-	if first != open {
-		p.Stopf(start, "%s", complaint)
-	}
-	for !p.Stopped() && p.decoder.More() {
-		if p.items++; p.items > importer.MaxItems {
-			p.Stopf(p.here(), "the input has more than %d nodes and other entries", importer.MaxItems)
+func (r reader) properties(v *jsonfile.Value, into *map[string]any) {
+	for _, field := range r.check.Fields(v) {
+		if *into == nil {
+			*into = map[string]any{}
 		}
-		each()
-	}
-	p.token()
-	return start
-}
-
-func (p *parser) token() json.Token {
-	token, err := p.decoder.Token()
-	if err != nil {
-		p.Stopf(p.here(), "bad JSON: %v", err)
-	}
-	return token
-}
-
-var shapes = map[reflect.Kind]string{
-	reflect.String: "a string", reflect.Slice: "a list", reflect.Map: "an object", reflect.Struct: "an object",
-}
-
-func (p *parser) decode(what string, into any) {
-	at := p.here()
-	err := p.decoder.Decode(into)
-	if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		p.Errorf(at, "%s: expected %s, but found a JSON %s", cmp.Or(misfit.Field, what), shapes[misfit.Type.Kind()], misfit.Value)
-	} else if err != nil {
-		p.Stopf(at, "bad JSON: %v", err)
+		(*into)[field.Name] = field.Any()
 	}
 }
-
-func (p *parser) here() blueprint.Source { return p.at(p.decoder.InputOffset()) }
-
-// at returns the place of an offset, which is never before the last one asked for.
-func (p *parser) at(offset int64) blueprint.Source {
-	p.lines += bytes.Count(p.data[p.counted:offset], []byte("\n"))
-	p.counted = int(offset)
-	return blueprint.Source{File: p.file.File, Line: p.lines + 1}
-}
-
-// ignored takes any JSON value and keeps nothing.
-type ignored struct{}
-
-func (*ignored) UnmarshalJSON([]byte) error { return nil }

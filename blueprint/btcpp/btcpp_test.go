@@ -260,7 +260,7 @@ func TestIncludes(t *testing.T) {
 		"up.xml":       "outside the file system",
 		"absolute.xml": "outside the file system",
 		"ros.xml":      "from a ROS package",
-		"missing.xml":  `missing.xml:2: cannot read "nowhere.xml": file does not exist`,
+		"missing.xml":  `missing.xml:2: cannot read "nowhere.xml": there is no such file`,
 		"ping.xml":     "cycle: ping.xml -> pong.xml -> ping.xml",
 	} {
 		_, err := btcpp.Load(fsys, name)

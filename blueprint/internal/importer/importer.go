@@ -17,7 +17,6 @@ import (
 
 // The limits of one import, besides those of package blueprint.
 const (
-	MaxBytes = 8 << 20
 	// MaxItems bounds the XML elements or JSON nodes that are read, used or not.
 	MaxItems = 100_000
 	// MaxName bounds names and IDs, which paths repeat for every node below.
