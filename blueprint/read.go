@@ -96,7 +96,7 @@ func (r reader) readNode(v *jsonfile.Value, n *Node, place, siblings int) {
 	r.readPorts(v, f, n)
 
 	children := slices.Concat(r.nodesIn(v.Field(f.children)), r.nodesIn(v.Field("edges")))
-	if r.admit(v, len(children)) {
+	if r.countChildren(v, len(children)) {
 		n.Children = make([]Node, len(children))
 		for i := range children {
 			r.readNode(&children[i], &n.Children[i], i, len(children))
@@ -104,8 +104,8 @@ func (r reader) readNode(v *jsonfile.Value, n *Node, place, siblings int) {
 	}
 }
 
-// admit reports whether the current node has children, and they are within the limits.
-func (r reader) admit(v *jsonfile.Value, children int) bool {
+// countChildren reports whether the current node has children, and they are within the limits.
+func (r reader) countChildren(v *jsonfile.Value, children int) bool {
 	wasFull := r.nodes > grammar.MaxNodes
 	if r.nodes += children; len(r.steps) == 1 {
 		r.nodes++ // a root is nobody's child

@@ -17,7 +17,7 @@ type Watcher struct {
 	fsys   fs.FS
 	name   string
 	load   func(fs.FS, string) (*Tree, error)
-	looked time.Time
+	polled time.Time
 	// seen holds every file that the last load asked for, even in vain.
 	seen map[string]fingerprint
 }
@@ -32,15 +32,15 @@ func Watch(fsys fs.FS, name string, load func(fs.FS, string) (*Tree, error)) *Wa
 // changed. Otherwise it returns nil and no error, so a bad or half-written file is
 // reported once. It is cheap enough to call every frame.
 func (w *Watcher) Poll() (*Tree, error) {
-	if w.seen != nil && (time.Since(w.looked) < w.Interval || !w.changed()) {
+	if w.seen != nil && (time.Since(w.polled) < w.Interval || !w.changed()) {
 		return nil, nil
 	}
-	w.seen, w.looked = map[string]fingerprint{}, time.Now()
+	w.seen, w.polled = map[string]fingerprint{}, time.Now()
 	return w.load(recorder{w.fsys, w.seen}, w.name)
 }
 
 func (w *Watcher) changed() bool {
-	w.looked = time.Now()
+	w.polled = time.Now()
 	for name, before := range w.seen {
 		if fingerprintOf(w.fsys, name) != before {
 			return true

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// patience is how long a request waits for an update, and how long the game
+	// timeout is how long a request waits for an update, and how long the game
 	// goes on watching, or stays paused, for a page that has stopped asking.
-	patience = 5 * time.Second
+	timeout = 5 * time.Second
 	// jobsPerFrame keeps a flood of requests from holding up a frame.
 	jobsPerFrame = 8
 )
@@ -40,8 +40,8 @@ type game struct {
 	census   *census
 	paused   bool
 	lastCost time.Duration
-	// owed is the number of frames to run although paused.
-	owed int
+	// framesToStep is the number of frames to run although paused.
+	framesToStep int
 	// serial numbers the recorded steps.
 	serial int
 	// known are the trees at the last poll, and revision counts their changes.
@@ -58,7 +58,7 @@ func newGame(ai *bttask.Plugin, arena *arena) *game {
 	g.close = sync.OnceFunc(func() {
 		close(g.closed)
 		removeGate()
-		g.dismiss(func(*viewer) bool { return true })
+		g.dropViewers(func(*viewer) bool { return true })
 		g.held.Store(false)
 	})
 	return g
@@ -73,10 +73,10 @@ func (g *game) gate() (proceed bool) {
 		}
 	}
 	if len(g.viewers) > 0 || g.paused {
-		g.dismiss(func(v *viewer) bool { return time.Since(v.seen) > patience })
+		g.dropViewers(func(v *viewer) bool { return time.Since(v.seen) > timeout })
 	}
-	g.held.Store(g.paused && g.owed == 0)
-	g.owed = max(g.owed-1, 0)
+	g.held.Store(g.paused && g.framesToStep == 0)
+	g.framesToStep = max(g.framesToStep-1, 0)
 	return proceed
 }
 
@@ -90,8 +90,8 @@ func (g *game) serveOne() bool {
 	}
 }
 
-// dismiss forgets viewers. With the last one, the game is left to itself.
-func (g *game) dismiss(isGone func(*viewer) bool) {
+// dropViewers forgets viewers. With the last one, the game is left to itself.
+func (g *game) dropViewers(isGone func(*viewer) bool) {
 	for page, v := range g.viewers {
 		if isGone(v) {
 			v.observe(nil)
@@ -101,7 +101,7 @@ func (g *game) dismiss(isGone func(*viewer) bool) {
 	if len(g.viewers) > 0 {
 		return
 	}
-	g.paused, g.owed = false, 0
+	g.paused, g.framesToStep = false, 0
 	if g.census != nil {
 		g.census.Close()
 		g.census = nil
@@ -123,7 +123,7 @@ func (g *game) do(ctx context.Context, job func() error) error {
 		return ctx.Err()
 	case <-g.closed:
 		return refuse(http.StatusServiceUnavailable, "the inspector was closed")
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		return refuse(http.StatusServiceUnavailable, "the game is not updating its plugin")
 	}
 }
@@ -144,9 +144,9 @@ func (g *game) command(ctx context.Context, request struct{ Order string }) (str
 		case "pause":
 			g.paused = true
 		case "resume":
-			g.goOn(false, 0)
+			g.resume(false, 0)
 		case "step":
-			g.goOn(true, g.owed+1)
+			g.resume(true, g.framesToStep+1)
 		case "recount":
 			if g.census != nil {
 				g.census.restart(g.ai.Trees())
@@ -158,8 +158,8 @@ func (g *game) command(ctx context.Context, request struct{ Order string }) (str
 	})
 }
 
-func (g *game) goOn(paused bool, frames int) {
-	g.paused, g.owed = paused, frames
+func (g *game) resume(paused bool, frames int) {
+	g.paused, g.framesToStep = paused, frames
 	for _, v := range g.viewers {
 		v.hit = nil
 	}

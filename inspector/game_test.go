@@ -105,7 +105,7 @@ func TestPauseAndStepHoldTheGamesOwnSystemsToo(t *testing.T) {
 		g.pollFor(t, 0, pollRequest{})
 		g.order(t, "pause")
 		stopped := g.pollFor(t, 0, pollRequest{}).Frame
-		assert.Equal(t, stopped, g.pollFor(t, 3*patience, pollRequest{}).Frame)
+		assert.Equal(t, stopped, g.pollFor(t, 3*timeout, pollRequest{}).Frame)
 
 		g.order(t, "step")
 		g.order(t, "step")
@@ -123,7 +123,7 @@ func TestAPageThatHasGoneLeavesNothingBehind(t *testing.T) {
 		time.Sleep(time.Second)
 		require.True(t, g.Paused())
 
-		time.Sleep(patience)
+		time.Sleep(timeout)
 		g.between(t, func() {
 			assert.Nil(t, g.game.census)
 			g.ai.Raise(agents[0], "alarm")

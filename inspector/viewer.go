@@ -84,11 +84,11 @@ func (v *viewer) observe(agents []ecs.Entity) {
 	}
 	v.observed, v.stops = agents, nil
 	for _, agent := range agents {
-		v.stops = append(v.stops, v.game.ai.Observe(agent, v.tell))
+		v.stops = append(v.stops, v.game.ai.Observe(agent, v.onStep))
 	}
 }
 
-func (v *viewer) tell(step bttask.Step) {
+func (v *viewer) onStep(step bttask.Step) {
 	if step.Agent == v.agent {
 		v.record(step)
 	} else {
@@ -119,7 +119,7 @@ func (v *viewer) stopAt(b breakpoint, agent ecs.Entity) {
 	}
 	b.Agent = agent.ID()
 	v.hit = &hit{b, v.game.serial}
-	v.game.paused, v.game.owed = true, 0
+	v.game.paused, v.game.framesToStep = true, 0
 	v.game.held.Store(true)
 }
 

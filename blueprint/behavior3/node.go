@@ -11,8 +11,8 @@ import (
 	"github.com/archebt/arche-bt/blueprint/internal/importer"
 )
 
-// site is a node of the file that is being converted.
-type site struct {
+// conversion is the state of converting one node of the file.
+type conversion struct {
 	*loader
 	*spec
 	within *definition
@@ -68,7 +68,7 @@ func (l *loader) node(within *definition, parent blueprint.Source, ids []string,
 		name = callee.tree.Name
 	}
 	return l.Node(found.source, name, place, len(ids), func() blueprint.Node {
-		s := &site{loader: l, spec: found, within: within, id: id, ports: literals(found.Parameters, found.Properties)}
+		s := &conversion{loader: l, spec: found, within: within, id: id, ports: literals(found.Parameters, found.Properties)}
 		children := found.children()
 		for i := range children {
 			s.nodes = append(s.nodes, l.node(within, found.source, children, i))
@@ -84,7 +84,7 @@ func (l *loader) node(within *definition, parent blueprint.Source, ids []string,
 // uuid matches the ids that the editor gives to trees.
 var uuid = regexp.MustCompile(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)
 
-func (s *site) convert() blueprint.Node {
+func (s *conversion) convert() blueprint.Node {
 	declared, isCustom := s.custom[s.Name]
 	category := cmp.Or(s.Category, declared)
 	rule, isStandard := standard[s.Name]
@@ -111,7 +111,7 @@ func (s *site) convert() blueprint.Node {
 	return leaf
 }
 
-func (s *site) call(callee *definition) blueprint.Node {
+func (s *conversion) call(callee *definition) blueprint.Node {
 	if !s.Import.Children(s.source, "a subtree", len(s.nodes), 0, 0) || s.Cycle(s.source, callee.tree) {
 		return blueprint.Node{}
 	}
@@ -121,14 +121,14 @@ func (s *site) call(callee *definition) blueprint.Node {
 		callee.declare(blueprint.Variable{Name: name})
 		n.Ports = s.ports
 	}
-	if callee.declared[string(erred)] {
-		n = n.Bind(string(erred), s.variable(erred))
+	if callee.declared[string(errorFlag)] {
+		n = n.Bind(string(errorFlag), s.variable(errorFlag))
 	}
 	return n
 }
 
 // variable declares a flag of the importer's own.
-func (s *site) variable(key blueprint.Key) blueprint.Key {
+func (s *conversion) variable(key blueprint.Key) blueprint.Key {
 	s.within.declare(blueprint.Variable{Name: string(key), Type: "bool"})
 	return key
 }

@@ -21,7 +21,7 @@ type rule struct {
 	least, most int
 	// property is the one number that the node takes, if any. It is 0 where omitted.
 	property string
-	convert  func(s *site, number float64) blueprint.Node
+	convert  func(s *conversion, number float64) blueprint.Node
 }
 
 var standard = map[string]rule{
@@ -30,12 +30,12 @@ var standard = map[string]rule{
 	"MemSequence": composite(blueprint.Sequence, blueprint.Succeed()),
 	"MemPriority": composite(blueprint.Selector, blueprint.Fail()),
 
-	"Inverter":           {1, 1, "", func(s *site, _ float64) blueprint.Node { return blueprint.Invert(s.nodes[0]) }},
+	"Inverter":           {1, 1, "", func(s *conversion, _ float64) blueprint.Node { return blueprint.Invert(s.nodes[0]) }},
 	"Limiter":            {1, 1, "maxLoop", limiter},
 	"MaxTime":            {1, 1, "maxTime", maxTime},
 	"Repeater":           {1, 1, "maxLoop", repeater},
-	"RepeatUntilFailure": {1, 1, "maxLoop", func(s *site, n float64) blueprint.Node { return loop(blueprint.Repeat, n, s.nodes[0]) }},
-	"RepeatUntilSuccess": {1, 1, "maxLoop", func(s *site, n float64) blueprint.Node { return loop(blueprint.Retry, n, s.nodes[0]) }},
+	"RepeatUntilFailure": {1, 1, "maxLoop", func(s *conversion, n float64) blueprint.Node { return loop(blueprint.Repeat, n, s.nodes[0]) }},
+	"RepeatUntilSuccess": {1, 1, "maxLoop", func(s *conversion, n float64) blueprint.Node { return loop(blueprint.Retry, n, s.nodes[0]) }},
 
 	"Succeeder": constant(blueprint.Succeed()),
 	"Failer":    constant(blueprint.Fail()),
@@ -45,7 +45,7 @@ var standard = map[string]rule{
 }
 
 // standard converts a standard node, all of whose properties must be understood.
-func (s *site) standard(r rule) blueprint.Node {
+func (s *conversion) standard(r rule) blueprint.Node {
 	var number float64
 	for _, name := range slices.Sorted(maps.Keys(s.ports)) {
 		if name != r.property || name == "" {
@@ -70,7 +70,7 @@ func (s *site) standard(r rule) blueprint.Node {
 }
 
 func composite(build func(...blueprint.Node) blueprint.Node, empty blueprint.Node) rule {
-	return rule{0, grammar.MaxNodes, "", func(s *site, _ float64) blueprint.Node {
+	return rule{0, grammar.MaxNodes, "", func(s *conversion, _ float64) blueprint.Node {
 		if len(s.nodes) == 0 {
 			return empty
 		}
@@ -79,17 +79,17 @@ func composite(build func(...blueprint.Node) blueprint.Node, empty blueprint.Nod
 }
 
 func constant(n blueprint.Node) rule {
-	return rule{convert: func(*site, float64) blueprint.Node { return n }}
+	return rule{convert: func(*conversion, float64) blueprint.Node { return n }}
 }
 
-func limiter(s *site, count float64) blueprint.Node {
+func limiter(s *conversion, count float64) blueprint.Node {
 	if count <= 0 {
 		s.Errorf(s.source, "Limiter needs a maxLoop above 0")
 	}
 	return blueprint.Limit(int(count), s.nodes[0])
 }
 
-func maxTime(s *site, ms float64) blueprint.Node {
+func maxTime(s *conversion, ms float64) blueprint.Node {
 	if ms <= 0 {
 		s.Errorf(s.source, "MaxTime needs a maxTime above 0")
 	}
@@ -97,7 +97,7 @@ func maxTime(s *site, ms float64) blueprint.Node {
 }
 
 // wait ends once more than its time has passed, so even a Wait of 0 takes a frame.
-func wait(_ *site, ms float64) blueprint.Node {
+func wait(_ *conversion, ms float64) blueprint.Node {
 	if ms < 0 {
 		return blueprint.Succeed()
 	}
@@ -121,7 +121,7 @@ func loop(build func(int, blueprint.Node) blueprint.Node, count float64, child b
 }
 
 // repeater runs its child count times however it ends, and ends as the last round did.
-func repeater(s *site, count float64) blueprint.Node {
+func repeater(s *conversion, count float64) blueprint.Node {
 	if count <= 0 {
 		return blueprint.Forever(s.nodes[0])
 	}
@@ -130,19 +130,19 @@ func repeater(s *site, count float64) blueprint.Node {
 	return blueprint.Sequence(loop(blueprint.Repeat, count, round), blueprint.Compare(last, "==", true))
 }
 
-// erred is set by an Error node. Every standard node passes an error straight
+// errorFlag is set by an Error node. Every standard node passes an error straight
 // up, so it ends the whole tree: the node stops where it is, and a branch
 // beside the main tree fails that in the same frame.
-const erred blueprint.Key = "behavior3:error"
+const errorFlag blueprint.Key = "behavior3:error"
 
-func raiseError(s *site, _ float64) blueprint.Node {
-	return blueprint.Sequence(blueprint.Assign(s.variable(erred), true), blueprint.Idle())
+func raiseError(s *conversion, _ float64) blueprint.Node {
+	return blueprint.Sequence(blueprint.Assign(s.variable(errorFlag), true), blueprint.Idle())
 }
 
 func (d *definition) catchError() {
-	if d.declared[string(erred)] {
-		watch := blueprint.Invert(blueprint.WaitUntil(blueprint.Compare(erred, "==", true)))
-		d.tree.Root = blueprint.Race(d.tree.Root, watch).WithID(string(erred))
+	if d.declared[string(errorFlag)] {
+		watch := blueprint.Invert(blueprint.WaitUntil(blueprint.Compare(errorFlag, "==", true)))
+		d.tree.Root = blueprint.Race(d.tree.Root, watch).WithID(string(errorFlag))
 		importer.Locate(&d.tree.Root, d.tree.Source)
 	}
 }

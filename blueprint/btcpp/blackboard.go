@@ -21,7 +21,7 @@ func pointer(port, text string) (name string, isPointer bool) {
 }
 
 // argument returns an attribute's text as a Key or a Text.
-func (s *site) argument(port, text string) any {
+func (s *conversion) argument(port, text string) any {
 	if name, isPointer := pointer(port, text); isPointer {
 		return s.key(name)
 	}
@@ -30,7 +30,7 @@ func (s *site) argument(port, text string) any {
 
 // key declares the variable for an entry. A global one, "@name", is plain "name"
 // in the main tree; other trees keep the "@", and their callers pass it down.
-func (s *site) key(name string) blueprint.Key {
+func (s *conversion) key(name string) blueprint.Key {
 	if s.within == s.main {
 		name = strings.TrimPrefix(name, "@")
 	}
@@ -81,7 +81,7 @@ func (l *loader) valueOf(e entry) *value {
 }
 
 // flow notes that what a port holds gets into an entry.
-func (s *site) flow(ports map[string]any, port string, to entry) {
+func (s *conversion) flow(ports map[string]any, port string, to entry) {
 	key, isKey := ports[port].(blueprint.Key)
 	if !isKey {
 		s.literals = append(s.literals, literal{ports, port, to, s.source})

@@ -9,17 +9,17 @@ import (
 	"github.com/archebt/arche-bt/blueprint/internal/importer"
 )
 
-// site is an element that is being turned into a node.
-type site struct {
+// conversion is the state of turning one element into a node.
+type conversion struct {
 	*loader
 	*element
 	within *definition
 	skip   skip
 	// ports are the attributes that nothing has taken yet.
 	ports map[string]string
-	// sought are the attributes that were looked for in vain.
-	sought []string
-	nodes  []blueprint.Node
+	// missing are the attributes that were looked for in vain.
+	missing []string
+	nodes   []blueprint.Node
 }
 
 // build converts a tree, once however often it is called.
@@ -41,7 +41,7 @@ func (l *loader) build(d *definition, skip skip) {
 func (l *loader) node(within *definition, parent *element, place int, skip skip) blueprint.Node {
 	e := parent.children[place]
 	return l.Node(e.source, e.name(), place, len(parent.children), func() blueprint.Node {
-		s := &site{loader: l, element: e, within: within, skip: skip, ports: maps.Clone(e.attributes)}
+		s := &conversion{loader: l, element: e, within: within, skip: skip, ports: maps.Clone(e.attributes)}
 		note := s.takeNote()
 		s.refuseScripts()
 		skip := s.skipBelow()
@@ -66,7 +66,7 @@ func (e *element) name() string {
 
 func (e *element) isCall() bool { return e.tag == "SubTree" || e.tag == "SubTreePlus" }
 
-func (s *site) convert(note string) blueprint.Node {
+func (s *conversion) convert(note string) blueprint.Node {
 	name := s.name()
 	category := s.tag
 	if model, declared := s.models[name]; declared && name == s.tag {
@@ -103,7 +103,7 @@ func (s *site) convert(note string) blueprint.Node {
 }
 
 // leaf returns the element as something that is registered with the plugin.
-func (s *site) leaf() blueprint.Node {
+func (s *conversion) leaf() blueprint.Node {
 	n := blueprint.Leaf(s.name()).Over(s.nodes...)
 	if len(s.ports) > 0 {
 		n.Ports = map[string]any{}
@@ -115,19 +115,19 @@ func (s *site) leaf() blueprint.Node {
 }
 
 // take removes the first of an attribute's spellings that is given, and returns it with its text.
-func (s *site) take(spellings ...string) (attribute, text string, given bool) {
+func (s *conversion) take(spellings ...string) (attribute, text string, given bool) {
 	for _, attribute := range spellings {
 		if text, given := s.ports[attribute]; given {
 			delete(s.ports, attribute)
 			return attribute, text, true
 		}
 	}
-	s.sought = append(s.sought, spellings[0])
+	s.missing = append(s.missing, spellings[0])
 	return spellings[0], "", false
 }
 
 // takeNote takes the attributes that have no bearing on what the node does.
-func (s *site) takeNote() string {
+func (s *conversion) takeNote() string {
 	var lines []string
 	for _, attribute := range []string{"name", "_description"} {
 		if _, text, _ := s.take(attribute); text != "" && text != s.name() {
@@ -147,7 +147,7 @@ var reserved = map[string]bool{
 	"_autoremap": false, "__autoremap": false, "__shared_blackboard": false,
 }
 
-func (s *site) refuseScripts() {
+func (s *conversion) refuseScripts() {
 	for _, attribute := range slices.Sorted(maps.Keys(s.ports)) {
 		isScript, known := reserved[attribute]
 		switch {

@@ -21,7 +21,7 @@ const (
 )
 
 // skipBelow returns what skipping comes to for the node's children.
-func (s *site) skipBelow() skip {
+func (s *conversion) skipBelow() skip {
 	if s.Maps(s.name()) {
 		return unlikeEither
 	}
@@ -62,7 +62,7 @@ func (e *element) canBeSkipped() bool {
 	return len(e.children) > 0 && !slices.ContainsFunc(e.children, func(child *element) bool { return !child.canBeSkipped() })
 }
 
-func runOnce(s *site, n blueprint.Node) blueprint.Node {
+func runOnce(s *conversion, n blueprint.Node) blueprint.Node {
 	n = n.Set("count", 1)
 	switch {
 	case !s.flag("then_skip", true):
@@ -82,7 +82,7 @@ var truth = map[string]bool{
 }
 
 // flag takes an attribute that is true or false.
-func (s *site) flag(attribute string, otherwise bool) bool {
+func (s *conversion) flag(attribute string, otherwise bool) bool {
 	_, text, given := s.take(attribute)
 	if !given {
 		return otherwise

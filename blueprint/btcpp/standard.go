@@ -19,7 +19,7 @@ type rule struct {
 	kind        blueprint.Kind
 	least, most int
 	// ports, if not nil, translates the attributes.
-	ports func(*site, blueprint.Node) blueprint.Node
+	ports func(*conversion, blueprint.Node) blueprint.Node
 }
 
 const many = grammar.MaxNodes
@@ -67,25 +67,25 @@ var unsupported = map[string]string{
 }
 
 // standard converts a standard node, all of whose attributes must be understood.
-func (s *site) standard(r rule) blueprint.Node {
+func (s *conversion) standard(r rule) blueprint.Node {
 	n := blueprint.Node{Kind: r.kind, Children: s.nodes}
 	if r.ports != nil {
 		n = r.ports(s, n)
 	}
 	for _, attribute := range slices.Sorted(maps.Keys(s.ports)) {
-		s.Errorf(s.source, "%s has no attribute %.60q%s", s.name(), attribute, suggest.Hint(attribute, s.sought))
+		s.Errorf(s.source, "%s has no attribute %.60q%s", s.name(), attribute, suggest.Hint(attribute, s.missing))
 	}
 	return n
 }
 
-func yielding(_ *site, n blueprint.Node) blueprint.Node { return n.Set("yield", true) }
+func yielding(_ *conversion, n blueprint.Node) blueprint.Node { return n.Set("yield", true) }
 
-func keepRunning(s *site, n blueprint.Node) blueprint.Node {
+func keepRunning(s *conversion, n blueprint.Node) blueprint.Node {
 	return yielding(s, n).Set("count", blueprint.Unlimited)
 }
 
-func required(port, attribute string, read reader) func(*site, blueprint.Node) blueprint.Node {
-	return func(s *site, n blueprint.Node) blueprint.Node {
+func required(port, attribute string, read reader) func(*conversion, blueprint.Node) blueprint.Node {
+	return func(s *conversion, n blueprint.Node) blueprint.Node {
 		v := s.number(read, attribute)
 		if v == nil {
 			s.Errorf(s.source, "%s needs the attribute %s", s.name(), attribute)
@@ -94,7 +94,7 @@ func required(port, attribute string, read reader) func(*site, blueprint.Node) b
 	}
 }
 
-func timeout(s *site, n blueprint.Node) blueprint.Node {
+func timeout(s *conversion, n blueprint.Node) blueprint.Node {
 	if strings.TrimSpace(s.ports["msec"]) == "0" { // means no limit
 		s.take("msec")
 		return blueprint.Sequence(s.nodes...)
@@ -107,25 +107,25 @@ func timeout(s *site, n blueprint.Node) blueprint.Node {
 	})(s, n)
 }
 
-func parallel(s *site, n blueprint.Node) blueprint.Node {
+func parallel(s *conversion, n blueprint.Node) blueprint.Node {
 	read := threshold(len(s.nodes))
 	// The oldest form goes on until success is out of reach.
-	_, patient := s.ports["threshold"]
+	_, failsLate := s.ports["threshold"]
 	if successes := s.number(read, "success_count", "success_threshold", "threshold"); successes != nil {
 		n = n.Set("successes", successes)
 	} else {
-		patient = true // all must succeed, so the first failure decides
+		failsLate = true // all must succeed, so the first failure decides
 	}
 	if failures := s.number(read, "failure_count", "failure_threshold"); failures != nil {
 		return n.Set("failures", failures)
 	}
-	if patient {
+	if failsLate {
 		return n
 	}
 	return n.Set("failures", 1)
 }
 
-func parallelAll(s *site, n blueprint.Node) blueprint.Node {
+func parallelAll(s *conversion, n blueprint.Node) blueprint.Node {
 	if failures := s.number(threshold(len(s.nodes)), "max_failures"); failures != nil {
 		// With fewer failures than that, at least one child has succeeded.
 		n = n.Set("failures", failures).Set("successes", 1)
@@ -133,7 +133,7 @@ func parallelAll(s *site, n blueprint.Node) blueprint.Node {
 	return n.Join()
 }
 
-func setBlackboard(s *site, n blueprint.Node) blueprint.Node {
+func setBlackboard(s *conversion, n blueprint.Node) blueprint.Node {
 	_, output, _ := s.take("output_key")
 	_, text, given := s.take("value")
 	if output == "" || !given {
@@ -157,7 +157,7 @@ func setBlackboard(s *site, n blueprint.Node) blueprint.Node {
 type reader func(text string) (any, error)
 
 // number takes an attribute as a literal or a key. It returns nil if there is none.
-func (s *site) number(read reader, spellings ...string) any {
+func (s *conversion) number(read reader, spellings ...string) any {
 	attribute, text, given := s.take(spellings...)
 	if !given {
 		return nil

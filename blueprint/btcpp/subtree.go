@@ -11,7 +11,7 @@ import (
 
 // call converts a SubTree. Each way in which an entry can reach the callee's
 // blackboard becomes an argument: by name, by autoremapping, or as a global.
-func (s *site) call() blueprint.Node {
+func (s *conversion) call() blueprint.Node {
 	callee := s.trees[s.name()]
 	if callee == nil {
 		s.Errorf(s.source, "there is no tree %q%s", s.name(), importer.Hint(&s.Import, s.name(), s.trees))
@@ -61,7 +61,7 @@ func (s *site) call() blueprint.Node {
 
 // hasBareKeys reports whether an attribute without braces names an entry, as
 // on the SubTree of format 3, rather than being a literal.
-func (s *site) hasBareKeys() bool {
+func (s *conversion) hasBareKeys() bool {
 	if _, isNew := s.ports["_autoremap"]; isNew || s.format == "4" || s.tag == "SubTreePlus" {
 		return false
 	}
@@ -79,7 +79,7 @@ func (s *site) hasBareKeys() bool {
 }
 
 // addDefaults gives the ports that the callee's model declares and the call leaves out.
-func (s *site) addDefaults() {
+func (s *conversion) addDefaults() {
 	model := s.models[s.name()]
 	if model.category != "SubTree" || s.Stopped() {
 		return

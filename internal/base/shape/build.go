@@ -37,20 +37,20 @@ func (*customFloat) UnmarshalText([]byte) error  { return nil }
 func (*customString) UnmarshalJSON([]byte) error { return nil }
 func (*customString) UnmarshalText([]byte) error { return nil }
 
-// mark is the first field of a rebuilt struct. Its tag is the name of the real
+// nameField is the first field of a rebuilt struct. Its tag is the name of the real
 // type, which keeps two types with the same fields apart.
-type mark struct{}
+type nameField struct{}
 
 // Every game has entities, which parse their own literals. Their stand-in has no
 // name of its own, so that errors use the catalogue's.
 const entityName = "ecs.Entity"
 
 var (
-	entityType = reflect.TypeFor[struct{ Opaque }]()
-	anyType    = reflect.TypeFor[any]()
-	markType   = reflect.TypeFor[mark]()
-	opaqueType = reflect.TypeFor[Opaque]()
-	simple     = func() map[string]reflect.Type {
+	entityType    = reflect.TypeFor[struct{ Opaque }]()
+	anyType       = reflect.TypeFor[any]()
+	nameFieldType = reflect.TypeFor[nameField]()
+	opaqueType    = reflect.TypeFor[Opaque]()
+	simple        = func() map[string]reflect.Type {
 		types := map[string]reflect.Type{
 			"duration": reflect.TypeFor[time.Duration](), "interface": anyType,
 			"func": anyType, "chan": anyType, "unsafe.Pointer": anyType,
@@ -145,7 +145,7 @@ func (b *Builder) construct(name string, described Type) (reflect.Type, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case !b.afford(elem):
+	case !b.countName(elem):
 		return opaqueType, nil
 	case described.Shape == "ptr":
 		return reflect.PointerTo(elem), nil
@@ -157,13 +157,13 @@ func (b *Builder) construct(name string, described Type) (reflect.Type, error) {
 		return reflect.ArrayOf(described.Len, elem), nil
 	}
 	key, err := b.build(described.Key)
-	if err != nil || !b.afford(key) {
+	if err != nil || !b.countName(key) {
 		return opaqueType, err
 	}
 	return reflect.MapOf(key, elem), nil
 }
 
-func (b *Builder) afford(part reflect.Type) bool {
+func (b *Builder) countName(part reflect.Type) bool {
 	b.nameBytes += len(part.String())
 	return b.nameBytes <= maxNameBytes
 }
@@ -184,14 +184,14 @@ func customFor(underlying reflect.Type) reflect.Type {
 }
 
 func (b *Builder) constructStruct(name string, described []Field) (reflect.Type, error) {
-	fields := []reflect.StructField{{Name: "_", PkgPath: markType.PkgPath(), Type: markType, Tag: reflect.StructTag(name)}}
+	fields := []reflect.StructField{{Name: "_", PkgPath: nameFieldType.PkgPath(), Type: nameFieldType, Tag: reflect.StructTag(name)}}
 	var size uintptr
 	for _, f := range described {
 		t, err := b.build(f.Type)
 		if err != nil {
 			return nil, err
 		}
-		if size += t.Size(); size > maxBytes || !b.afford(t) {
+		if size += t.Size(); size > maxBytes || !b.countName(t) {
 			return opaqueType, nil
 		}
 		// Package reflect embeds neither a type with methods nor an unexported one.

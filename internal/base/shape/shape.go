@@ -74,7 +74,7 @@ func nameOf(t reflect.Type) string {
 	case t.Name() != "":
 	case t == entityType:
 		return entityName
-	case t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Type == markType:
+	case t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Type == nameFieldType:
 		return string(t.Field(0).Tag)
 	case t.Kind() == reflect.Slice:
 		return "[]" + nameOf(t.Elem())

@@ -8,14 +8,14 @@ import (
 )
 
 var (
-	dotLooks = map[look]string{
-		branch:   `shape=box, style=filled, fillcolor="#eeeeee"`,
-		leaf:     `shape=box, style="filled,rounded", fillcolor="#dbeafe"`,
-		question: `shape=ellipse, style=filled, fillcolor="#fef3c7"`,
-		state:    `shape=box, style="filled,rounded,bold", fillcolor="#dcfce7"`,
-		call:     `shape=box, peripheries=2`,
+	dotStyles = map[style]string{
+		branch:    `shape=box, style=filled, fillcolor="#eeeeee"`,
+		leaf:      `shape=box, style="filled,rounded", fillcolor="#dbeafe"`,
+		condition: `shape=ellipse, style=filled, fillcolor="#fef3c7"`,
+		state:     `shape=box, style="filled,rounded,bold", fillcolor="#dcfce7"`,
+		call:      `shape=box, peripheries=2`,
 	}
-	dotRoles = map[role]string{
+	dotArrows = map[arrowKind]string{
 		toChild:  `arrowhead=none`,
 		toState:  `color="#15803d", fontcolor="#15803d"`,
 		toCallee: `style=dashed`,
@@ -36,12 +36,12 @@ func DOT(tree *blueprint.Tree) string {
 	for i, group := range g.groups {
 		fmt.Fprintf(&text, "  subgraph cluster%d {\n    graph [%s, labeljust=l, color=gray]\n", i, dotLabel(group.title))
 		for _, box := range group.boxes {
-			fmt.Fprintf(&text, "    %s [%s, %s]\n", box.id, dotLabel(box.lines...), dotLooks[box.look])
+			fmt.Fprintf(&text, "    %s [%s, %s]\n", box.id, dotLabel(box.lines...), dotStyles[box.style])
 		}
 		text.WriteString("  }\n")
 	}
 	for _, arrow := range g.arrows {
-		attributes := dotRoles[arrow.role]
+		attributes := dotArrows[arrow.arrowKind]
 		if arrow.lines != nil { // padded, since Graphviz lets neighbouring labels touch
 			attributes = `label="  ` + escape(arrow.lines, `  \n  `, dotEscapes.Replace) + `  ", ` + attributes
 		}

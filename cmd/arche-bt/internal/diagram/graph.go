@@ -28,32 +28,32 @@ type group struct {
 
 type box struct {
 	id    string
-	look  look
+	style style
 	lines []string
 }
 
-type look int
+type style int
 
 const (
-	branch look = iota
+	branch style = iota
 	leaf
-	question
+	condition
 	state
 	call
 )
 
 type arrow struct {
-	from, to string
-	role     role
-	lines    []string
+	from, to  string
+	arrowKind arrowKind
+	lines     []string
 	// rank counts from 1 among children whose order matters.
 	rank int
 }
 
-type role int
+type arrowKind int
 
 const (
-	toChild role = iota
+	toChild arrowKind = iota
 	toState
 	toCallee
 )
@@ -77,9 +77,9 @@ func (g *graph) id(n *blueprint.Node) string {
 // add draws a node and all below it. States are those of the nearest machine.
 func (g *graph) add(n *blueprint.Node, states map[string]*blueprint.Node) {
 	current := &g.groups[len(g.groups)-1]
-	current.boxes = append(current.boxes, box{g.id(n), lookOf(n), label(n)})
+	current.boxes = append(current.boxes, box{g.id(n), styleOf(n), label(n)})
 	if n.Tree != nil {
-		g.arrows = append(g.arrows, arrow{from: g.id(n), to: g.id(&n.Tree.Root), role: toCallee})
+		g.arrows = append(g.arrows, arrow{from: g.id(n), to: g.id(&n.Tree.Root), arrowKind: toCallee})
 	}
 	var first *blueprint.Node
 	if n.Kind == blueprint.KindMachine {
@@ -93,12 +93,12 @@ func (g *graph) add(n *blueprint.Node, states map[string]*blueprint.Node) {
 	for i := range n.Children {
 		child := &n.Children[i]
 		if target := states[fmt.Sprint(child.Ports["to"])]; child.Kind == blueprint.KindEdge && target != nil {
-			g.arrows = append(g.arrows, arrow{from: g.id(n), to: g.id(target), role: toState, lines: edgeLabel(child, n)})
+			g.arrows = append(g.arrows, arrow{from: g.id(n), to: g.id(target), arrowKind: toState, lines: edgeLabel(child, n)})
 			continue
 		}
 		// The states after the first hang from the edges that lead to them.
 		if child == first {
-			g.arrows = append(g.arrows, arrow{from: g.id(n), to: g.id(child), role: toState, lines: []string{"start"}})
+			g.arrows = append(g.arrows, arrow{from: g.id(n), to: g.id(child), arrowKind: toState, lines: []string{"start"}})
 		} else if first == nil {
 			down := arrow{from: g.id(n), to: g.id(child)}
 			if len(n.Children) > 1 && n.Kind != blueprint.KindState {
@@ -110,14 +110,14 @@ func (g *graph) add(n *blueprint.Node, states map[string]*blueprint.Node) {
 	}
 }
 
-func lookOf(n *blueprint.Node) look {
+func styleOf(n *blueprint.Node) style {
 	switch n.Kind {
 	case blueprint.KindState, blueprint.KindFinal:
 		return state
 	case blueprint.KindSubtree:
 		return call
 	case blueprint.KindCondition, blueprint.KindCompare, blueprint.KindEvent, blueprint.KindChance:
-		return question
+		return condition
 	}
 	if len(n.Children) == 0 {
 		return leaf

@@ -9,8 +9,8 @@ import (
 )
 
 var (
-	mermaidLooks = map[look]string{branch: `[%s]`, leaf: `(%s)`, question: `{{%s}}`, state: `([%s])`, call: `[[%s]]`}
-	mermaidRoles = map[role]string{toChild: `---`, toState: `==>`, toCallee: `-.->`}
+	mermaidStyles = map[style]string{branch: `[%s]`, leaf: `(%s)`, condition: `{{%s}}`, state: `([%s])`, call: `[[%s]]`}
+	mermaidArrows = map[arrowKind]string{toChild: `---`, toState: `==>`, toCallee: `-.->`}
 	// Even a quoted label is read as HTML, Markdown, icons and formulae, so every ASCII
 	// sign that is not known to be harmless becomes an entity. So does the dot of
 	// what would be a list item or a link.
@@ -38,12 +38,12 @@ func Mermaid(tree *blueprint.Tree) string {
 	for i, group := range g.groups {
 		fmt.Fprintf(&text, "  subgraph tree%d[%s]\n    direction TD\n", i, mermaidLabel(group.title))
 		for _, box := range group.boxes {
-			fmt.Fprintf(&text, "    %s"+mermaidLooks[box.look]+"\n", box.id, mermaidLabel(box.lines...))
+			fmt.Fprintf(&text, "    %s"+mermaidStyles[box.style]+"\n", box.id, mermaidLabel(box.lines...))
 		}
 		text.WriteString("  end\n")
 	}
 	for _, arrow := range g.arrows {
-		line := mermaidRoles[arrow.role]
+		line := mermaidArrows[arrow.arrowKind]
 		if arrow.lines != nil {
 			line += "|" + mermaidLabel(arrow.lines...) + "|"
 		} else if arrow.rank > 0 { // Mermaid's layout does not keep children in order

@@ -21,27 +21,27 @@ const DefaultFrames = 600
 type Script struct {
 	// Frames is when to stop, or 0 for [DefaultFrames].
 	Frames int
-	parts  map[string]part
+	leaves map[string]leafScript
 }
 
-// part is what the script says of one name.
-type part struct {
+// leafScript is what the script says of one name.
+type leafScript struct {
 	kind blueprint.Kind
 	line int
-	// takes is cycled through by frame. For an instant leaf they take no frames.
-	takes []take
+	// results is cycled through by frame. For an instant leaf they take no frames.
+	results []result
 }
 
-type take struct {
+type result struct {
 	outcome blueprint.Outcome
 	frames  int
 }
 
-func (s Script) take(name string, frame int) take {
-	if takes := s.parts[name].takes; takes != nil {
-		return takes[frame%len(takes)]
+func (s Script) result(name string, frame int) result {
+	if results := s.leaves[name].results; results != nil {
+		return results[frame%len(results)]
 	}
-	return take{blueprint.Success, 1}
+	return result{blueprint.Success, 1}
 }
 
 // ParseScript reads a script. The error is a [blueprint.Problems].
@@ -50,12 +50,12 @@ func ParseScript(file string, data []byte) (Script, error) {
 	c := jsonfile.Checker{Report: func(line int, message string) {
 		problems = append(problems, blueprint.Problem{Source: blueprint.Source{File: file, Line: line}, Message: message})
 	}}
-	s := Script{parts: map[string]part{}}
+	s := Script{leaves: map[string]leafScript{}}
 	if top, err := jsonfile.Parse(data); err != nil {
 		c.Report(err.Line, err.Message)
 	} else if c.Only(top, "frames", "tasks", "conditions", "actions") {
 		s.Frames = c.Count(top.Field("frames"), 1)
-		s.read(c, top.Field("tasks"), blueprint.KindTask, readTakes)
+		s.read(c, top.Field("tasks"), blueprint.KindTask, readTaskResults)
 		s.read(c, top.Field("conditions"), blueprint.KindCondition, readAnswers)
 		s.read(c, top.Field("actions"), blueprint.KindAction, readAnswers)
 	}
@@ -65,25 +65,25 @@ func ParseScript(file string, data []byte) (Script, error) {
 	return s, nil
 }
 
-func (s Script) read(c jsonfile.Checker, section *jsonfile.Value, kind blueprint.Kind, takes func(jsonfile.Checker, *jsonfile.Value) []take) {
+func (s Script) read(c jsonfile.Checker, section *jsonfile.Value, kind blueprint.Kind, results func(jsonfile.Checker, *jsonfile.Value) []result) {
 	for _, field := range c.Fields(section) {
-		if other, twice := s.parts[field.Name]; twice {
+		if other, twice := s.leaves[field.Name]; twice {
 			c.Errorf(&field, "%.60q is already scripted as a %s, on line %d", field.Name, other.kind, other.line)
 		}
-		s.parts[field.Name] = part{kind, field.Line, takes(c, &field)}
+		s.leaves[field.Name] = leafScript{kind, field.Line, results(c, &field)}
 	}
 }
 
 var (
-	takePattern = regexp.MustCompile(`^(S|F|.+:)([1-9][0-9]{0,8})$`)
-	letters     = map[string]blueprint.Outcome{"S": blueprint.Success, "F": blueprint.Failure}
+	resultPattern = regexp.MustCompile(`^(S|F|.+:)([1-9][0-9]{0,8})$`)
+	letters       = map[string]blueprint.Outcome{"S": blueprint.Success, "F": blueprint.Failure}
 )
 
-func readTakes(c jsonfile.Checker, list *jsonfile.Value) (takes []take) {
+func readTaskResults(c jsonfile.Checker, list *jsonfile.Value) (results []result) {
 	c.Expect(list, list.IsList() && len(list.Items) > 0, `a list such as ["S2", "F1"]`)
 	for _, item := range list.Items {
 		text, _ := item.Token.(string)
-		match := takePattern.FindStringSubmatch(text)
+		match := resultPattern.FindStringSubmatch(text)
 		if !c.Expect(&item, match != nil, `a result and 1 or more frames, such as "S2", "F1" or "arrived:3"`) {
 			continue
 		}
@@ -92,23 +92,23 @@ func readTakes(c jsonfile.Checker, list *jsonfile.Value) (takes []take) {
 			outcome = blueprint.Outcome(strings.TrimSuffix(match[1], ":"))
 		}
 		frames, _ := strconv.Atoi(match[2]) // nine digits fit
-		takes = append(takes, take{outcome, frames})
+		results = append(results, result{outcome, frames})
 	}
-	return takes
+	return results
 }
 
-func readAnswers(c jsonfile.Checker, v *jsonfile.Value) (takes []take) {
+func readAnswers(c jsonfile.Checker, v *jsonfile.Value) (results []result) {
 	text, _ := v.Token.(string)
 	if !c.Expect(v, text != "" && strings.Trim(text, "01") == "", `a string of 0 and 1, such as "0011"`) {
 		return nil
 	}
-	takes = make([]take, len(text))
-	for i := range takes {
-		if takes[i].outcome = blueprint.Failure; text[i] == '1' {
-			takes[i].outcome = blueprint.Success
+	results = make([]result, len(text))
+	for i := range results {
+		if results[i].outcome = blueprint.Failure; text[i] == '1' {
+			results[i].outcome = blueprint.Success
 		}
 	}
-	return takes
+	return results
 }
 
 // Unused warns of each scripted name that the tree does not have.
@@ -121,7 +121,7 @@ func (s Script) Unused(tree *blueprint.Tree) (warnings []string) {
 	}
 	known := slices.Collect(maps.Keys(used))
 	const most = 20 // each hint costs a search
-	for _, name := range slices.Sorted(maps.Keys(s.parts)) {
+	for _, name := range slices.Sorted(maps.Keys(s.leaves)) {
 		if !used[name] && len(warnings) < most {
 			warnings = append(warnings, fmt.Sprintf("the tree has no leaf %.60q%s", name, suggest.Hint(name, known)))
 		}

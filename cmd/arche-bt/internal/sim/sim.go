@@ -40,13 +40,13 @@ type Simulation struct {
 	err     error
 }
 
-// role is the port of an instant stand-in.
-type role struct {
+// scriptedLeaf is the port of an instant stand-in.
+type scriptedLeaf struct {
 	Name string `bt:"name"`
 }
 
-// performance is the stand-in for all tasks.
-type performance struct {
+// scriptedTask is the stand-in for all tasks.
+type scriptedTask struct {
 	Name  string `bt:"name"`
 	start int
 }
@@ -56,26 +56,26 @@ func New(tree *blueprint.Tree, script Script) (*Simulation, error) {
 	if problems := check(tree); problems != nil {
 		return nil, problems
 	}
-	u := understudy{
+	copier := treeCopier{
 		script: script, copies: map[callee]*blueprint.Tree{}, events: map[string]bool{},
 		outcomes: map[blueprint.Outcome]bool{blueprint.Success: true, blueprint.Failure: true},
 	}
-	tree = u.tree(callee{tree, blueprint.KindTask})
+	tree = copier.tree(callee{tree, blueprint.KindTask})
 	s := &Simulation{script: script, world: ecs.NewWorld(), lastEnd: "a node ended"}
-	for name, part := range script.parts {
-		if u.events[name] {
+	for name, leaf := range script.leaves {
+		if copier.events[name] {
 			s.events = append(s.events, name)
 		}
-		for _, take := range part.takes {
-			u.outcomes[take.outcome] = true
+		for _, result := range leaf.results {
+			copier.outcomes[result.outcome] = true
 		}
 	}
 	s.ai, s.agent = bttask.New(&s.world), s.world.NewEntity()
-	s.register(slices.Sorted(maps.Keys(u.outcomes)))
+	s.register(slices.Sorted(maps.Keys(copier.outcomes)))
 
 	compiled, err := s.ai.Compile(tree)
 	if problems, failed := errors.AsType[blueprint.Problems](err); failed {
-		excuse(tree, problems)
+		replaceUncompiled(tree, problems)
 		compiled, err = s.ai.Compile(tree)
 	}
 	if err != nil {
@@ -100,26 +100,26 @@ func check(tree *blueprint.Tree) blueprint.Problems {
 }
 
 func (s *Simulation) register(outcomes []blueprint.Outcome) {
-	holds := func(_ bttask.Run, r *role) bool { return s.holds(r.Name) }
+	holds := func(_ bttask.Run, r *scriptedLeaf) bool { return s.holds(r.Name) }
 	bttask.ConditionWith(s.ai, string(blueprint.KindCondition), holds)
-	bttask.Scope(s.ai, string(blueprint.KindScope), holds, func(bttask.Run, *role) {})
-	bttask.ScoreWith(s.ai, string(blueprint.KindScore), func(_ bttask.Run, r *role) float64 {
+	bttask.Scope(s.ai, string(blueprint.KindScope), holds, func(bttask.Run, *scriptedLeaf) {})
+	bttask.ScoreWith(s.ai, string(blueprint.KindScore), func(_ bttask.Run, r *scriptedLeaf) float64 {
 		if s.holds(r.Name) {
 			return 1
 		}
 		return 0
 	})
-	bttask.ActionWith(s.ai, string(blueprint.KindAction), func(_ bttask.Run, r *role) bool {
+	bttask.ActionWith(s.ai, string(blueprint.KindAction), func(_ bttask.Run, r *scriptedLeaf) bool {
 		s.did = append(s.did, r.Name)
 		return s.holds(r.Name)
 	})
-	bttask.Action(s.ai, deadEnd, func(bttask.Run) bool {
+	bttask.Action(s.ai, unhandled, func(bttask.Run) bool {
 		s.err = fmt.Errorf("in frame %d, %s, and its state has no edge for that", s.frame(), s.lastEnd)
 		return true
 	})
-	bttask.Task(s.ai, string(blueprint.KindTask), s.perform, bttask.Outcomes(outcomes...),
-		bttask.OnStart(func(_ bttask.Run, p *performance) { p.start = s.frame() }),
-		bttask.OnStop(func(_ bttask.Run, p *performance, end bttask.End) {
+	bttask.Task(s.ai, string(blueprint.KindTask), s.runTasks, bttask.Outcomes(outcomes...),
+		bttask.OnStart(func(_ bttask.Run, p *scriptedTask) { p.start = s.frame() }),
+		bttask.OnStop(func(_ bttask.Run, p *scriptedTask, end bttask.End) {
 			if !end.Interrupted() {
 				s.lastEnd = fmt.Sprintf("%q ended in %q", p.Name, end.Outcome)
 			}
@@ -129,13 +129,13 @@ func (s *Simulation) register(outcomes []blueprint.Outcome) {
 func (s *Simulation) frame() int { return int(s.ai.Frame()) }
 
 func (s *Simulation) holds(name string) bool {
-	return s.script.take(name, s.frame()).outcome != blueprint.Failure
+	return s.script.result(name, s.frame()).outcome != blueprint.Failure
 }
 
-func (s *Simulation) perform(tasks bttask.Running[performance]) {
+func (s *Simulation) runTasks(tasks bttask.Running[scriptedTask]) {
 	for run, p := range tasks.All() {
-		if take := s.script.take(p.Name, p.start); s.frame()+1 >= p.start+take.frames {
-			run.End(take.outcome)
+		if result := s.script.result(p.Name, p.start); s.frame()+1 >= p.start+result.frames {
+			run.End(result.outcome)
 		}
 	}
 }
@@ -168,7 +168,7 @@ func (s *Simulation) step() Entry {
 	s.did = []string{}
 	s.ai.Update(&s.world)
 	entry.Did = s.did
-	for _, p := range bttask.Access[performance](s.ai).All() {
+	for _, p := range bttask.Access[scriptedTask](s.ai).All() {
 		entry.Running = append(entry.Running, fmt.Sprintf("%s@%d", p.Name, p.start))
 	}
 	slices.Sort(entry.Running)

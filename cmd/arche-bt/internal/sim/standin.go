@@ -10,9 +10,9 @@ import (
 	"github.com/archebt/arche-bt/internal/program"
 )
 
-// understudy copies trees with a stand-in wherever the game would be needed.
-// One stand-in of each kind plays every part, and is told which by a port.
-type understudy struct {
+// treeCopier copies trees with a stand-in wherever the game would be needed.
+// One stand-in of each kind serves every leaf, whose name it gets through a port.
+type treeCopier struct {
 	script Script
 	copies map[callee]*blueprint.Tree
 	// outcomes and events are those that the trees mention.
@@ -30,29 +30,29 @@ func standIn(kind blueprint.Kind, name string, original *blueprint.Node) bluepri
 	return blueprint.Node{Kind: kind, Name: string(kind), ID: original.ID, Source: original.Source, Children: original.Children}.Set("name", name)
 }
 
-func (u *understudy) tree(c callee) *blueprint.Tree {
-	if original := c.tree; u.copies[c] == nil {
+func (copier *treeCopier) tree(c callee) *blueprint.Tree {
+	if original := c.tree; copier.copies[c] == nil {
 		tree := &blueprint.Tree{Name: original.Name, Source: original.Source, Variables: slices.Clone(original.Variables)}
 		for i, v := range tree.Variables {
 			if !program.IsBuiltinType(v.Type) {
 				tree.Variables[i].Type = ""
 			}
 		}
-		u.copies[c] = tree
-		tree.Root = u.node(original.Root, c.likely)
+		copier.copies[c] = tree
+		tree.Root = copier.node(original.Root, c.likely)
 		declareKeys(tree)
 	}
-	return u.copies[c]
+	return copier.copies[c]
 }
 
 // node copies a node. A leaf of which nothing else is known is of kind likely.
-func (u *understudy) node(n blueprint.Node, likely blueprint.Kind) blueprint.Node {
+func (copier *treeCopier) node(n blueprint.Node, likely blueprint.Kind) blueprint.Node {
 	n.Children = slices.Clone(n.Children)
 	for i, child := range n.Children {
-		n.Children[i] = u.node(child, likelyKind(n.Kind, i, likely))
+		n.Children[i] = copier.node(child, likelyKind(n.Kind, i, likely))
 	}
 	name := scriptName(&n)
-	scripted := u.script.parts[name].kind
+	scripted := copier.script.leaves[name].kind
 	switch n.Kind {
 	case blueprint.KindLeaf, blueprint.KindTask, blueprint.KindCondition, blueprint.KindAction:
 		if n.Kind != blueprint.KindLeaf {
@@ -69,15 +69,15 @@ func (u *understudy) node(n blueprint.Node, likely blueprint.Kind) blueprint.Nod
 			return standIn(scripted, name, &n)
 		}
 	case blueprint.KindEvent:
-		u.events[name] = true
+		copier.events[name] = true
 	case blueprint.KindEdge:
 		if on := outcomeOf(n); on != "" && on != blueprint.AnyOutcome {
-			u.outcomes[on] = true
+			copier.outcomes[on] = true
 		}
 	case blueprint.KindMachine:
 		completeMachine(&n)
 	case blueprint.KindSubtree:
-		n.Tree = u.tree(callee{n.Tree, likely})
+		n.Tree = copier.tree(callee{n.Tree, likely})
 	}
 	return n
 }
@@ -97,7 +97,7 @@ func likelyKind(parent blueprint.Kind, place int, above blueprint.Kind) blueprin
 }
 
 // declareKeys turns the keys that name the game's components into variables, which start as zero.
-// Those of comparisons and assignments are left for [excuse].
+// Those of comparisons and assignments are left for [replaceUncompiled].
 func declareKeys(tree *blueprint.Tree) {
 	declared := map[blueprint.Key]bool{}
 	for _, v := range tree.Variables {
@@ -116,9 +116,9 @@ func declareKeys(tree *blueprint.Tree) {
 	}
 }
 
-// excuse makes conditions of the comparisons and assignments that did not
+// replaceUncompiled makes conditions of the comparisons and assignments that did not
 // compile: the tree is sound, so they can only be missing the game's types.
-func excuse(tree *blueprint.Tree, problems blueprint.Problems) {
+func replaceUncompiled(tree *blueprint.Tree, problems blueprint.Problems) {
 	faulty := map[[2]string]bool{}
 	for _, p := range problems {
 		faulty[[2]string{p.Tree, p.Node}] = true
@@ -132,8 +132,8 @@ func excuse(tree *blueprint.Tree, problems blueprint.Problems) {
 	}
 }
 
-// deadEnd names the action, and its state, that an outcome without an edge leads to.
-const deadEnd = "\x00dead end"
+// unhandled names the action, and its state, that an outcome without an edge leads to.
+const unhandled = "\x00unhandled"
 
 // completeMachine allows for not knowing which outcomes the game's tasks declare.
 // Where success has no edge, it goes the way of the first named outcome.
@@ -151,8 +151,8 @@ func completeMachine(machine *blueprint.Node) {
 		}
 	}
 	machine.Children = append(machine.Children,
-		blueprint.State(deadEnd, blueprint.Sequence(blueprint.Leaf(deadEnd), blueprint.Idle())),
-		blueprint.On(blueprint.AnyOutcome, deadEnd))
+		blueprint.State(unhandled, blueprint.Sequence(blueprint.Leaf(unhandled), blueprint.Idle())),
+		blueprint.On(blueprint.AnyOutcome, unhandled))
 }
 
 // outcomeOf returns the outcome that an edge is for, and nothing for any other node.
