@@ -18,7 +18,7 @@ func TestMermaidDrawsMachinesAndSubtrees(t *testing.T) {
 	rest := bp.NewTree("rest", bp.While(bp.Compare("Health.Now", "<", 5), bp.Wait(time.Second)))
 	assert.Equal(t, `flowchart TD
   subgraph tree0["guard"]
-    direction TD
+    direction TB
     n0["machine"]
     n1(["state walk"])
     n2("GoTo<br>target={Home.Pos}")
@@ -26,7 +26,7 @@ func TestMermaidDrawsMachinesAndSubtrees(t *testing.T) {
     n4[["subtree rest"]]
   end
   subgraph tree1["rest"]
-    direction TD
+    direction TB
     n5["while"]
     n6{{"{Health.Now} #60; 5"}}
     n7("wait<br>duration=1s")
@@ -48,15 +48,24 @@ func TestMermaidDrawsMachinesAndSubtrees(t *testing.T) {
 
 func TestNamesStayTextInMermaid(t *testing.T) {
 	for name, want := range map[string]string{
-		`a"]; click n0`:  `a#34;#93;#59; click n0`,
-		"<b>*x*</b>":     `#60;b#62;#42;x#42;#60;#47;b#62;`,
-		"`#35;` fa:fa-x": `#96;#35;35#59;#96; fa#58;#8203;fa#45;x`,
-		"1. www.x\n%%":   `1#46; www#46;x#92;n#37;#37;`,
-		"$$":             "#36;#8203;#36;#8203;",
-		"守衛 é":           "守衛 é",
+		`a"]; click n0`:      `a#34;#93;#59; click n0`,
+		"<b>*x*</b>":         `#60;b#62;#42;x#42;#60;#47;b#62;`,
+		"`#35;` fa:fa-x":     `#96;#35;35#59;#96; fa#58;#8203;fa#45;x`,
+		"1. www.x\n%%":       `1#46; www#46;x#92;n#37;#37;`,
+		"$$":                 "#36;#8203;#36;#8203;",
+		"守衛 é":               "守衛 é",
+		"go in direction LR": "go in direction#32;LR",
+		"direction\u00a0TB":  "direction#160;TB",
+		"\uFB02°lt¶ß":        "#64258;#8203;°lt#182;#8203;ß",
 	} {
 		assert.Contains(t, diagram.Mermaid(bp.NewTree("t", bp.Leaf(name))), `n0("`+want+`")`)
 	}
+}
+
+func TestMermaidDrawsAStatesLoopsAsOneArrow(t *testing.T) {
+	text := diagram.Mermaid(bp.NewTree("t", bp.Machine(bp.State("s", bp.Leaf("L"), bp.On("a", "s"), bp.When(bp.Event("b"), "s")))))
+	assert.Contains(t, text, `n1 ==>|"on a<br>or<br>when event b"| n1`)
+	assert.Equal(t, 2, strings.Count(text, "==>"))
 }
 
 func TestNamesStayTextInGraphviz(t *testing.T) {

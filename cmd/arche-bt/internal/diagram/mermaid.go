@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/archebt/arche-bt/blueprint"
 )
@@ -12,22 +13,40 @@ var (
 	mermaidStyles = map[style]string{branch: `[%s]`, leaf: `(%s)`, condition: `{{%s}}`, state: `([%s])`, call: `[[%s]]`}
 	mermaidArrows = map[arrowKind]string{toChild: `---`, toState: `==>`, toCallee: `-.->`}
 	// Even a quoted label is read as HTML, Markdown, icons and formulae, so every ASCII
-	// sign that is not known to be harmless becomes an entity. So does the dot of
-	// what would be a list item or a link.
-	mermaidMarkup = regexp.MustCompile(`(?i)[^[:alnum:] =,.(){}\x{80}-\x{10FFFF}]|^\s*\d+[.)]|www\.`)
+	// sign that is not known to be harmless becomes an entity. So does the last character
+	// of what would be a list item, a link or a direction, and the two with which
+	// Mermaid's own placeholders for entities begin.
+	mermaidMarkup = regexp.MustCompile(`(?i)[^[:alnum:] =,.(){}\x{80}-\x{10FFFF}]|^\s*\d+[.)]|www\.|direction\pZ|[\x{FB02}¶]`)
 )
 
 func mermaidLabel(lines ...string) string {
 	return `"` + escape(lines, "<br>", func(text string) string {
 		return mermaidMarkup.ReplaceAllStringFunc(text, func(markup string) string {
-			if markup == "$" || markup == ":" {
-				// Formulae and icons are found even among entities, so a space of no width breaks them up.
-				return fmt.Sprintf("#%d;#8203;", markup[0])
+			last, size := utf8.DecodeLastRuneInString(markup)
+			escaped := fmt.Sprintf("%s#%d;", markup[:len(markup)-size], last)
+			if strings.ContainsRune("$:\uFB02¶", last) {
+				// These are found even among entities, so a space of no width breaks them up.
+				return escaped + "#8203;"
 			}
-			last := len(markup) - 1
-			return fmt.Sprintf("%s#%d;", markup[:last], markup[last])
+			return escaped
 		})
 	}) + `"`
+}
+
+// joinLoops makes one arrow of all that lead from a state to itself, since Mermaid 11 draws only the last.
+func joinLoops(arrows []arrow) (joined []arrow) {
+	loops := map[string]int{}
+	for _, next := range arrows {
+		if next.from == next.to {
+			if i, seen := loops[next.from]; seen {
+				joined[i].lines = append(append(joined[i].lines, "or"), next.lines...)
+				continue
+			}
+			loops[next.from] = len(joined)
+		}
+		joined = append(joined, next)
+	}
+	return joined
 }
 
 // Mermaid returns the tree as a Mermaid flowchart.
@@ -36,13 +55,13 @@ func Mermaid(tree *blueprint.Tree) string {
 	var text strings.Builder
 	text.WriteString("flowchart TD\n")
 	for i, group := range g.groups {
-		fmt.Fprintf(&text, "  subgraph tree%d[%s]\n    direction TD\n", i, mermaidLabel(group.title))
+		fmt.Fprintf(&text, "  subgraph tree%d[%s]\n    direction TB\n", i, mermaidLabel(group.title))
 		for _, box := range group.boxes {
 			fmt.Fprintf(&text, "    %s"+mermaidStyles[box.style]+"\n", box.id, mermaidLabel(box.lines...))
 		}
 		text.WriteString("  end\n")
 	}
-	for _, arrow := range g.arrows {
+	for _, arrow := range joinLoops(g.arrows) {
 		line := mermaidArrows[arrow.arrowKind]
 		if arrow.lines != nil {
 			line += "|" + mermaidLabel(arrow.lines...) + "|"
