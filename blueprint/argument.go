@@ -2,7 +2,6 @@ package blueprint
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/archebt/arche-bt/internal/base/jsonfile"
+	"github.com/archebt/arche-bt/internal/base/literaljson"
 	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
@@ -86,8 +86,6 @@ func formatArgument(argument any, keepType bool) (string, error) {
 		plain = "{" + string(given) + "}"
 	case Text:
 		tag = textTag
-	case time.Duration:
-		plain = given.String()
 	}
 	v, err := exactJSON(plain)
 	if err != nil {
@@ -108,31 +106,24 @@ func formatArgument(argument any, keepType bool) (string, error) {
 
 // exactJSON returns the JSON of a value, if the value can be had back from it.
 func exactJSON(literal any) (*jsonfile.Value, error) {
-	data, err := jsonfile.Encode(literal)
-	if err != nil {
-		return nil, err
+	v, err := literaljson.Encode(literal)
+	if err == nil && !survives(literal) {
+		return nil, fmt.Errorf(`part of this %T would be lost in JSON, such as a field tagged json:"-" or the type of a value in an interface`, literal)
 	}
-	if !survives(literal) {
-		return nil, fmt.Errorf("part of this %T would be lost in JSON, such as an unexported field or text that is not UTF-8", literal)
-	}
-	v, fault := jsonfile.Parse(data)
-	if fault != nil {
-		return nil, errors.New(fault.Message)
-	}
-	return v, nil
+	return v, err
 }
 
 func survives(literal any) bool {
 	// What is in an untyped list or object is converted to its port's type
 	// through JSON anyway, so a number there need not keep its Go type.
 	switch literal := literal.(type) {
-	case nil:
+	case nil, bool, string, json.Number:
 		return true
 	case []any:
 		return !slices.ContainsFunc(literal, func(item any) bool { return !survives(item) })
 	case map[string]any:
-		for name, item := range literal {
-			if !survives(name) || !survives(item) {
+		for _, item := range literal {
+			if !survives(item) {
 				return false
 			}
 		}

@@ -67,7 +67,7 @@ type writer struct {
 	held  []*Tree
 	met   map[*Tree]bool
 	nodes int
-	// untyped holds the names of each tree's variables that have no type.
+	// untyped holds the names of each tree's variables whose type is open.
 	untyped map[*Tree]map[string]bool
 }
 
@@ -128,7 +128,7 @@ func (w *writer) treeFields(tree *Tree, level int) []string {
 	for _, v := range tree.Variables {
 		parts := append([]string{`"name": ` + w.quote(v.Name)}, w.optional("type", v.Type)...)
 		if v.Initial != nil {
-			parts = append(parts, `"initial": `+w.argument(v.Name, v.Initial, v.Type == ""))
+			parts = append(parts, `"initial": `+w.argument(v.Name, v.Initial, isOpen(v.Type)))
 		}
 		if v.Keep {
 			parts = append(parts, `"keep": true`)
@@ -235,11 +235,16 @@ func (w *writer) givesType(n *Node, f *form, port string) bool {
 	return n.Tree != nil && w.isUntyped(n.Tree, port)
 }
 
+// isOpen reports whether a variable of this type gets the type of its value from a literal.
+func isOpen(typeName string) bool {
+	return typeName == "" || typeName == "any" || typeName == "interface {}"
+}
+
 func (w *writer) isUntyped(tree *Tree, variable string) bool {
 	if w.untyped[tree] == nil {
 		w.untyped[tree] = map[string]bool{}
 		for _, v := range tree.Variables {
-			w.untyped[tree][v.Name] = v.Type == ""
+			w.untyped[tree][v.Name] = isOpen(v.Type)
 		}
 	}
 	return w.untyped[tree][variable]

@@ -1,7 +1,6 @@
 package blueprint
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
@@ -10,6 +9,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/archebt/arche-bt/internal/base/literaljson"
 )
 
 // String prints the tree, and then each tree that it calls, as indented text.
@@ -80,8 +81,8 @@ func literal(v any) string {
 	case time.Duration:
 		return v.String()
 	}
-	if data, err := json.Marshal(v); err == nil {
-		return string(data)
+	if text, ok := literaljson.Show(v); ok {
+		return text
 	}
 	return fmt.Sprintf("(%T)", v)
 }

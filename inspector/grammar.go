@@ -11,6 +11,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/base/grammar"
+	"github.com/archebt/arche-bt/internal/base/literaljson"
 )
 
 // setup is what the page needs for its palette and forms; see page/types.js.
@@ -76,7 +77,7 @@ func newSetup(catalogue *blueprint.Catalogue) setup {
 		}
 	}
 	for _, t := range types {
-		s.Types = append(s.Types, g.shape(t, false))
+		s.Types = append(s.Types, g.shape(t, 0))
 	}
 	for _, kind := range grammar.Kinds() {
 		s.Kinds = append(s.Kinds, g.entry(kind))
@@ -104,7 +105,7 @@ func (g typeNames) entry(kind grammar.Kind) entry {
 	}
 	for _, p := range kind.Ports {
 		port := portEntry{
-			Name: p.Name, Type: g.shape(p.Type, false), Description: p.Description,
+			Name: p.Name, Type: g.shape(p.Type, 0), Description: p.Description,
 			Output: p.Output, Required: p.Required, Fixed: p.Fixed, Choices: p.Choices,
 		}
 		if p.Default != nil {
@@ -115,12 +116,15 @@ func (g typeNames) entry(kind grammar.Kind) entry {
 	return e
 }
 
-// shape follows encoding/json, by which literals are read. So a duration
-// has a unit as a port, but is a count of nanoseconds when nested in a struct.
-func (g typeNames) shape(t reflect.Type, nested bool) shape {
+// maxFormDepth is how far structs within structs get an input for each field.
+// Through an embedded pointer, a struct can hold itself.
+const maxFormDepth = 8
+
+// shape follows the rules by which literals are read.
+func (g typeNames) shape(t reflect.Type, depth int) shape {
 	s := shape{Name: g.name(t), Form: "json"}
 	switch zero := reflect.New(t); {
-	case t == reflect.TypeFor[time.Duration]() && !nested:
+	case t == reflect.TypeFor[time.Duration]() || t == reflect.TypeFor[*time.Duration]():
 		s.Form = "duration"
 	case zero.Type().Implements(reflect.TypeFor[json.Unmarshaler]()):
 	case t.Kind() == reflect.String || zero.Type().Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
@@ -129,23 +133,15 @@ func (g typeNames) shape(t reflect.Type, nested bool) shape {
 		s.Form = "bool"
 	case zero.Elem().CanInt() || zero.Elem().CanUint() || zero.Elem().CanFloat():
 		s.Form = "number"
-	case t.Kind() == reflect.Struct:
-		s.Form, s.Fields = "struct", g.fields(t)
+	case t.Kind() == reflect.Struct && depth < maxFormDepth:
+		s.Form, s.Fields = "struct", g.fields(t, depth)
 	}
 	return s
 }
 
-func (g typeNames) fields(t reflect.Type) (fields []typed) {
-	for f := range t.Fields() {
-		switch name, _, _ := strings.Cut(f.Tag.Get("json"), ","); {
-		case name == "" && f.Anonymous && f.Type.Kind() == reflect.Struct:
-			fields = append(fields, g.fields(f.Type)...)
-		case name == "-" || !f.IsExported():
-		case name == "":
-			fields = append(fields, typed{f.Name, g.shape(f.Type, true)})
-		default:
-			fields = append(fields, typed{name, g.shape(f.Type, true)})
-		}
+func (g typeNames) fields(t reflect.Type, depth int) (fields []typed) {
+	for _, f := range literaljson.Fields(t) {
+		fields = append(fields, typed{f.Name, g.shape(f.Type, depth+1)})
 	}
 	return fields
 }

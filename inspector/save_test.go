@@ -50,8 +50,8 @@ func TestSavingChangesOnlyWhatWasEdited(t *testing.T) {
 	assert.Equal(t, strings.Replace(before, "Nodes may have notes.", "Edited.", 1), readFile(t, path))
 	assert.Equal(t, libraryBefore, readFile(t, library))
 	assert.Equal(t, version, open(t, in, "everything").Version)
-	entries, _ := os.ReadDir(folder)
-	assert.Len(t, entries, 2, "no temporary file stays")
+	temporary, _ := filepath.Glob(filepath.Join(folder, ".*"))
+	assert.Empty(t, temporary)
 }
 
 func TestAFileLaidOutByHandStaysUntilItsMeaningChanges(t *testing.T) {

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strconv"
 	"sync"
-	"time"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/base/jsonfile"
+	"github.com/archebt/arche-bt/internal/base/literaljson"
 )
 
 // wireValue is a key or a literal. JSON travels as a string, which no browser rounds.
@@ -69,12 +69,8 @@ func (o *originals) decode(wire wireValue) (any, error) {
 
 // literalJSON returns a value as a tree file has it, or else a string that names its type.
 func literalJSON(v any) string {
-	if d, isDuration := v.(time.Duration); isDuration {
-		v = d.String()
+	if text, ok := literaljson.Show(v); ok {
+		return text
 	}
-	data, err := jsonfile.Encode(v)
-	if err != nil {
-		return literalJSON(fmt.Sprintf("(%T)", v))
-	}
-	return string(data)
+	return literalJSON(fmt.Sprintf("(%T)", v))
 }

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -119,6 +120,23 @@ tree tree
       edge on success -> waited
     final waited outcome=success
 `, p.outline(path))
+}
+
+func TestADurationWithinAStructHasItsUnit(t *testing.T) {
+	type pause struct{ Least, Most time.Duration }
+	rest := func(least string) string {
+		return file(`{"task": "Rest", "ports": {"pause": {"Least": ` + least + `, "Most": 5000000000}}}`)
+	}
+	p, path := editFile(t, rest("2000000000"), &blueprint.Catalogue{Leaves: []blueprint.LeafInfo{
+		{Name: "Rest", Kind: blueprint.KindTask, Ports: []blueprint.Port{{Name: "pause", Type: reflect.TypeFor[pause](), Input: true}}},
+	}})
+	p.click(card("Rest"))
+	p.await(named("pause.Least") + `?.value === '2s'`)
+	p.fill("pause.Least", "3")
+	p.awaitText("#problems", `"3" is not a duration`)
+	p.fill("pause.Least", "3s")
+	p.await(isSound)
+	assert.Equal(t, rest(`"3s"`), p.save(path))
 }
 
 func TestNumbersThatWereNotTouchedSurvive(t *testing.T) {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { brief, joinMembers, members, typedJSON } from '../page/model/value.js';
+import { brief, joinMembers, members, typedJSON, withUnit } from '../page/model/value.js';
 
 test('members keep their text exactly', () => {
   const json = '{"big":9007199254740993,"one":1.0,"a \\"b\\":":{"c":[1,{"d":"},"}]},"e":"x,y"}';
@@ -31,6 +31,18 @@ test('what is typed becomes JSON of the port’s type', () => {
     ['json', 'north', '"north"'],
   ]) {
     assert.equal(typedJSON(typed, { form }), json);
+  }
+});
+
+test('bare nanoseconds are shown with a unit', () => {
+  for (const [json, shown] of [
+    ['2000000000', '"2s"'],
+    ['-1500000000', '"-1500ms"'],
+    ['9223372036854775807', '"9223372036854775807ns"'],
+    ['2', '2'],
+    ['"1m"', '"1m"'],
+  ]) {
+    assert.equal(withUnit(json), shown);
   }
 });
 

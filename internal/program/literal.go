@@ -1,20 +1,16 @@
 package program
 
 import (
-	"bytes"
-	"cmp"
 	"encoding"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
 	"reflect"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/jsonfile"
+	"github.com/archebt/arche-bt/internal/base/literaljson"
 	"github.com/archebt/arche-bt/internal/base/value"
 )
 
@@ -67,20 +63,20 @@ func Convert(literal any, t reflect.Type) (reflect.Value, error) {
 }
 
 func recode(literal any, v reflect.Value) error {
-	if d, isDuration := literal.(time.Duration); isDuration {
+	if d, isDuration := literal.(time.Duration); isDuration && v.Type() != reflect.PointerTo(durationType) {
 		return fmt.Errorf("the duration %v does not fit", d)
 	}
-	data, err := json.Marshal(literal)
+	j, err := literaljson.Encode(literal)
 	if err != nil {
-		return fmt.Errorf("a %T does not fit", literal)
+		return fmt.Errorf("a %T does not fit (%w)", literal, err)
 	}
 	if v.Type() == durationType {
 		if text, isString := literal.(string); isString {
 			return parse(text, v)
 		}
-		return fmt.Errorf(`%.60s does not fit; write a duration with its unit, such as "1.5s"`, data)
+		return fmt.Errorf(`%.60s does not fit; write a duration with its unit, such as "1.5s"`, j.Compact())
 	}
-	return decode(data, v)
+	return literaljson.Decode(j, v)
 }
 
 func parse(text string, v reflect.Value) error {
@@ -89,11 +85,9 @@ func parse(text string, v reflect.Value) error {
 	}
 	switch {
 	case v.Type() == durationType:
-		d, err := time.ParseDuration(text)
-		if err != nil {
-			return fmt.Errorf(`%.60q is not a duration such as "1.5s"`, text)
-		}
+		d, err := literaljson.ParseDuration(text)
 		v.SetInt(int64(d))
+		return err
 	case v.Kind() == reflect.String || v.Type() == anyType:
 		v.Set(reflect.ValueOf(text).Convert(v.Type()))
 	case v.Kind() == reflect.Bool:
@@ -108,85 +102,17 @@ func parse(text string, v reflect.Value) error {
 			return fmt.Errorf("%.60q is not a number", text)
 		}
 		v.SetFloat(f)
-	case !json.Valid([]byte(text)):
-		return fmt.Errorf("%.60q does not fit", text)
+	case v.Kind() == reflect.Pointer && !json.Valid([]byte(text)):
+		v.Set(reflect.New(v.Type().Elem()))
+		return parse(text, v.Elem())
 	default:
-		return decode([]byte(text), v)
+		j, fault := jsonfile.Parse([]byte(text))
+		if fault != nil && json.Valid([]byte(text)) {
+			return fmt.Errorf("%.60q does not fit (%w)", text, fault)
+		} else if fault != nil {
+			return fmt.Errorf("%.60q does not fit", text)
+		}
+		return literaljson.Decode(j, v)
 	}
 	return nil
-}
-
-func decode(data []byte, v reflect.Value) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(v.Addr().Interface()); err != nil {
-		// Package json would spell out the type, which may be a catalogue's stand-in.
-		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			if mismatch.Field == "" {
-				return fmt.Errorf("%.60s does not fit", data)
-			}
-			err = fmt.Errorf("field %s takes no %s", mismatch.Field, mismatch.Value)
-		}
-		return fmt.Errorf("%.60s does not fit (%w)", data, err)
-	}
-	var plain any
-	_ = json.Unmarshal(data, &plain) // at worst a number is too large, and is left out
-	if err := nothingLost(plain, v.Type()); err != nil {
-		return fmt.Errorf("%.60s does not fit (%w)", data, err)
-	}
-	return nil
-}
-
-// nothingLost refuses what package json lets pass in silence: a list that is
-// too long or short for its array, and null for a type that has no nil.
-func nothingLost(plain any, t reflect.Type) error {
-	if reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
-		return nil
-	}
-	if plain == nil && !value.Nillable(t) {
-		return fmt.Errorf("%v cannot be null", t)
-	}
-	if t.Kind() == reflect.Pointer {
-		if plain == nil {
-			return nil
-		}
-		return nothingLost(plain, t.Elem())
-	}
-	var err error
-	switch plain := plain.(type) {
-	case []any:
-		if t.Kind() == reflect.Array && len(plain) != t.Len() {
-			return fmt.Errorf("%v takes %d values, not %d", t, t.Len(), len(plain))
-		}
-		for i := 0; i < len(plain) && err == nil && t.Kind() != reflect.Interface; i++ {
-			err = nothingLost(plain[i], t.Elem())
-		}
-	case map[string]any:
-		for _, name := range slices.Sorted(maps.Keys(plain)) {
-			if member := memberType(t, name); member != nil && err == nil {
-				err = nothingLost(plain[name], member)
-			}
-		}
-	}
-	return err
-}
-
-// memberType returns the type that a member of a JSON object was decoded into, if that is certain.
-func memberType(t reflect.Type, name string) (found reflect.Type) {
-	if t.Kind() == reflect.Map {
-		return t.Elem()
-	}
-	if t.Kind() != reflect.Struct {
-		return nil
-	}
-	for _, f := range reflect.VisibleFields(t) {
-		tag, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		if f.IsExported() && strings.EqualFold(cmp.Or(tag, f.Name), name) {
-			if found != nil {
-				return nil
-			}
-			found = f.Type
-		}
-	}
-	return found
 }

@@ -20,6 +20,10 @@ type (
 		Size   int
 		Next   *vec2
 	}
+	shadowed struct {
+		zone
+		Size int
+	}
 )
 
 func TestLiteralsThatFit(t *testing.T) {
@@ -59,6 +63,9 @@ func TestLiteralsThatWouldLoseSomethingAreRefused(t *testing.T) {
 		{map[string]any{"at": []any{1}}, zone{}, "takes 2 values, not 1"},
 		{map[string]any{"next": []any{1}}, zone{}, "takes 2 values, not 1"},
 		{map[string]any{"a": nil}, map[string]int{}, "int cannot be null"},
+		{map[string]any{"at": []any{1, 2}, "AT": []any{3, 4}}, zone{}, `field "at" is given twice`},
+		{shadowed{zone: zone{Size: 1}}, &shadowed{}, "field Size of program.shadowed is unexported, or shares its name"},
+		{text(`{"Size": 1, "Size": 2}`), zone{}, `field "Size" is given twice`},
 		{text("null"), 0, "int cannot be null"},
 		{text("1 2"), 0, `"1 2" does not fit`},
 		{text("yes"), false, `"yes" is neither true nor false`},

@@ -4,7 +4,7 @@
 import { fill, html } from '../dom.js';
 import { keysOf } from '../model/grammar.js';
 import { edit } from '../model/history.js';
-import { joinMembers, members, plain, stringValue, typedJSON } from '../model/value.js';
+import { joinMembers, members, plain, stringValue, typedJSON, withUnit } from '../model/value.js';
 import { shownTree } from '../state.js';
 
 let lastList = 0;
@@ -105,7 +105,8 @@ function structInput(name, fields, parts, defaults, change) {
     'div',
     { class: 'struct' },
     ...all.map(({ name: label, member, type }) => {
-      const json = parts.get(member);
+      const written = parts.get(member);
+      const json = written && type.form === 'duration' ? withUnit(written) : written;
       const fallback = defaults?.has(label) ? plain({ json: defaults.get(label) }) : undefined;
       return row(
         label,

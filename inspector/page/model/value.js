@@ -41,6 +41,25 @@ export function typedJSON(typed, type) {
   return type.form === 'number' && text !== '' && Number.isFinite(Number(text)) ? String(Number(text)) : JSON.stringify(text);
 }
 
+/** @type {[string, bigint][]} */
+const units = [
+  ['s', 1_000_000_000n],
+  ['ms', 1_000_000n],
+  ['µs', 1_000n],
+  ['ns', 1n],
+];
+
+/**
+ * Returns a duration within a struct as one would type it, where the file has bare nanoseconds.
+ * A number that is too small to be read so stays as it is, for validation to explain.
+ * @param {string} json
+ */
+export function withUnit(json) {
+  if (!/^-?[1-9]\d{5,18}$/.test(json)) return json;
+  const [unit, size] = units.find(([, size]) => BigInt(json) % size === 0n) ?? ['ns', 1n];
+  return JSON.stringify(`${BigInt(json) / size}${unit}`);
+}
+
 /**
  * Splits a JSON object into the text of its members.
  * @param {string} json

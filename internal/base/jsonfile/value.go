@@ -47,21 +47,38 @@ func (v *Value) Any() any {
 }
 
 // String returns the value as JSON on one line, spaced as people type it.
-func (v *Value) String() string {
-	if !v.IsList() && !v.IsObject() {
-		data, _ := Encode(v.Token) // a token always has an encoding
-		return string(data)
+func (v *Value) String() string { return string(v.appendTo(nil, " ")) }
+
+// Compact returns the value as JSON without spaces.
+func (v *Value) Compact() string { return string(v.appendTo(nil, "")) }
+
+func (v *Value) appendTo(text []byte, space string) []byte {
+	open, isComposite := v.Token.(json.Delim)
+	if !isComposite {
+		return appendToken(text, v.Token)
 	}
-	items := make([]string, len(v.Items))
+	text = append(text, byte(open))
 	for i := range v.Items {
-		if items[i] = v.Items[i].String(); v.IsObject() {
-			items[i] = (&Value{Token: v.Items[i].Name}).String() + ": " + items[i]
+		if i > 0 {
+			text = append(append(text, ','), space...)
 		}
+		if v.IsObject() {
+			text = append(append(appendToken(text, v.Items[i].Name), ':'), space...)
+		}
+		text = v.Items[i].appendTo(text, space)
 	}
-	if v.IsList() {
-		return "[" + strings.Join(items, ", ") + "]"
+	if v.IsObject() {
+		return append(text, '}')
 	}
-	return "{" + strings.Join(items, ", ") + "}"
+	return append(text, ']')
+}
+
+func appendToken(text []byte, token json.Token) []byte {
+	if number, isNumber := token.(json.Number); isNumber {
+		return append(text, number...)
+	}
+	data, _ := Encode(token) // a token always has an encoding
+	return append(text, data...)
 }
 
 // Encode is json.Marshal that leaves < and > as they are.

@@ -52,9 +52,9 @@ func (table *Table) Add(t reflect.Type) string {
 		table.Types, table.names = map[string]Type{}, map[reflect.Type]string{}
 	}
 	// Types of two packages, or of two functions, may print alike.
-	name := nameOf(t)
+	name := NameOf(t)
 	for n := 2; table.Types[name].Shape != ""; n++ {
-		name = fmt.Sprintf("%s#%d", nameOf(t), n)
+		name = fmt.Sprintf("%s#%d", NameOf(t), n)
 	}
 	table.names[t], table.Types[name] = name, Type{Shape: t.Kind().String()}
 	table.Types[name] = table.describe(t)
@@ -68,8 +68,8 @@ func (table *Table) AddVariable(name string, t reflect.Type) {
 	table.Types[name] = described
 }
 
-// nameOf gives a stand-in the name of the type that it stands for.
-func nameOf(t reflect.Type) string {
+// NameOf returns the name of a type or, for a stand-in, that of the type it stands for.
+func NameOf(t reflect.Type) string {
 	switch {
 	case t.Name() != "":
 	case t == entityType:
@@ -77,13 +77,13 @@ func nameOf(t reflect.Type) string {
 	case t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Type == nameFieldType:
 		return string(t.Field(0).Tag)
 	case t.Kind() == reflect.Slice:
-		return "[]" + nameOf(t.Elem())
+		return "[]" + NameOf(t.Elem())
 	case t.Kind() == reflect.Pointer:
-		return "*" + nameOf(t.Elem())
+		return "*" + NameOf(t.Elem())
 	case t.Kind() == reflect.Array:
-		return fmt.Sprintf("[%d]%s", t.Len(), nameOf(t.Elem()))
+		return fmt.Sprintf("[%d]%s", t.Len(), NameOf(t.Elem()))
 	case t.Kind() == reflect.Map:
-		return "map[" + nameOf(t.Key()) + "]" + nameOf(t.Elem())
+		return "map[" + NameOf(t.Key()) + "]" + NameOf(t.Elem())
 	}
 	return t.String()
 }
