@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/archebt/arche-bt/internal/tools/budget"
 )
 
 var faults = map[string]string{
@@ -53,6 +55,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Add([]byte(`{"a": [1e3, null, true, "\u00e9"], "a": {}}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
+		defer budget.Start(t, len(data))()
 		got, fault := ParseLenient(data)
 		if data = TrimMark(data); !json.Valid(data) {
 			require.NotNil(t, fault)

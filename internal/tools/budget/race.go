@@ -1,0 +1,6 @@
+//go:build race
+
+package budget
+
+// slowdown allows for the race detector.
+const slowdown = 20
