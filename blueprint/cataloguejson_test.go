@@ -16,6 +16,7 @@ import (
 	bp "github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/check"
 	"github.com/archebt/arche-bt/bttask"
+	"github.com/archebt/arche-bt/internal/tools/budget"
 )
 
 type (
@@ -173,6 +174,7 @@ func FuzzCatalogue(f *testing.F) {
 	tree, err := bp.Load(version1, "everything.json")
 	require.NoError(f, err)
 	f.Fuzz(func(t *testing.T, data []byte) {
+		defer budget.Start(t, len(data))()
 		var c bp.Catalogue
 		if c.UnmarshalJSON(data) == nil {
 			_ = check.Tree(tree, &c)

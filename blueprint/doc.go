@@ -16,5 +16,5 @@
 //   - Pass data: [Node.With], [Node.Set], [Node.Bind], [Compare], [Assign].
 //   - Read and write files: [Load], [Marshal], [Watch].
 //
-// Builders never fail. Compiling a tree reports all its faults as [Problems].
+// Builders never fail. Compiling a tree reports its faults as [Problems].
 package blueprint

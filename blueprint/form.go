@@ -1,10 +1,7 @@
 package blueprint
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/archebt/arche-bt/internal/base/grammar"
 )
@@ -78,54 +75,4 @@ func newForm(info grammar.Kind) *form {
 	}
 	f.fields = append(f.fields, "ports", "id", "note")
 	return f
-}
-
-// trail is the way from a tree to the node being read or written, and the
-// problems met so far.
-type trail struct {
-	tree     *Tree
-	steps    []step
-	problems Problems
-}
-
-type step struct {
-	node            *Node
-	place, siblings int
-}
-
-// maxProblems keeps a file of nonsense from filling the screen and the memory.
-const maxProblems = 100
-
-func (t *trail) enter(n *Node, place, siblings int) {
-	t.steps = append(t.steps, step{n, place, siblings})
-}
-
-func (t *trail) leave() { t.steps = t.steps[:len(t.steps)-1] }
-
-// report adds a problem about the current node, with the ID and path that compiling would give.
-func (t *trail) report(at Source, message string) {
-	if len(t.problems) >= maxProblems {
-		return
-	}
-	problem := Problem{Source: at, Message: message}
-	var path []string
-	if t.tree != nil && t.tree.Name != "" {
-		problem.Tree, path = t.tree.Name, []string{t.tree.Name}
-	}
-	for _, s := range t.steps {
-		label, place := cmp.Or(s.node.Name, string(s.node.Kind), "?"), strconv.Itoa(s.place)
-		if s.node.Kind == KindState || s.node.Kind == KindFinal {
-			place = s.node.Name
-		} else if s.siblings > 1 {
-			label += "[" + place + "]"
-		}
-		if problem.Node == "" {
-			problem.Node = cmp.Or(s.node.ID, "root")
-		} else {
-			problem.Node = cmp.Or(s.node.ID, problem.Node+"."+place)
-		}
-		path = append(path, label)
-	}
-	problem.Path = strings.Join(path, "/")
-	t.problems = append(t.problems, problem)
 }

@@ -3,9 +3,7 @@ package blueprint
 import (
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/archebt/arche-bt/internal/base/jsonfile"
@@ -36,7 +34,7 @@ func Unmarshal(data []byte, fsys fs.FS, name string) (*Tree, error) {
 	l := &loader{fsys: fsys, files: map[string]map[string]*Tree{}}
 	tree := l.read(name, data)
 	// Linking a call may read a file, which adds more calls.
-	for i := 0; i < len(l.calls) && len(l.problems) < maxProblems; i++ {
+	for i := 0; i < len(l.calls) && !l.isFull(); i++ {
 		l.link(l.calls[i])
 	}
 	if l.problems == nil {
@@ -85,10 +83,10 @@ func (l *loader) link(call pendingCall) {
 	}
 	trees := l.files[name]
 	if call.node.Tree = trees[call.callee]; fault == "" && trees != nil && call.node.Tree == nil {
-		fault = fmt.Sprintf("it has no tree %q%s", call.callee, suggest.Hint(call.callee, slices.Collect(maps.Keys(trees))))
+		fault = fmt.Sprintf("it has no tree %.60q%s", call.callee, suggest.Key(call.callee, trees))
 	}
 	if fault != "" {
-		l.reportAt(call.caller, call.node, fmt.Sprintf("file %q: %s", call.file, fault))
+		l.reportAt(call.caller, call.node, fmt.Sprintf("file %.200q: %s", call.file, fault))
 	}
 }
 
@@ -121,49 +119,3 @@ func (l *loader) nearestFile(name string) string {
 }
 
 func isNative(file string) bool { return strings.EqualFold(path.Ext(file), ".json") }
-
-// reportAt adds a problem about a node of a tree that is complete.
-func (t *trail) reportAt(tree *Tree, target *Node, message string) {
-	var search func(n *Node, place, siblings int)
-	search = func(n *Node, place, siblings int) {
-		t.enter(n, place, siblings)
-		if n == target {
-			t.report(n.Source, message)
-		}
-		for i := range n.Children {
-			search(&n.Children[i], i, len(n.Children))
-		}
-		t.leave()
-	}
-	t.tree = tree
-	search(&tree.Root, 0, 1)
-}
-
-// refuseCycles reports the first cycle of calls that the trees of a file lead to.
-func (t *trail) refuseCycles(main *Tree) {
-	var open []string
-	const done = -1
-	places := map[*Tree]int{} // in open, or done
-	var isSound func(tree *Tree) bool
-	isSound = func(tree *Tree) bool {
-		places[tree], open = len(open), append(open, tree.Name)
-		for _, n := range tree.Walk() {
-			switch place, seen := places[n.Tree]; {
-			case n.Tree == nil || place == done:
-			case seen:
-				cycle := strings.Join(append(open[place:], n.Tree.Name), " -> ")
-				t.reportAt(tree, n, "subtrees call each other in a cycle: "+cycle)
-				return false
-			case !isSound(n.Tree):
-				return false
-			}
-		}
-		places[tree], open = done, open[:len(open)-1]
-		return true
-	}
-	for _, tree := range append([]*Tree{main}, main.Subtrees...) {
-		if tree != nil && places[tree] != done && !isSound(tree) {
-			return
-		}
-	}
-}

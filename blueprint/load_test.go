@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/base/grammar"
+	"github.com/archebt/arche-bt/internal/tools/budget"
 )
 
 var version1 = os.DirFS("testdata/v1")
@@ -145,42 +145,6 @@ func TestProblemNamesTheNode(t *testing.T) {
 	assert.Equal(t, []string{"t", "m.a.0", "t/machine/a/idle"}, []string{problems[0].Tree, problems[0].Node, problems[0].Path})
 }
 
-func TestLimits(t *testing.T) {
-	deep := func(n int) string {
-		return fileWith(strings.Repeat(`{"invert": [`, n-1) + `{"idle": []}` + strings.Repeat("]}", n-1))
-	}
-	wide := func(n int) string {
-		return fileWith(`{"sequence": [` + strings.Repeat(`{"idle": []},`, n-2) + `{"idle": []}]}`)
-	}
-	for _, text := range []string{deep(grammar.MaxDepth), wide(grammar.MaxNodes)} {
-		tree, err := blueprint.Unmarshal([]byte(text), nil, "t.json")
-		require.NoError(t, err)
-		_, err = blueprint.Marshal(tree)
-		require.NoError(t, err)
-	}
-	chain := folder("t.json", fileWith(`{"subtree": "t", "file": "0.json"}`))
-	for i := range 300 {
-		chain[fmt.Sprint(i, ".json")] = &fstest.MapFile{Data: fmt.Appendf(nil, fileWith(`{"subtree": "t", "file": "%d.json"}`), i+1)}
-	}
-	padding := strings.Repeat(" ", 5<<20)
-	for want, fsys := range map[string]fstest.MapFS{
-		"more than 200 nodes deep":  folder("t.json", deep(grammar.MaxDepth+1)),
-		"nested more than 500 deep": folder("t.json", deep(100_000)),
-		"more than 30000 nodes":     folder("t.json", wide(grammar.MaxNodes+1)),
-		"more than 300000 values":   folder("t.json", wide(400_000)),
-		"file is larger than 8 MiB": folder("t.json", padding+padding),
-		"8 MiB together":            folder("t.json", string(chain["t.json"].Data)+padding, "0.json", padding),
-		"at most 256 files":         chain,
-	} {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		_, err := blueprint.Load(fsys, "t.json")
-		runtime.ReadMemStats(&after)
-		assert.ErrorContains(t, err, want)
-		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(96<<20), want)
-	}
-}
-
 // Whatever loads must save, and then load as the same tree.
 func FuzzLoad(f *testing.F) {
 	seed, err := os.ReadFile("testdata/v1/everything.json")
@@ -192,6 +156,7 @@ func FuzzLoad(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
+		defer budget.Start(t, len(data))()
 		tree, err := blueprint.Unmarshal(data, version1, "everything.json")
 		if err != nil {
 			require.NotEmpty(t, err.(blueprint.Problems)) //nolint:errorlint // the type is promised

@@ -6,7 +6,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/archebt/arche-bt/internal/base/grammar"
 	"github.com/archebt/arche-bt/internal/base/jsonfile"
@@ -22,51 +24,42 @@ func Marshal(tree *Tree) ([]byte, error) {
 		return nil, Problems{{Message: "there is no tree"}}
 	}
 	w := &writer{file: tree.Source.File, met: map[*Tree]bool{}, untyped: map[*Tree]map[string]bool{}}
-	if w.refuseCycles(tree); w.problems != nil {
-		return nil, w.problems
-	}
 	w.hold(tree)
 	for _, subtree := range tree.Subtrees {
 		w.hold(subtree)
 	}
-	var fields, subtrees []string
+	w.write("{")
 	if tree.Schema != "" {
-		fields = append(fields, `"$schema": `+w.quote(tree.Schema))
+		w.item(1, `"$schema": `, w.quote(tree.Schema))
 	}
-	fields = append(fields, fmt.Sprintf(`"version": %d`, formatVersion))
-	fields = append(fields, w.treeFields(tree, 1)...)
+	w.item(1, `"version": `, strconv.Itoa(formatVersion))
+	w.treeFields(tree, 1)
+	w.subtrees()
+	w.end(0, "}\n")
 
-	// Go code that builds one subtree twice makes two equal trees of one name.
-	written := map[string]string{tree.Name: ""}
-	for i := 1; i < len(w.held); i++ {
-		subtree := w.held[i]
-		text := block("{", w.treeFields(subtree, 3), "}", 2)
-		if other, taken := written[subtree.Name]; !taken {
-			written[subtree.Name], subtrees = text, append(subtrees, text)
-		} else if other != text {
-			w.errorf("two different trees have this name, so one file cannot hold both")
+	// These checks come last, when the size is known to be within the limits.
+	if w.problems == nil {
+		w.refuseCycles(tree)
+	}
+	if w.problems == nil {
+		if _, err := jsonfile.Parse(w.text); err != nil {
+			return nil, Problems{{Source: Source{File: w.file}, Message: "it would not load again: " + err.Message}}
 		}
+		return w.text, nil
 	}
-	if subtrees != nil {
-		fields = append(fields, block(`"subtrees": [`, subtrees, "]", 1))
-	}
-	data := []byte(block("{", fields, "}", 0) + "\n")
-	if _, err := jsonfile.Parse(data); err != nil && w.problems == nil {
-		w.report(Source{File: w.file}, "it would not load again: "+err.Message)
-	}
-	if w.problems != nil {
-		return nil, w.problems
-	}
-	return data, nil
+	return nil, w.problems
 }
 
 type writer struct {
 	trail
+	indenter
 	file string
 	// held are the trees that go into the file.
 	held  []*Tree
 	met   map[*Tree]bool
 	nodes int
+	// stopped is set once a limit has been passed.
+	stopped bool
 	// untyped holds the names of each tree's variables whose type is open.
 	untyped map[*Tree]map[string]bool
 }
@@ -87,112 +80,156 @@ func (w *writer) errorf(format string, args ...any) {
 	w.report(at, fmt.Sprintf(format, args...))
 }
 
-// block puts each item on a line of its own, one level deeper than its brackets.
-func block(open string, items []string, end string, level int) string {
-	if len(items) == 0 {
-		return open + end
+// goesOn reports whether the file is still within its limits, and notes it when it no longer is.
+func (w *writer) goesOn() bool {
+	switch {
+	case w.stopped || w.isFull():
+	case w.nodes > grammar.MaxNodes:
+		w.errorf("there are more than %d nodes", grammar.MaxNodes)
+	case w.written > jsonfile.MaxSize:
+		w.errorf("the file would be larger than %d MiB", jsonfile.MaxSize>>20)
+	default:
+		return true
 	}
-	margin := "\n" + strings.Repeat("  ", level)
-	return open + margin + "  " + strings.Join(items, ","+margin+"  ") + margin + end
+	w.stopped = true
+	return false
 }
 
 func (w *writer) quote(text string) string {
-	v, err := exactJSON(text)
-	if err != nil {
+	if !utf8.ValidString(text) {
 		w.errorf("%.60q cannot be saved: it is not UTF-8 text", text)
-		return `""`
 	}
-	return v.String()
+	return (&jsonfile.Value{Token: text}).String()
 }
 
-// optional returns a field for text that is not empty.
-func (w *writer) optional(name, text string) []string {
-	if text == "" {
-		return nil
+// optional writes a field for text that is not empty.
+func (w *writer) optional(name, text string) {
+	if text != "" {
+		w.field(name, w.quote(text))
 	}
-	return []string{`"` + name + `": ` + w.quote(text)}
 }
 
 func (w *writer) argument(name string, argument any, keepType bool) string {
 	text, err := formatArgument(argument, keepType)
 	if err != nil {
-		w.errorf("the value of %q cannot be saved: %v", name, err)
+		w.errorf("the value of %.60q cannot be saved: %v", name, err)
 	}
 	return text
 }
 
-func (w *writer) treeFields(tree *Tree, level int) []string {
-	w.tree = tree
-	fields := append([]string{`"name": ` + w.quote(tree.Name)}, w.optional("note", tree.Note)...)
-	var variables []string
-	for _, v := range tree.Variables {
-		parts := append([]string{`"name": ` + w.quote(v.Name)}, w.optional("type", v.Type)...)
-		if v.Initial != nil {
-			parts = append(parts, `"initial": `+w.argument(v.Name, v.Initial, isOpen(v.Type)))
-		}
-		if v.Keep {
-			parts = append(parts, `"keep": true`)
-		}
-		variables = append(variables, object(parts))
+// subtrees writes the held trees after the first. Writing one may hold more.
+func (w *writer) subtrees() {
+	if len(w.held) == 1 {
+		return
 	}
-	if variables != nil {
-		fields = append(fields, block(`"variables": [`, variables, "]", level))
+	w.item(1, `"subtrees": [`)
+	// Go code that builds one subtree twice makes two equal trees of one name.
+	written := map[string]string{w.held[0].Name: ""}
+	for i := 1; i < len(w.held) && w.goesOn(); i++ {
+		subtree, before := w.held[i], len(w.text)
+		w.item(2, "{")
+		start := len(w.text)
+		w.treeFields(subtree, 3)
+		w.end(2, "}")
+		other, taken := written[subtree.Name]
+		if !taken {
+			written[subtree.Name] = string(w.text[start:])
+			continue
+		}
+		if other != string(w.text[start:]) {
+			w.errorf("two different trees have this name, so one file cannot hold both")
+		}
+		w.text = w.text[:before]
 	}
-	return append(fields, `"root": `+w.node(&tree.Root, 0, 1, level))
+	w.end(1, "]")
 }
 
-func object(fields []string) string { return "{" + strings.Join(fields, ", ") + "}" }
+func (w *writer) treeFields(tree *Tree, level int) {
+	w.tree = tree
+	w.item(level, `"name": `, w.quote(tree.Name))
+	if tree.Note != "" {
+		w.item(level, `"note": `, w.quote(tree.Note))
+	}
+	if len(tree.Variables) > 0 {
+		w.item(level, `"variables": [`)
+		for i := 0; i < len(tree.Variables) && w.goesOn(); i++ {
+			w.item(level + 1)
+			w.variable(tree.Variables[i])
+		}
+		w.end(level, "]")
+	}
+	w.item(level, `"root": `)
+	w.node(&tree.Root, 0, 1, level)
+}
+
+func (w *writer) variable(v Variable) {
+	w.write("{")
+	w.field("name", w.quote(v.Name))
+	w.optional("type", v.Type)
+	if v.Initial != nil {
+		w.field("initial", w.argument(v.Name, v.Initial, isOpen(v.Type)))
+	}
+	if v.Keep {
+		w.field("keep", "true")
+	}
+	w.write("}")
+}
 
 // node writes all of a node's own fields on one line, before any list of children.
-func (w *writer) node(n *Node, place, siblings, level int) string {
+func (w *writer) node(n *Node, place, siblings, level int) {
 	w.enter(n, place, siblings)
 	defer w.leave()
 	f := forms[headOf(n.Kind)]
 	switch w.nodes++; {
-	case w.nodes == grammar.MaxNodes+1:
-		w.errorf("there are more than %d nodes", grammar.MaxNodes)
-	case w.nodes > grammar.MaxNodes:
+	case !w.goesOn():
 	case len(w.steps) > grammar.MaxDepth:
 		w.errorf("the tree is more than %d nodes deep", grammar.MaxDepth)
 	case f == nil || Kind(f.Name) != n.Kind:
-		w.errorf("there is no kind of node %q", n.Kind)
+		w.errorf("there is no kind of node %.60q", n.Kind)
 	case n.Tree != nil && n.Kind != KindSubtree:
 		w.errorf("only a subtree node can call a tree")
 	default:
-		own := slices.Concat(w.names(n, f), w.ports(n, f), w.optional("id", n.ID), w.optional("note", n.Note))
-		children := w.children(n, f, level)
-		if len(n.Children) == 0 || n.Kind == KindEdge && len(n.Children[0].Children) == 0 && n.Ports["on"] == nil {
-			return object(append(children, own...)) // reads as "idle", or "when this, to there"
+		// Such a node reads better as "idle", or "when this, to there".
+		childrenFirst := len(n.Children) == 0 || n.Kind == KindEdge && len(n.Children[0].Children) == 0 && n.Ports["on"] == nil
+		if w.write("{"); childrenFirst {
+			w.children(n, f, level)
 		}
-		return object(append(own, children...))
+		w.names(n, f)
+		w.ports(n, f)
+		w.optional("id", n.ID)
+		w.optional("note", n.Note)
+		if !childrenFirst {
+			w.children(n, f, level)
+		}
+		w.write("}")
 	}
-	return ""
 }
 
-func (w *writer) names(n *Node, f *form) []string {
+func (w *writer) names(n *Node, f *form) {
 	switch {
 	case !f.Named:
-		return w.optional("name", n.Name)
+		w.optional("name", n.Name)
+		return
 	case n.Tree == nil:
-		return []string{`"` + f.head + `": ` + w.quote(n.Name)}
+		w.field(f.head, w.quote(n.Name))
+		return
 	}
-	fields := []string{`"` + f.head + `": ` + w.quote(n.Tree.Name)}
+	w.field(f.head, w.quote(n.Tree.Name))
 	if other := n.Tree.Source.File; w.file != "" && other != w.file && isNative(other) && !w.met[n.Tree] {
 		relative, err := filepath.Rel(path.Dir(w.file), other)
 		if err != nil {
 			w.errorf("the call cannot be saved: %v", err)
 		}
-		fields = append(fields, `"file": `+w.quote(filepath.ToSlash(relative)))
+		w.field("file", w.quote(filepath.ToSlash(relative)))
 	} else {
 		w.hold(n.Tree)
 	}
 	if n.Name != n.Tree.Name {
-		fields = append(fields, `"name": `+w.quote(n.Name))
+		w.field("name", w.quote(n.Name))
 	}
-	return fields
 }
 
-func (w *writer) ports(n *Node, f *form) (fields []string) {
+func (w *writer) ports(n *Node, f *form) {
 	rest := maps.Clone(n.Ports)
 	take := func(port string) string {
 		delete(rest, port)
@@ -202,21 +239,24 @@ func (w *writer) ports(n *Node, f *form) (fields []string) {
 		argument, given := n.Ports[port.Name]
 		switch isHead := port.Name == f.headPort; {
 		case isHead && fitsHead(argument):
-			fields = append(fields, `"`+f.head+`": `+take(port.Name))
+			w.field(f.head, take(port.Name))
 		case isHead:
-			fields = append(fields, `"`+f.head+`": null`)
+			w.field(f.head, "null")
 		case given:
-			fields = append(fields, `"`+port.Name+`": `+take(port.Name))
+			w.field(port.Name, take(port.Name))
 		}
 	}
-	var others []string
+	if len(rest) == 0 {
+		return
+	}
+	w.field("ports", "{")
 	for _, port := range slices.Sorted(maps.Keys(rest)) {
-		others = append(others, w.quote(port)+": "+take(port))
+		if w.goesOn() {
+			w.separate(" ")
+			w.write(w.quote(port), ": ", take(port))
+		}
 	}
-	if others != nil {
-		fields = append(fields, `"ports": `+object(others))
-	}
-	return fields
+	w.write("}")
 }
 
 // fitsHead is false for null, which in a head means omitted, and for a list,
@@ -250,25 +290,26 @@ func (w *writer) isUntyped(tree *Tree, variable string) bool {
 	return w.untyped[tree][variable]
 }
 
-func (w *writer) children(n *Node, f *form, level int) (fields []string) {
-	list := func(name string, from, to int) string {
-		var items []string
-		for i := from; i < to; i++ {
-			items = append(items, w.node(&n.Children[i], i, len(n.Children), level+1))
+func (w *writer) children(n *Node, f *form, level int) {
+	list := func(name string, from, to int) {
+		w.field(name, "[")
+		for i := from; i < to && !w.stopped; i++ {
+			w.item(level + 1)
+			w.node(&n.Children[i], i, len(n.Children), level+1)
 		}
-		return block(`"`+name+`": [`, items, "]", level)
+		w.end(level, "]")
 	}
 	edges := len(n.Children)
 	for n.Kind == KindState && edges > 0 && n.Children[edges-1].Kind == KindEdge {
 		edges--
 	}
 	if edges == 1 && (f.MaxChildren == 1 || n.Kind == KindState) {
-		fields = append(fields, `"`+f.children+`": `+w.node(&n.Children[0], 0, len(n.Children), level))
+		w.field(f.children, "")
+		w.node(&n.Children[0], 0, len(n.Children), level)
 	} else if edges > 0 || f.children == f.head {
-		fields = append(fields, list(f.children, 0, edges))
+		list(f.children, 0, edges)
 	}
 	if edges < len(n.Children) {
-		fields = append(fields, list("edges", edges, len(n.Children)))
+		list("edges", edges, len(n.Children))
 	}
-	return fields
 }

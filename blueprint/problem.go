@@ -4,6 +4,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/archebt/arche-bt/internal/base/excerpt"
+	"github.com/archebt/arche-bt/internal/base/jsonfile"
 )
 
 // Problem is one fault of a tree, or one warning about it.
@@ -20,10 +23,14 @@ type Problem struct {
 	Warning bool
 }
 
+// The most bytes of a problem's file or path, and of its message, that are shown.
+const longestPlace, longestMessage = 300, 600
+
 // Error returns "file:line: path: message", less the parts that are unknown.
+// A part that is very long is shown by its two ends.
 func (p Problem) Error() string {
 	var parts []string
-	if place := p.Source.File; p.Source.Line > 0 {
+	if place := printable(p.Source.File, longestPlace); p.Source.Line > 0 {
 		parts = append(parts, strings.TrimPrefix(place+":"+strconv.Itoa(p.Source.Line), ":"))
 	} else if place != "" {
 		parts = append(parts, place)
@@ -31,23 +38,39 @@ func (p Problem) Error() string {
 	if p.Warning {
 		parts = append(parts, "warning")
 	}
-	if strings.ContainsFunc(p.Path, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		parts = append(parts, strconv.Quote(p.Path)) // a name must not steer the terminal
-	} else if p.Path != "" {
-		parts = append(parts, p.Path)
+	if p.Path != "" {
+		parts = append(parts, printable(p.Path, longestPlace))
 	}
-	return strings.Join(append(parts, p.Message), ": ")
+	return strings.Join(append(parts, printable(p.Message, longestMessage)), ": ")
+}
+
+// printable quotes text that would break the line or steer the terminal.
+func printable(text string, most int) string {
+	if text = excerpt.Of(text, most); strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		return excerpt.Of(strconv.Quote(text), most)
+	}
+	return text
 }
 
 // Problems is the error that compiling or reading a bad tree returns.
-// It holds all the faults that were found.
 type Problems []Problem
 
-// Error returns one line for each problem.
+// Error returns one line for each problem. Of more than a hundred, it lists
+// that many, errors before warnings, and counts the rest.
 func (ps Problems) Error() string {
-	lines := make([]string, len(ps))
-	for i, p := range ps {
-		lines[i] = p.Error()
+	var lines []string
+	if len(ps) <= jsonfile.MaxProblems+1 { // the last may say that a reader gave up
+		for _, p := range ps {
+			lines = append(lines, p.Error())
+		}
+		return strings.Join(lines, "\n")
 	}
-	return strings.Join(lines, "\n")
+	for _, warnings := range []bool{false, true} {
+		for i := 0; i < len(ps) && len(lines) < jsonfile.MaxProblems; i++ {
+			if ps[i].Warning == warnings {
+				lines = append(lines, ps[i].Error())
+			}
+		}
+	}
+	return strings.Join(lines, "\n") + "\nand " + strconv.Itoa(len(ps)-len(lines)) + " more problems"
 }

@@ -2,7 +2,6 @@ package blueprint
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/archebt/arche-bt/internal/base/grammar"
@@ -43,18 +42,18 @@ func (l *loader) read(file string, data []byte) *Tree {
 func (r reader) readTree(v *jsonfile.Value, otherFields ...string) *Tree {
 	tree := &Tree{Source: Source{r.file, v.Line}}
 	r.tree = tree
-	if len(r.problems) >= maxProblems || !r.Expect(v, v.IsObject(), "a tree") {
+	if r.isFull() || !r.Expect(v, v.IsObject(), "a tree") {
 		return tree
 	}
 	tree.Name = r.Text(r.Need(v, "name"))
 	r.Only(v, append([]string{"name", "note", "variables", "root"}, otherFields...)...)
 	if other := r.files[r.file][tree.Name]; other != nil {
-		r.Errorf(v, "there are two trees named %q; the first is on line %d", tree.Name, other.Source.Line)
+		r.Errorf(v, "there are two trees named %.60q; the first is on line %d", tree.Name, other.Source.Line)
 	}
 	r.files[r.file][tree.Name] = tree
 	tree.Note = r.Text(v.Field("note"))
 	for _, variable := range r.List(v.Field("variables")) {
-		if len(r.problems) < maxProblems && r.Only(&variable, "name", "type", "initial", "keep") {
+		if !r.isFull() && r.Only(&variable, "name", "type", "initial", "keep") {
 			tree.Variables = append(tree.Variables, Variable{
 				Name:    r.Text(r.Need(&variable, "name")),
 				Type:    r.Text(variable.Field("type")),
@@ -125,7 +124,7 @@ func (r reader) countChildren(v *jsonfile.Value, children int) bool {
 // formOf finds the field that says what kind of node v is.
 func (r reader) formOf(v *jsonfile.Value) (found *form) {
 	const example = `such as {"sequence": [...]} or {"task": "GoTo"}`
-	if len(r.problems) >= maxProblems || !r.Expect(v, v.IsObject(), "a node, "+example) {
+	if r.isFull() || !r.Expect(v, v.IsObject(), "a node, "+example) {
 		return nil
 	}
 	edge := forms[headOf(KindEdge)]
@@ -150,8 +149,8 @@ func (r reader) formOf(v *jsonfile.Value) (found *form) {
 		if slices.Contains([]string{"id", "note", "name", "do", "ports", "file"}, field.Name) {
 			continue
 		}
-		if hint := suggest.Hint(field.Name, slices.Collect(maps.Keys(forms))); hint != "" {
-			r.Errorf(&field, "there is no kind of node %q%s", field.Name, hint)
+		if hint := suggest.Key(field.Name, forms); hint != "" {
+			r.Errorf(&field, "there is no kind of node %.60q%s", field.Name, hint)
 			return nil
 		}
 	}
@@ -163,7 +162,7 @@ func (r reader) formOf(v *jsonfile.Value) (found *form) {
 // An unknown field that is no misspelling is most likely one of those.
 func (r reader) refuseLoosePorts(v *jsonfile.Value, f *form) {
 	for _, field := range v.Items {
-		if slices.Contains(f.fields, field.Name) || len(r.problems) >= maxProblems {
+		if slices.Contains(f.fields, field.Name) || r.isFull() {
 			continue
 		}
 		hint := suggest.Hint(field.Name, f.fields)
@@ -177,7 +176,7 @@ func (r reader) refuseLoosePorts(v *jsonfile.Value, f *form) {
 func (r reader) readPorts(v *jsonfile.Value, f *form, n *Node) {
 	set := func(port string, given *jsonfile.Value) {
 		if _, twice := n.Ports[port]; twice {
-			r.Errorf(given, "port %q is given twice", port)
+			r.Errorf(given, "port %.60q is given twice", port)
 		}
 		if n.Ports == nil {
 			n.Ports = map[string]any{}

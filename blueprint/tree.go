@@ -86,12 +86,25 @@ func walk(n *Node, id string, yield func(string, *Node) bool) bool {
 	return true
 }
 
+// Nodes is [Tree.Walk] without the IDs, and so without the cost of building them.
+func (t *Tree) Nodes() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { visit(&t.Root, yield) }
+}
+
+func visit(n *Node, yield func(*Node) bool) bool {
+	goOn := yield(n)
+	for i := 0; goOn && i < len(n.Children); i++ {
+		goOn = visit(&n.Children[i], yield)
+	}
+	return goOn
+}
+
 // Trees returns t and every tree that it calls at any depth, each once,
 // in the order in which they are first met.
 func (t *Tree) Trees() []*Tree {
 	trees, seen := []*Tree{t}, map[*Tree]bool{t: true}
 	for i := 0; i < len(trees); i++ {
-		for _, n := range trees[i].Walk() {
+		for n := range trees[i].Nodes() {
 			if n.Tree != nil && !seen[n.Tree] {
 				seen[n.Tree] = true
 				trees = append(trees, n.Tree)

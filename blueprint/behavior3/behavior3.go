@@ -17,6 +17,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/internal/importer"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 // Load reads the main tree of a file, with the trees that it calls.
@@ -114,7 +115,7 @@ func (l *loader) chooseMain() *definition {
 	}
 	switch {
 	case l.Main != "":
-		l.Errorf(l.file, "there is no tree %.60q%s", l.Main, importer.Hint(&l.Import, l.Main, byName))
+		l.Errorf(l.file, "there is no tree %.60q%s", l.Main, suggest.Key(l.Main, byName))
 	case len(candidates) == 0:
 		l.Errorf(l.file, `the file holds no tree: a behavior3 file has "nodes", "trees" or "data"`)
 	case len(candidates) == 1:

@@ -12,6 +12,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/behavior3"
+	"github.com/archebt/arche-bt/internal/tools/budget"
 )
 
 func load(text string, options ...behavior3.Option) (*blueprint.Tree, error) {
@@ -175,9 +176,13 @@ func TestLimits(t *testing.T) {
 		{project(strings.Repeat("{},", 100_000) + "{}"), "more than 100000 nodes"},
 		{`{"root": "0", "nodes": {` + strings.Join(deep, ",") + `}}`, "more than 200 nodes deep"},
 		{project(doubling...), "more than 30000 nodes"},
+		{tree("t", `"name": "Sequence", "children": [`+strings.Repeat(`"",`, 900_000)+`""]`), "and 901 more problems"},
+		{"[" + strings.Repeat("0,", 1_000_000) + "0]", "more than 1000000 values"},
 	} {
+		check := budget.Start(t, len(c[0]))
 		_, err := load(c[0])
 		assert.ErrorContains(t, err, c[1])
+		check()
 	}
 }
 
@@ -193,6 +198,7 @@ func FuzzLoad(f *testing.F) {
 	}
 	f.Add(project(tree("m", `"name": "t"`), tree("t", `"name": "Error"`)))
 	f.Fuzz(func(t *testing.T, text string) {
+		defer budget.Start(t, len(text))()
 		got, err := load(text, behavior3.Registered("B"))
 		if err == nil {
 			for _, n := range got.Walk() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/internal/importer"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 // conversion is the state of converting one node of the file.
@@ -56,7 +57,7 @@ func (l *loader) node(within *definition, parent blueprint.Source, ids []string,
 	case l.Stopped():
 		return blueprint.Node{}
 	case found == nil:
-		l.Errorf(parent, "there is no node with the id %.60q%s", id, importer.Hint(&l.Import, id, within.nodes))
+		l.Errorf(parent, "there is no node with the id %.60q%s", id, suggest.Key(id, within.nodes))
 		return blueprint.Node{}
 	case found.used:
 		l.Errorf(parent, "the node %q (%.60s) is below itself or has two parents", id, found.Name)
@@ -70,7 +71,7 @@ func (l *loader) node(within *definition, parent blueprint.Source, ids []string,
 	return l.Node(found.source, name, place, len(ids), func() blueprint.Node {
 		s := &conversion{loader: l, spec: found, within: within, id: id, ports: literals(found.Parameters, found.Properties)}
 		children := found.children()
-		for i := range children {
+		for i := 0; i < len(children) && !l.Stopped(); i++ {
 			s.nodes = append(s.nodes, l.node(within, found.source, children, i))
 		}
 		n := s.convert()

@@ -1,6 +1,7 @@
 package btcpp
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -71,13 +72,15 @@ type literal struct {
 }
 
 func (l *loader) valueOf(e entry) *value {
-	if l.entries[e] == nil {
-		l.entries[e] = &value{readers: map[string]reader{}}
+	v := l.entries[e]
+	if v == nil {
+		v = &value{readers: map[string]reader{}}
+		l.entries[e] = v
 	}
-	for l.entries[e].same != nil {
-		l.entries[e] = l.entries[e].same
+	for ; v.same != nil; v = v.same {
+		v.same = cmp.Or(v.same.same, v.same) // halves the way for the next search
 	}
-	return l.entries[e]
+	return v
 }
 
 // flow notes that what a port holds gets into an entry.

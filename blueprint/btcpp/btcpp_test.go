@@ -12,6 +12,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/btcpp"
+	"github.com/archebt/arche-bt/internal/tools/budget"
 )
 
 func files(namesAndTexts ...string) fstest.MapFS {
@@ -298,6 +299,7 @@ func TestLimits(t *testing.T) {
 		}))
 	}
 	sequence := func(children string) string { return tree("Main", "<Sequence>"+children+"</Sequence>") }
+	long := strings.Repeat("x", 60_000)
 	wide := tree("Wide", "<A"+each(2000, func(i int) string { return fmt.Sprintf(` p%d="{=}"`, i) })+"/>")
 	for _, c := range [][2]string{
 		{strings.Repeat(" ", 8<<20+1), "larger than 8 MiB"},
@@ -306,16 +308,28 @@ func TestLimits(t *testing.T) {
 		{`<root a="` + strings.Repeat("x", 64<<10) + `"/>`, "longer than 64 KiB"},
 		{format4(tree("Main", "<"+strings.Repeat("x", 257)+"/>")), "longer than 256 bytes"},
 		{format4(sequence(strings.Repeat("<A/>", 30_000))), "more than 30000 nodes"},
-		{format4(sequence(strings.Repeat("<Script/>", 1001))), "more than 1000 problems"},
+		{format4(sequence(strings.Repeat("<Script/>", 1001))), "and 901 more problems"},
 		{format4(wide, sequence(strings.Repeat(`<SubTree ID="Wide" _autoremap="1"/>`, 10_000))), "more than 30000 nodes"},
+		{format4(tree("S", `<A p="{`+long+`}"/>`), sequence(strings.Repeat(`<SubTree ID="S" _autoremap="1"/>`, 9000))), "written out"},
+		{format4(tree("S", "<A/>"), sequence(strings.Repeat(`<SubTree ID="S"/>`, 9000)),
+			`<TreeNodesModel><SubTree ID="S"><input_port name="p" default="`+long+`"/></SubTree></TreeNodesModel>`), "written out"},
 		{chain(1000, "CALL"), "more than 200 nodes deep"},
 		{chain(60, "<Sequence>CALLCALL</Sequence>"), "more than 30000 nodes"},
 	} {
+		check := budget.Start(t, len(c[0]))
 		_, err := load(c[0])
 		assert.ErrorContains(t, err, c[1])
+		check()
 	}
 	_, err := load(format4(tree("Main", strings.Repeat("<Inverter>", 199)+"<A/>"+strings.Repeat("</Inverter>", 199))))
 	assert.NoError(t, err, "a tree may be as deep as the limit")
+
+	passedOn := format4(sequence(each(14_000, func(i int) string {
+		return fmt.Sprintf(`<SetBlackboard output_key="v%d" value="{v%d}"/><SetBlackboard output_key="v%[2]d" value="1"/>`, i+1, i)
+	})))
+	defer budget.Start(t, len(passedOn))()
+	_, err = load(passedOn)
+	assert.NoError(t, err, "a value may pass through any number of entries")
 }
 
 func FuzzLoad(f *testing.F) {
@@ -327,6 +341,7 @@ func FuzzLoad(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, main, included string) {
+		defer budget.Start(t, len(main)+len(included))()
 		got, err := btcpp.Load(files("a.xml", main, "b.xml", included), "a.xml", btcpp.Registered("Mine"))
 		if err == nil {
 			for _, n := range got.Walk() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/internal/importer"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 const maxFiles = 1000
@@ -50,7 +51,7 @@ func (l *loader) file(name string, from blueprint.Source, includers []*element) 
 			}
 		default:
 			l.Errorf(e.source, "<%.60s> does not belong in <root>%s", e.tag,
-				importer.Hint(&l.Import, e.tag, map[string]bool{"include": true, "BehaviorTree": true, "TreeNodesModel": true}))
+				suggest.Key(e.tag, map[string]bool{"include": true, "BehaviorTree": true, "TreeNodesModel": true}))
 		}
 	}
 	return root
@@ -122,7 +123,7 @@ func (l *loader) define(e *element) {
 func (l *loader) chooseMain(root *element) *definition {
 	if id := cmp.Or(l.Main, root.attributes["main_tree_to_execute"]); id != "" {
 		if l.trees[id] == nil {
-			l.Errorf(root.source, "there is no tree %.60q%s", id, importer.Hint(&l.Import, id, l.trees))
+			l.Errorf(root.source, "there is no tree %.60q%s", id, suggest.Key(id, l.trees))
 		}
 		return l.trees[id]
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/internal/importer"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 // conversion is the state of turning one element into a node.
@@ -158,7 +159,7 @@ func (s *conversion) refuseScripts() {
 		case known:
 			s.Errorf(s.source, "%s belongs on a SubTree", attribute)
 		default:
-			s.Errorf(s.source, "there is no attribute %.60q%s", attribute, importer.Hint(&s.Import, attribute, reserved))
+			s.Errorf(s.source, "there is no attribute %.60q%s", attribute, suggest.Key(attribute, reserved))
 		}
 		s.take(attribute)
 	}

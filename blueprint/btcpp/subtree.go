@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/blueprint/internal/importer"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 // call converts a SubTree. Each way in which an entry can reach the callee's
@@ -14,7 +14,7 @@ import (
 func (s *conversion) call() blueprint.Node {
 	callee := s.trees[s.name()]
 	if callee == nil {
-		s.Errorf(s.source, "there is no tree %q%s", s.name(), importer.Hint(&s.Import, s.name(), s.trees))
+		s.Errorf(s.source, "there is no tree %q%s", s.name(), suggest.Key(s.name(), s.trees))
 		return blueprint.Node{}
 	}
 	if !s.Children(s.source, "SubTree", len(s.nodes), 0, 0) || s.Cycle(s.source, callee.tree) {
@@ -42,9 +42,13 @@ func (s *conversion) call() blueprint.Node {
 		arguments[port] = s.argument(port, text)
 	}
 	for _, v := range callee.tree.Variables {
+		if s.Stopped() {
+			break
+		}
 		isGlobal, isPrivate := strings.HasPrefix(v.Name, "@"), strings.HasPrefix(v.Name, "_")
 		if arguments[v.Name] == nil && (isGlobal || shared || automatic && !isPrivate) {
 			arguments[v.Name] = s.key(v.Name)
+			s.Repeat(s.source, v.Name)
 		}
 		if arguments[v.Name] != nil {
 			s.flow(arguments, v.Name, entry{callee, blueprint.Key(v.Name)})
@@ -88,6 +92,8 @@ func (s *conversion) addDefaults() {
 		if _, given := s.ports[port]; given {
 			continue
 		}
+		s.Repeat(s.source, port)
+		s.Repeat(s.source, model.defaults[port])
 		if s.ports[port] = model.defaults[port]; s.ports[port] == "" {
 			s.Errorf(s.source, "port %.60q must be given: its declaration in TreeNodesModel has no default", port)
 		}

@@ -5,13 +5,13 @@ package importer
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/excerpt"
 	"github.com/archebt/arche-bt/internal/base/grammar"
-	"github.com/archebt/arche-bt/internal/base/suggest"
+	"github.com/archebt/arche-bt/internal/base/jsonfile"
 	"github.com/archebt/arche-bt/internal/program"
 )
 
@@ -22,6 +22,8 @@ const (
 	// MaxName bounds names and IDs, which paths repeat for every node below.
 	MaxName     = 256
 	MaxProblems = 1000
+	// longestText bounds the path and the message of a problem.
+	longestText = 1000
 )
 
 // Import is the state of one call of Load.
@@ -44,7 +46,7 @@ func (im *Import) Errorf(at blueprint.Source, format string, args ...any) {
 	if im.stopped {
 		return
 	}
-	problem := blueprint.Problem{Source: at, Path: strings.Join(im.path, "/"), Message: fmt.Sprintf(format, args...)}
+	problem := blueprint.Problem{Source: at, Path: excerpt.Join(im.path, "/", longestText), Message: excerpt.Of(fmt.Sprintf(format, args...), longestText)}
 	if len(im.calls) > 0 {
 		problem.Tree = im.calls[len(im.calls)-1].Name
 	}
@@ -66,21 +68,19 @@ func (im *Import) Failed() bool { return len(im.problems) > 0 }
 // Stopped reports whether the import has been given up.
 func (im *Import) Stopped() bool { return im.stopped }
 
-// Hint suggests the key of known that word was meant to be. A file of nothing
-// but mistakes gets few suggestions, because each compares word with every key.
-func Hint[V any](im *Import, word string, known map[string]V) string {
-	if len(known)*(len(im.problems)+1) > 10_000 {
-		return ""
-	}
-	return suggest.Hint(word, slices.Collect(maps.Keys(known)))
-}
-
 // Grow counts nodes or arguments, and reports whether the import may go on.
 func (im *Import) Grow(at blueprint.Source, count int) bool {
 	if im.nodes += count; im.nodes > grammar.MaxNodes {
 		im.Stopf(at, "the tree has more than %d nodes, with each argument of a subtree counted as one", grammar.MaxNodes)
 	}
 	return !im.stopped
+}
+
+// Repeat counts text that the file has once but a node gets a copy of, as if it were written out.
+func (im *Import) Repeat(at blueprint.Source, text string) {
+	if im.bytes += len(text); im.bytes > jsonfile.MaxSize {
+		im.Stopf(at, "the input is larger than %d MiB, with the defaults and entries of each subtree call written out", jsonfile.MaxSize>>20)
+	}
 }
 
 // Node builds a node within the limits, as child number place of count.

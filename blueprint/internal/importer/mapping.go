@@ -1,6 +1,9 @@
 package importer
 
-import "github.com/archebt/arche-bt/blueprint"
+import (
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/suggest"
+)
 
 // Map makes convert responsible for the nodes of this name.
 func (im *Import) Map(name string, convert func(blueprint.Node) (blueprint.Node, error)) {
@@ -34,9 +37,9 @@ func (im *Import) Mapped(at blueprint.Source, n blueprint.Node) blueprint.Node {
 
 // Unmapped notes a control node or decorator that is neither standard nor mapped.
 func Unmapped[V any](im *Import, at blueprint.Source, name string, standard map[string]V) {
-	hint := Hint(im, name, im.mappings)
+	hint := suggest.Key(name, im.mappings)
 	if hint == "" {
-		hint = Hint(im, name, standard)
+		hint = suggest.Key(name, standard)
 	}
 	im.Errorf(at, "control node %q is not supported and has no mapping%s", name, hint)
 }

@@ -24,6 +24,12 @@ const (
 	MaxLenientValues = 1_000_000
 )
 
+// MaxProblems keeps a file of nonsense from filling the screen and the memory.
+const MaxProblems = 100
+
+// TooManyProblems is the message that follows the last problem that is listed.
+var TooManyProblems = fmt.Sprintf("there are more than %d problems; the rest are not listed", MaxProblems)
+
 // Value is a JSON value and its place.
 type Value struct {
 	// Name is that of the field, for a value within an object.

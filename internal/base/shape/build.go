@@ -3,7 +3,6 @@ package shape
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -108,7 +107,7 @@ func (b *Builder) build(name string) (reflect.Type, error) {
 	case !known && simple[name] != nil:
 		return simple[name], nil
 	case !known:
-		return nil, fmt.Errorf("type %.60q is not described%s", name, suggest.Hint(name, slices.Collect(maps.Keys(b.Types))))
+		return nil, fmt.Errorf("type %.60q is not described%s", name, suggest.Key(name, b.Types))
 	case b.open[name] && isReference:
 		b.built[name] = anyType
 		return anyType, nil

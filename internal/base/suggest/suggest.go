@@ -3,29 +3,47 @@ package suggest
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
-// longest bounds the quadratic comparison; nobody misspells a longer name by hand.
-const longest = 64
+// A hint is a courtesy, so there is none where the search would be dear.
+// Within these limits one takes a millisecond or two at worst.
+const (
+	// longest is in bytes; nobody misspells a longer name by hand.
+	longest  = 128
+	maxNames = 2000
+	// maxWork bounds the pairs of characters that are compared.
+	maxWork = 500_000
+)
 
 // Hint returns `; did you mean "name"?` for the nearest of names,
-// or nothing if none is near.
+// or nothing if none is near. The order of names does not matter.
 func Hint(word string, names []string) string {
-	typed := []rune(strings.ToLower(word))
-	if len(typed) > longest {
+	if len(word) > longest || len(names) > maxNames {
 		return ""
 	}
-	best, least := "", len(typed)/3+2
+	var typedRunes, nameRunes [longest]rune
+	typed := lower(typedRunes[:0], word)
+	reach, work := min(len(typed)/3+1, len(typed)-1), 0
+	best, least := "", reach+1
 	for _, name := range names {
-		if len(name) > 4*longest {
+		if len(name) > longest {
 			continue
 		}
-		d := distance(typed, []rune(strings.ToLower(name)))
-		if strings.HasSuffix(name, "."+word) { // only its package was left out
-			d = 0
+		d := least + 1
+		if rest, ends := strings.CutSuffix(name, word); ends && strings.HasSuffix(rest, ".") {
+			d = 0 // only its package was left out
+		} else if length := utf8.RuneCountInString(name); max(length-len(typed), len(typed)-length) <= reach {
+			if work += length * len(typed); work > maxWork {
+				return ""
+			}
+			d = distance(typed, lower(nameRunes[:0], name))
 		}
-		if d < len(typed) && (d < least || d == least && best != "" && name < best) {
+		if d < least || d == least && best != "" && name < best {
 			best, least = name, d
 		}
 	}
@@ -35,9 +53,25 @@ func Hint(word string, names []string) string {
 	return fmt.Sprintf("; did you mean %q?", best)
 }
 
+// Key is [Hint] among the keys of a map, which it does not list if they are too many.
+func Key[V any](word string, known map[string]V) string {
+	if len(known) > maxNames {
+		return ""
+	}
+	return Hint(word, slices.Collect(maps.Keys(known)))
+}
+
+func lower(runes []rune, text string) []rune {
+	for _, r := range text {
+		runes = append(runes, unicode.ToLower(r))
+	}
+	return runes
+}
+
 // distance counts the insertions, deletions and replacements from a to b.
 func distance(a, b []rune) int {
-	row := make([]int, len(b)+1)
+	var cells [longest + 1]int
+	row := cells[:len(b)+1]
 	for j := range row {
 		row[j] = j
 	}

@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -17,4 +18,19 @@ func TestHintNamesTheNearest(t *testing.T) {
 	for _, word := range []string{"", "y", "Retreat", strings.Repeat("Walk", 1000)} {
 		assert.Empty(t, Hint(word, names))
 	}
+}
+
+func TestHintGivesUpWhereTheSearchWouldBeDear(t *testing.T) {
+	names := func(count int, prefix string) map[string]bool {
+		all := map[string]bool{}
+		for i := range count {
+			all[fmt.Sprint(prefix, i)] = true
+		}
+		return all
+	}
+	long := strings.Repeat("x", 100)
+	assert.Equal(t, `; did you mean "FetchWater7"?`, Key("FetchWoter7", names(maxNames, "FetchWater")))
+	assert.Empty(t, Key("FetchWoter7", names(maxNames+1, "FetchWater")))
+	assert.NotEmpty(t, Key(long, names(10, long)))
+	assert.Empty(t, Key(long, names(100, long)))
 }

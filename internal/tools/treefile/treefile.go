@@ -156,7 +156,7 @@ func choose(main *blueprint.Tree, name string) (*blueprint.Tree, error) {
 		}
 		names = append(names, tree.Name)
 	}
-	return nil, blueprint.Problems{{Message: fmt.Sprintf("there is no tree %q%s", name, suggest.Hint(name, names))}}
+	return nil, blueprint.Problems{{Message: fmt.Sprintf("there is no tree %.60q%s", name, suggest.Hint(name, names))}}
 }
 
 // folder is an os.DirFS that not even a symbolic link leads out of.
