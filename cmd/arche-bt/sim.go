@@ -38,7 +38,7 @@ func defineSim(flags *flag.FlagSet) action {
 			return err
 		}
 		if frames > 0 {
-			script.Frames = frames
+			script.Frames, script.Unbounded = frames, true
 		}
 		simulation, err := sim.New(file.Tree, script)
 		if err != nil {
@@ -101,7 +101,7 @@ func printTimeline(w io.Writer, trace iter.Seq[sim.Entry]) error {
 		last = entry
 	}
 	if last.Status != "running" {
-		fmt.Fprintf(buffer, "%5d  the tree ended in %s\n", last.Frame, last.Status)
+		fmt.Fprintf(buffer, "%5d  the tree ended in %s\n", last.Frame, list([]string{last.Status}))
 	} else if tasks := tasksOnlyIn(last, sim.Entry{}); tasks != nil {
 		fmt.Fprintf(buffer, "%5d  the tree is still running %s\n", last.Frame, list(tasks))
 	} else {

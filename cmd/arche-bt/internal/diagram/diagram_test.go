@@ -12,6 +12,7 @@ import (
 
 	bp "github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/cmd/arche-bt/internal/diagram"
+	"github.com/archebt/arche-bt/internal/tools/budget"
 )
 
 func TestMermaidDrawsMachinesAndSubtrees(t *testing.T) {
@@ -66,6 +67,15 @@ func TestMermaidDrawsAStatesLoopsAsOneArrow(t *testing.T) {
 	text := diagram.Mermaid(bp.NewTree("t", bp.Machine(bp.State("s", bp.Leaf("L"), bp.On("a", "s"), bp.When(bp.Event("b"), "s")))))
 	assert.Contains(t, text, `n1 ==>|"on a<br>or<br>when event b"| n1`)
 	assert.Equal(t, 2, strings.Count(text, "==>"))
+}
+
+func TestADeepConditionIsNotCopiedAtEachLevel(t *testing.T) {
+	condition := bp.Leaf(strings.Repeat("x", 4<<20))
+	for range 190 {
+		condition = bp.Invert(condition)
+	}
+	defer budget.Start(t, 0)()
+	assert.Less(t, len(diagram.DOT(bp.NewTree("t", bp.Machine(bp.State("s", bp.Idle(), bp.When(condition, "s")))))), 2000)
 }
 
 func TestNamesStayTextInGraphviz(t *testing.T) {

@@ -159,22 +159,22 @@ func edgeLabel(edge, owner *blueprint.Node) (lines []string) {
 		lines = append(lines, "on "+argument(edge, "on"))
 	}
 	for i := range edge.Children {
-		lines = append(lines, "when "+inline(&edge.Children[i]))
+		lines = append(lines, string(appendInline([]byte("when "), &edge.Children[i])))
 	}
 	return append(lines, ports(edge)...)
 }
 
-// inline writes a condition on one line.
-func inline(n *blueprint.Node) string {
-	var children []string
+// appendInline writes a condition on one line.
+func appendInline(line []byte, n *blueprint.Node) []byte {
+	line = append(line, strings.Join(label(n), " ")...)
+	before := "("
 	for i := range n.Children {
-		children = append(children, inline(&n.Children[i]))
+		line, before = appendInline(append(line, before...), &n.Children[i]), ", "
 	}
-	text := strings.Join(label(n), " ")
-	if children != nil {
-		text += "(" + strings.Join(children, ", ") + ")"
+	if len(n.Children) > 0 {
+		line = append(line, ')')
 	}
-	return text
+	return line
 }
 
 // longestLine keeps a box readable, and a label within what Graphviz parses.

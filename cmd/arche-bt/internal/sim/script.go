@@ -21,15 +21,18 @@ const DefaultFrames = 600
 type Script struct {
 	// Frames is when to stop, or 0 for [DefaultFrames].
 	Frames int
-	leaves map[string]leafScript
+	// Unbounded lifts the limit on the work of a whole run, for a user who has asked for the frames.
+	Unbounded bool
+	leaves    map[string]leafScript
 }
 
 // leafScript is what the script says of one name.
 type leafScript struct {
 	kind blueprint.Kind
 	line int
-	// results is cycled through by frame. For an instant leaf they take no frames.
+	// A task has results, and any other leaf answers of 0 and 1. Both are cycled through by frame.
 	results []result
+	answers string
 }
 
 type result struct {
@@ -38,8 +41,11 @@ type result struct {
 }
 
 func (s Script) result(name string, frame int) result {
-	if results := s.leaves[name].results; results != nil {
-		return results[frame%len(results)]
+	switch leaf := s.leaves[name]; {
+	case leaf.results != nil:
+		return leaf.results[frame%len(leaf.results)]
+	case leaf.answers != "" && leaf.answers[frame%len(leaf.answers)] == '0':
+		return result{outcome: blueprint.Failure}
 	}
 	return result{blueprint.Success, 1}
 }
@@ -48,16 +54,21 @@ func (s Script) result(name string, frame int) result {
 func ParseScript(file string, data []byte) (Script, error) {
 	var problems blueprint.Problems
 	c := jsonfile.Checker{Report: func(line int, message string) {
-		problems = append(problems, blueprint.Problem{Source: blueprint.Source{File: file, Line: line}, Message: message})
+		if len(problems) == jsonfile.MaxProblems {
+			message = jsonfile.TooManyProblems
+		}
+		if len(problems) <= jsonfile.MaxProblems {
+			problems = append(problems, blueprint.Problem{Source: blueprint.Source{File: file, Line: line}, Message: message})
+		}
 	}}
 	s := Script{leaves: map[string]leafScript{}}
 	if top, err := jsonfile.Parse(data); err != nil {
 		c.Report(err.Line, err.Message)
 	} else if c.Only(top, "frames", "tasks", "conditions", "actions") {
 		s.Frames = c.Count(top.Field("frames"), 1)
-		s.read(c, top.Field("tasks"), blueprint.KindTask, readTaskResults)
-		s.read(c, top.Field("conditions"), blueprint.KindCondition, readAnswers)
-		s.read(c, top.Field("actions"), blueprint.KindAction, readAnswers)
+		s.read(c, top.Field("tasks"), blueprint.KindTask)
+		s.read(c, top.Field("conditions"), blueprint.KindCondition)
+		s.read(c, top.Field("actions"), blueprint.KindAction)
 	}
 	if problems != nil {
 		return Script{}, problems
@@ -65,12 +76,18 @@ func ParseScript(file string, data []byte) (Script, error) {
 	return s, nil
 }
 
-func (s Script) read(c jsonfile.Checker, section *jsonfile.Value, kind blueprint.Kind, results func(jsonfile.Checker, *jsonfile.Value) []result) {
+func (s Script) read(c jsonfile.Checker, section *jsonfile.Value, kind blueprint.Kind) {
 	for _, field := range c.Fields(section) {
 		if other, twice := s.leaves[field.Name]; twice {
 			c.Errorf(&field, "%.60q is already scripted as a %s, on line %d", field.Name, other.kind, other.line)
 		}
-		s.leaves[field.Name] = leafScript{kind, field.Line, results(c, &field)}
+		leaf := leafScript{kind: kind, line: field.Line}
+		if kind == blueprint.KindTask {
+			leaf.results = readTaskResults(c, &field)
+		} else {
+			leaf.answers = readAnswers(c, &field)
+		}
+		s.leaves[field.Name] = leaf
 	}
 }
 
@@ -97,33 +114,24 @@ func readTaskResults(c jsonfile.Checker, list *jsonfile.Value) (results []result
 	return results
 }
 
-func readAnswers(c jsonfile.Checker, v *jsonfile.Value) (results []result) {
+func readAnswers(c jsonfile.Checker, v *jsonfile.Value) string {
 	text, _ := v.Token.(string)
-	if !c.Expect(v, text != "" && strings.Trim(text, "01") == "", `a string of 0 and 1, such as "0011"`) {
-		return nil
-	}
-	results = make([]result, len(text))
-	for i := range results {
-		if results[i].outcome = blueprint.Failure; text[i] == '1' {
-			results[i].outcome = blueprint.Success
-		}
-	}
-	return results
+	c.Expect(v, text != "" && strings.Trim(text, "01") == "", `a string of 0 and 1, such as "0011"`)
+	return text
 }
 
 // Unused warns of each scripted name that the tree does not have.
 func (s Script) Unused(tree *blueprint.Tree) (warnings []string) {
 	used := map[string]bool{}
 	for _, tree := range tree.Trees() {
-		for _, n := range tree.Walk() {
+		for n := range tree.Nodes() {
 			used[scriptName(n)] = true
 		}
 	}
-	known := slices.Collect(maps.Keys(used))
 	const most = 20 // each hint costs a search
 	for _, name := range slices.Sorted(maps.Keys(s.leaves)) {
 		if !used[name] && len(warnings) < most {
-			warnings = append(warnings, fmt.Sprintf("the tree has no leaf %.60q%s", name, suggest.Hint(name, known)))
+			warnings = append(warnings, fmt.Sprintf("the tree has no leaf %.60q%s", name, suggest.Key(name, used)))
 		}
 	}
 	return warnings

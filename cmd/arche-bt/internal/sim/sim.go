@@ -12,6 +12,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
+	"github.com/archebt/arche-bt/internal/base/jsonfile"
 	"github.com/archebt/arche-bt/internal/program"
 )
 
@@ -33,6 +34,8 @@ type Simulation struct {
 	ai     *bttask.Plugin
 	agent  ecs.Entity
 	events []string
+	// frameWork is the most that one frame can cost.
+	frameWork int
 
 	did []string
 	// lastEnd tells of the latest task to finish.
@@ -56,12 +59,16 @@ func New(tree *blueprint.Tree, script Script) (*Simulation, error) {
 	if problems := check(tree); problems != nil {
 		return nil, problems
 	}
+	work := frameWork(&tree.Root)
+	if work > maxFrameWork {
+		return nil, tooLarge(tree, "one frame may visit more than %d nodes, with each round of an eager loop counted", maxFrameWork)
+	}
 	copier := treeCopier{
 		script: script, copies: map[callee]*blueprint.Tree{}, events: map[string]bool{},
 		outcomes: map[blueprint.Outcome]bool{blueprint.Success: true, blueprint.Failure: true},
 	}
 	tree = copier.tree(callee{tree, blueprint.KindTask})
-	s := &Simulation{script: script, world: ecs.NewWorld(), lastEnd: "a node ended"}
+	s := &Simulation{script: script, world: ecs.NewWorld(), lastEnd: "a node ended", frameWork: work}
 	for name, leaf := range script.leaves {
 		if copier.events[name] {
 			s.events = append(s.events, name)
@@ -70,12 +77,18 @@ func New(tree *blueprint.Tree, script Script) (*Simulation, error) {
 			copier.outcomes[result.outcome] = true
 		}
 	}
+	if len(copier.outcomes) > maxOutcomes {
+		return nil, tooLarge(tree, "it and the script name more than %d outcomes", maxOutcomes)
+	}
 	s.ai, s.agent = bttask.New(&s.world), s.world.NewEntity()
 	s.register(slices.Sorted(maps.Keys(copier.outcomes)))
 
 	compiled, err := s.ai.Compile(tree)
-	if problems, failed := errors.AsType[blueprint.Problems](err); failed {
-		replaceUncompiled(tree, problems)
+	const rounds = 10 // one error need not list every node at fault
+	for range rounds {
+		if problems, _ := errors.AsType[blueprint.Problems](err); !replaceUncompiled(tree, problems) {
+			break
+		}
 		compiled, err = s.ai.Compile(tree)
 	}
 	if err != nil {
@@ -91,8 +104,8 @@ func check(tree *blueprint.Tree) blueprint.Problems {
 		return problems
 	}
 	for i, info := range compiled.Info {
-		if info.Kind == blueprint.KindControl {
-			message := fmt.Sprintf("control node %q cannot be simulated: only the game knows what it does", info.Source.Name)
+		if info.Kind == blueprint.KindControl && len(problems) < jsonfile.MaxProblems {
+			message := fmt.Sprintf("control node %.60q cannot be simulated: only the game knows what it does", info.Source.Name)
 			problems = append(problems, compiled.Problem(program.Index(i), message))
 		}
 	}
@@ -121,7 +134,7 @@ func (s *Simulation) register(outcomes []blueprint.Outcome) {
 		bttask.OnStart(func(_ bttask.Run, p *scriptedTask) { p.start = s.frame() }),
 		bttask.OnStop(func(_ bttask.Run, p *scriptedTask, end bttask.End) {
 			if !end.Interrupted() {
-				s.lastEnd = fmt.Sprintf("%q ended in %q", p.Name, end.Outcome)
+				s.lastEnd = fmt.Sprintf("%.60q ended in %.60q", p.Name, end.Outcome)
 			}
 		}))
 }
@@ -148,6 +161,10 @@ func (s *Simulation) Frames() iter.Seq[Entry] {
 	}
 	return func(yield func(Entry) bool) {
 		for s.frame() < limit && s.err == nil {
+			if !s.script.Unbounded && s.frame() >= maxRunWork/s.frameWork {
+				s.err = fmt.Errorf("stopped after %d frames, the limit for a tree of this size; give -frames to run longer", s.frame())
+				return
+			}
 			if entry := s.step(); !yield(entry) || entry.Status != "running" {
 				return
 			}
@@ -155,7 +172,7 @@ func (s *Simulation) Frames() iter.Seq[Entry] {
 	}
 }
 
-// Err says why the run could not go on, if the script did not fit the tree.
+// Err says why the run could not go on, if the script did not fit the tree or asked for too much.
 func (s *Simulation) Err() error { return s.err }
 
 func (s *Simulation) step() Entry {

@@ -16,6 +16,7 @@ import (
 
 	bp "github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/btcpp"
+	"github.com/archebt/arche-bt/internal/tools/budget"
 )
 
 func prepare(t *testing.T, tree *bp.Tree, text string) *Simulation {
@@ -145,6 +146,7 @@ func FuzzSimulate(f *testing.F) {
 		f.Add(fmt.Sprintf(`{"version": 1, "name": "t", "root": %s}`, root), `{"tasks": {"B": ["S2", "x:1"]}, "conditions": {"A": "10"}}`)
 	}
 	f.Fuzz(func(t *testing.T, tree, text string) {
+		defer budget.Start(t, len(tree)+len(text))()
 		source, err := bp.Unmarshal([]byte(tree), os.DirFS("../../../../blueprint/testdata/v1"), "t.json")
 		script, scriptErr := ParseScript("script", []byte(text))
 		if err != nil || scriptErr != nil {

@@ -2,9 +2,11 @@ package sim
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/program"
@@ -18,6 +20,8 @@ type treeCopier struct {
 	// outcomes and events are those that the trees mention.
 	outcomes map[blueprint.Outcome]bool
 	events   map[string]bool
+	// keyed counts the comparisons and assignments, each of which gets an ID to be found by.
+	keyed int
 }
 
 // callee is a tree, and what its leaves of unknown kind are where it is called.
@@ -68,6 +72,10 @@ func (copier *treeCopier) node(n blueprint.Node, likely blueprint.Kind) blueprin
 		if scripted == blueprint.KindCondition {
 			return standIn(scripted, name, &n)
 		}
+		fallthrough
+	case blueprint.KindAssign:
+		copier.keyed++
+		n.ID = fmt.Sprint("\x00", copier.keyed)
 	case blueprint.KindEvent:
 		copier.events[name] = true
 	case blueprint.KindEdge:
@@ -97,14 +105,14 @@ func likelyKind(parent blueprint.Kind, place int, above blueprint.Kind) blueprin
 }
 
 // declareKeys turns the keys that name the game's components into variables, which start as zero.
-// Those of comparisons and assignments are left for [replaceUncompiled].
+// A comparison or assignment with any other such key becomes a condition.
 func declareKeys(tree *blueprint.Tree) {
 	declared := map[blueprint.Key]bool{}
 	for _, v := range tree.Variables {
 		declared[blueprint.Key(v.Name)] = true
 	}
-	for _, n := range tree.Walk() {
-		if n.Kind == blueprint.KindCompare || n.Kind == blueprint.KindAssign {
+	for n := range tree.Nodes() {
+		if isKeyed(n) {
 			continue
 		}
 		for _, port := range slices.Sorted(maps.Keys(n.Ports)) {
@@ -114,22 +122,36 @@ func declareKeys(tree *blueprint.Tree) {
 			}
 		}
 	}
-}
-
-// replaceUncompiled makes conditions of the comparisons and assignments that did not
-// compile: the tree is sound, so they can only be missing the game's types.
-func replaceUncompiled(tree *blueprint.Tree, problems blueprint.Problems) {
-	faulty := map[[2]string]bool{}
-	for _, p := range problems {
-		faulty[[2]string{p.Tree, p.Node}] = true
-	}
-	for _, tree := range tree.Trees() {
-		for id, n := range tree.Walk() {
-			if faulty[[2]string{tree.Name, id}] && (n.Kind == blueprint.KindCompare || n.Kind == blueprint.KindAssign) {
+	for n := range tree.Nodes() {
+		for _, argument := range n.Ports {
+			key, isKey := argument.(blueprint.Key)
+			if head, _, _ := strings.Cut(string(key), "."); isKey && isKeyed(n) && !declared[key] && !declared[blueprint.Key(head)] {
 				*n = standIn(blueprint.KindCondition, scriptName(n), n)
 			}
 		}
 	}
+}
+
+func isKeyed(n *blueprint.Node) bool {
+	return n.Kind == blueprint.KindCompare || n.Kind == blueprint.KindAssign
+}
+
+// replaceUncompiled makes conditions of the comparisons and assignments that did not
+// compile: the tree is sound, so they can only be missing the game's types.
+// It reports whether there were any.
+func replaceUncompiled(tree *blueprint.Tree, problems blueprint.Problems) (replaced bool) {
+	faulty := map[string]bool{}
+	for _, p := range problems {
+		faulty[p.Node] = true
+	}
+	for _, tree := range tree.Trees() {
+		for n := range tree.Nodes() {
+			if isKeyed(n) && faulty[n.ID] {
+				*n, replaced = standIn(blueprint.KindCondition, scriptName(n), n), true
+			}
+		}
+	}
+	return replaced
 }
 
 // unhandled names the action, and its state, that an outcome without an edge leads to.
@@ -144,9 +166,17 @@ func completeMachine(machine *blueprint.Node) {
 	takesNamed := func(edge blueprint.Node) bool {
 		return len(edge.Children) == 0 && outcomeOf(edge) != "" && outcomeOf(edge) != blueprint.Failure
 	}
+	sharedNamed := slices.IndexFunc(machine.Children, takesNamed)
+	sharedSuccess := slices.ContainsFunc(machine.Children, takesSuccess)
 	for i, state := range machine.Children {
-		edges := slices.Concat(state.Children, machine.Children)
-		if named := slices.IndexFunc(edges, takesNamed); state.Kind == blueprint.KindState && named >= 0 && !slices.ContainsFunc(edges, takesSuccess) {
+		if state.Kind != blueprint.KindState || sharedSuccess || slices.ContainsFunc(state.Children, takesSuccess) {
+			continue
+		}
+		edges, named := state.Children, slices.IndexFunc(state.Children, takesNamed)
+		if named < 0 {
+			edges, named = machine.Children, sharedNamed
+		}
+		if named >= 0 {
 			machine.Children[i].Children = append(state.Children, edges[named].WithID("").Set("on", string(blueprint.Success)))
 		}
 	}
