@@ -8,7 +8,11 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/check"
+	"github.com/archebt/arche-bt/internal/base/excerpt"
 )
+
+// The page is told of maxProblems at once, each in at most longestProblem bytes.
+const maxProblems, longestProblem = 1000, 1000
 
 type problem struct {
 	UID     int    `json:"uid"`
@@ -96,9 +100,16 @@ func (in *Inspector) check(ctx context.Context, d document) ([]problem, error) {
 	if err != nil {
 		return nil, err
 	}
+	found := check.Tree(tree, catalogue)
+	if len(found) > maxProblems { // errors come first, lest the tree seem sound
+		errorsOnly := slices.DeleteFunc(slices.Clone(found), func(p blueprint.Problem) bool { return p.Warning })
+		found = append(errorsOnly, slices.DeleteFunc(found, func(p blueprint.Problem) bool { return !p.Warning })...)[:maxProblems]
+	}
 	problems := []problem{}
-	for _, p := range check.Tree(tree, catalogue) {
-		problems = append(problems, problem{UID: p.Source.Line, Tree: p.Tree, Message: p.Message, Warning: p.Warning})
+	for _, p := range found {
+		problems = append(problems, problem{
+			UID: p.Source.Line, Tree: excerpt.Of(p.Tree, longestProblem), Message: excerpt.Of(p.Message, longestProblem), Warning: p.Warning,
+		})
 	}
 	return problems, nil
 }

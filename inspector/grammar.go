@@ -1,6 +1,7 @@
 package inspector
 
 import (
+	"cmp"
 	"encoding"
 	"encoding/json"
 	"maps"
@@ -10,8 +11,10 @@ import (
 	"time"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/excerpt"
 	"github.com/archebt/arche-bt/internal/base/grammar"
 	"github.com/archebt/arche-bt/internal/base/literaljson"
+	"github.com/archebt/arche-bt/internal/base/value"
 )
 
 // setup is what the page needs for its palette and forms; see page/types.js.
@@ -58,22 +61,49 @@ type typed struct {
 	Type shape  `json:"type"`
 }
 
-// typeNames describes types by the names that a catalogue gives them.
-type typeNames map[reflect.Type]string
+// describer describes types by the names that a catalogue gives them.
+type describer struct {
+	names   map[reflect.Type]string
+	visible map[reflect.Type][]reflect.StructField
+	// room is how many more bytes of fields may be described. A few lines of a catalogue can make
+	// a struct of any number of fields; beyond this, it is typed as JSON and its keys are not offered.
+	room int
+}
+
+const (
+	roomForFields = 8 << 20
+	bytesPerField = 64
+	longestType   = 200
+)
+
+// hasRoom counts a field by the texts that describe it, and reports whether it may be described.
+func (g *describer) hasRoom(texts ...string) bool {
+	size := bytesPerField
+	for _, text := range texts {
+		size += len(text)
+	}
+	g.room = max(g.room-size, 0)
+	return g.room > 0
+}
 
 func newSetup(catalogue *blueprint.Catalogue) setup {
 	if catalogue == nil {
 		catalogue = &blueprint.Catalogue{}
 	}
 	s := setup{Documents: []string{}, Leaves: []entry{}, Keys: []typed{}}
-	g := typeNames{reflect.TypeFor[any](): "any"}
+	g := &describer{names: map[reflect.Type]string{reflect.TypeFor[any](): "any"}, room: roomForFields}
+	g.visible = map[reflect.Type][]reflect.StructField{}
 	types := []reflect.Type{
 		reflect.TypeFor[bool](), reflect.TypeFor[int](), reflect.TypeFor[float32](), reflect.TypeFor[float64](),
 		reflect.TypeFor[string](), reflect.TypeFor[time.Duration](),
 	}
+	listed := map[reflect.Type]bool{}
+	for _, t := range types {
+		listed[t] = true
+	}
 	for _, name := range slices.Sorted(maps.Keys(catalogue.Types)) {
-		if t := catalogue.Types[name]; !slices.Contains(types, t) {
-			g[t], types = name, append(types, t)
+		if t := catalogue.Types[name]; !listed[t] {
+			g.names[t], listed[t], types = name, true, append(types, t)
 		}
 	}
 	for _, t := range types {
@@ -98,7 +128,7 @@ func newSetup(catalogue *blueprint.Catalogue) setup {
 	return s
 }
 
-func (g typeNames) entry(kind grammar.Kind) entry {
+func (g *describer) entry(kind grammar.Kind) entry {
 	e := entry{
 		Kind: blueprint.Kind(kind.Name), Description: kind.Description, MaxChildren: kind.MaxChildren,
 		Named: kind.Named, Registered: kind.Registered, Ports: []portEntry{},
@@ -121,46 +151,50 @@ func (g typeNames) entry(kind grammar.Kind) entry {
 const maxFormDepth = 8
 
 // shape follows the rules by which literals are read.
-func (g typeNames) shape(t reflect.Type, depth int) shape {
+func (g *describer) shape(t reflect.Type, depth int) shape {
 	s := shape{Name: g.name(t), Form: "json"}
-	switch zero := reflect.New(t); {
+	switch pointer := reflect.PointerTo(t); {
 	case t == reflect.TypeFor[time.Duration]() || t == reflect.TypeFor[*time.Duration]():
 		s.Form = "duration"
-	case zero.Type().Implements(reflect.TypeFor[json.Unmarshaler]()):
-	case t.Kind() == reflect.String || zero.Type().Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
+	case pointer.Implements(reflect.TypeFor[json.Unmarshaler]()):
+	case t.Kind() == reflect.String || pointer.Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
 		s.Form = "string"
 	case t.Kind() == reflect.Bool:
 		s.Form = "bool"
-	case zero.Elem().CanInt() || zero.Elem().CanUint() || zero.Elem().CanFloat():
+	case value.Ordered(t): // and no string
 		s.Form = "number"
-	case t.Kind() == reflect.Struct && depth < maxFormDepth:
-		s.Form, s.Fields = "struct", g.fields(t, depth)
+	case t.Kind() == reflect.Struct && depth < maxFormDepth && g.room > 0:
+		if fields := g.fields(t, depth); g.room > 0 {
+			s.Form, s.Fields = "struct", fields
+		}
 	}
 	return s
 }
 
-func (g typeNames) fields(t reflect.Type, depth int) (fields []typed) {
+func (g *describer) fields(t reflect.Type, depth int) (fields []typed) {
 	for _, f := range literaljson.Fields(t) {
-		fields = append(fields, typed{f.Name, g.shape(f.Type, depth+1)})
+		if g.hasRoom(f.Name, g.name(f.Type)) {
+			fields = append(fields, typed{f.Name, g.shape(f.Type, depth+1)})
+		}
 	}
 	return fields
 }
 
-func (g typeNames) name(t reflect.Type) string {
-	if name, known := g[t]; known {
-		return name
-	}
-	return t.String()
+func (g *describer) name(t reflect.Type) string {
+	return excerpt.Of(cmp.Or(g.names[t], t.String()), longestType)
 }
 
 // appendKeys adds a key and those of its fields, by name and type alone.
-func (g typeNames) appendKeys(keys []typed, key string, t reflect.Type) []typed {
+func (g *describer) appendKeys(keys []typed, key string, t reflect.Type) []typed {
 	keys = append(keys, typed{key, shape{Name: g.name(t), Form: "json"}})
-	if t.Kind() != reflect.Struct {
+	if t.Kind() != reflect.Struct || g.room == 0 {
 		return keys
 	}
-	for _, f := range reflect.VisibleFields(t) {
-		if f.IsExported() {
+	if g.visible[t] == nil {
+		g.visible[t] = reflect.VisibleFields(t)
+	}
+	for _, f := range g.visible[t] {
+		if g.hasRoom(key, f.Name, g.name(f.Type)) && f.IsExported() {
 			keys = g.appendKeys(keys, key+"."+f.Name, f.Type)
 		}
 	}

@@ -1,21 +1,31 @@
 package inspector
 
 import (
+	"bytes"
 	"context"
 	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/archebt/arche-bt/internal/base/excerpt"
 )
 
-// maxRequest holds a tree of grammar.MaxNodes nodes in its wire form.
-const maxRequest = 16 << 20
+// A request has room for the largest tree file in its wire form. Its commas and opening
+// brackets bound its values, of which two bytes can otherwise become a whole node.
+const (
+	maxRequest       = 16 << 20
+	maxRequestValues = 1_500_000
+	// longestRefusal has room for all the problems that an error lists.
+	longestRefusal = 128 << 10
+)
 
 //go:embed page
 var page embed.FS
@@ -41,7 +51,7 @@ func (in *Inspector) routes() http.Handler {
 // ServeHTTP serves the page at "/". To serve it elsewhere, use [http.StripPrefix].
 func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if host := (&url.URL{Host: r.Host}).Hostname(); !in.answersTo(host) {
-		http.Error(w, fmt.Sprintf("the inspector does not answer to the name %q; see inspector.Hosts", host), http.StatusForbidden)
+		http.Error(w, fmt.Sprintf("the inspector does not answer to the name %.100q; see inspector.Hosts", host), http.StatusForbidden)
 		return
 	}
 	h := w.Header()
@@ -69,14 +79,28 @@ func refuse(status int, format string, args ...any) error {
 	return refusal{status, fmt.Errorf(format, args...)}
 }
 
+func readRequest(body io.Reader, request any) error {
+	data, err := io.ReadAll(body)
+	switch count := func(mark byte) int { return bytes.Count(data, []byte{mark}) }; {
+	case errors.As(err, new(*http.MaxBytesError)):
+		return refuse(http.StatusRequestEntityTooLarge, "the request is larger than %d MiB", maxRequest>>20)
+	case count(',')+count('[')+count('{') > maxRequestValues:
+		return refuse(http.StatusRequestEntityTooLarge, "the request has more than %d values", maxRequestValues)
+	case err == nil:
+		err = json.Unmarshal(data, request)
+	}
+	if err != nil {
+		return refuse(http.StatusBadRequest, "the request is not the JSON that was expected: %.300v", err)
+	}
+	return nil
+}
+
 // action serves a function as JSON in and JSON out.
 func action[Request, Reply any](do func(context.Context, Request) (Reply, error)) http.HandlerFunc {
 	serve := func(r *http.Request) ([]byte, error) {
 		var request Request
-		if err := json.NewDecoder(r.Body).Decode(&request); errors.As(err, new(*http.MaxBytesError)) {
-			return nil, refuse(http.StatusRequestEntityTooLarge, "the request is larger than %d MiB", maxRequest>>20)
-		} else if err != nil {
-			return nil, refuse(http.StatusBadRequest, "the request is not the JSON that was expected: %w", err)
+		if err := readRequest(r.Body, &request); err != nil {
+			return nil, err
 		}
 		reply, err := do(r.Context(), request)
 		if err != nil {
@@ -89,7 +113,7 @@ func action[Request, Reply any](do func(context.Context, Request) (Reply, error)
 		if err != nil {
 			why := refusal{status: http.StatusUnprocessableEntity}
 			errors.As(err, &why)
-			http.Error(w, err.Error(), why.status)
+			http.Error(w, excerpt.Of(err.Error(), longestRefusal), why.status)
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/grammar"
 )
 
 // document is a tree and its subtrees as the page holds them; see page/types.js.
@@ -58,6 +59,7 @@ type wirePort struct {
 type encoder struct {
 	// trees grows as calls are met. A tree's UID is its place here, from 1.
 	trees []*blueprint.Tree
+	uids  map[*blueprint.Tree]int
 	value func(any) wireValue
 }
 
@@ -65,6 +67,10 @@ type encoder struct {
 // any other is downloaded whole.
 func (d *document) fill(main *blueprint.Tree, originals *originals) {
 	e := encoder{trees: append([]*blueprint.Tree{main}, main.Subtrees...), value: originals.encoder(d.Version)}
+	e.uids = map[*blueprint.Tree]int{}
+	for i, tree := range slices.Backward(e.trees) {
+		e.uids[tree] = i + 1
+	}
 	d.Schema = main.Schema
 	for i := 0; i < len(e.trees); i++ {
 		tree := e.trees[i]
@@ -89,10 +95,11 @@ func (d *document) fill(main *blueprint.Tree, originals *originals) {
 func (e *encoder) node(n blueprint.Node) wireNode {
 	wire := wireNode{Kind: n.Kind, Name: n.Name, ID: n.ID, Note: n.Note, Ports: []wirePort{}, Children: []wireNode{}}
 	if n.Tree != nil {
-		if !slices.Contains(e.trees, n.Tree) {
+		if e.uids[n.Tree] == 0 {
 			e.trees = append(e.trees, n.Tree)
+			e.uids[n.Tree] = len(e.trees)
 		}
-		wire.Calls = slices.Index(e.trees, n.Tree) + 1
+		wire.Calls = e.uids[n.Tree]
 	}
 	for _, name := range slices.Sorted(maps.Keys(n.Ports)) {
 		wire.Ports = append(wire.Ports, wirePort{name, e.value(n.Ports[name])})
@@ -111,16 +118,40 @@ type decoder struct {
 	err       error
 }
 
+// maxDocumentNodes leaves room for a tree to be told that it is too large, and to be cut down.
+const maxDocumentNodes = 2 * grammar.MaxNodes
+
+// countNodes counts a missing root as a node too.
+func (d *document) countNodes() (count int) {
+	for _, tree := range d.Trees {
+		if count++; tree.Root != nil {
+			count += tree.Root.descendants()
+		}
+	}
+	return count
+}
+
+func (n *wireNode) descendants() int {
+	count := len(n.Children)
+	for i := range n.Children {
+		count += n.Children[i].descendants()
+	}
+	return count
+}
+
 // tree returns the document's main tree, as if read from the named file.
 // If marked, the line of each node's Source is its UID, which problems then carry.
 func (d *document) tree(file string, originals *originals, marked bool) (*blueprint.Tree, error) {
 	if len(d.Trees) == 0 {
 		return nil, fmt.Errorf("the document has no tree")
 	}
+	if d.countNodes() > maxDocumentNodes {
+		return nil, fmt.Errorf("the document has more than %d nodes", maxDocumentNodes)
+	}
 	dec := decoder{trees: map[int]*blueprint.Tree{}, originals: originals, marked: marked}
 	for _, wire := range d.Trees {
 		if wire.UID == 0 || dec.trees[wire.UID] != nil {
-			return nil, fmt.Errorf("tree %q has no UID of its own", wire.Name)
+			return nil, fmt.Errorf("tree %.60q has no UID of its own", wire.Name)
 		}
 		dec.trees[wire.UID] = &blueprint.Tree{Name: wire.Name, Note: wire.Note, Source: blueprint.Source{File: cmp.Or(wire.Elsewhere, file)}}
 	}
