@@ -2,6 +2,7 @@ package blueprint_test
 
 import (
 	"encoding/json"
+	"reflect"
 	"testing"
 	"time"
 
@@ -12,6 +13,8 @@ import (
 	bp "github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/check"
 	"github.com/archebt/arche-bt/bttask"
+	"github.com/archebt/arche-bt/internal/program"
+	"github.com/archebt/arche-bt/internal/tools/budget"
 )
 
 type (
@@ -127,4 +130,21 @@ func TestAVariableOfTypeAnyKeepsItsNumbersType(t *testing.T) {
 	loaded := saveAndLoad(t, bp.NewTree("t", bp.Assign("x", time.Second), bp.Var[any]("x", 3)))
 	assert.Equal(t, 3, loaded.Variables[0].Initial)
 	assert.Equal(t, time.Second, loaded.Root.Ports["value"])
+}
+
+// Whatever fits a type is saved as a literal that gives the same value.
+func FuzzLiteral(f *testing.F) {
+	f.Add(`{` + tourWithUnits + `}`)
+	f.Add(`{"legs": [{"Grace": 2000000000, "Quoted": "-1", "limit": null}], "ByTime": {"100000": ""}, "Maybe": ["1h"]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		defer budget.Start(t, len(text))()
+		first, err := program.Convert(bp.Text(text), reflect.TypeFor[Tour]())
+		if err != nil {
+			return
+		}
+		loaded := saveAndLoad(t, bp.NewTree("t", bp.Leaf("L").Set("p", first.Interface())))
+		again, err := program.Convert(loaded.Root.Ports["p"], first.Type())
+		require.NoError(t, err)
+		require.Equal(t, first.Interface(), again.Interface())
+	})
 }

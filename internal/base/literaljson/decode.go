@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/archebt/arche-bt/internal/base/excerpt"
 	"github.com/archebt/arche-bt/internal/base/jsonfile"
 	"github.com/archebt/arche-bt/internal/base/shape"
 	"github.com/archebt/arche-bt/internal/base/value"
@@ -39,7 +40,7 @@ func Decode(j *jsonfile.Value, v reflect.Value) error {
 		err = fmt.Errorf("field %s takes no %s", mismatch.Field, mismatch.Value)
 	}
 	if err != nil {
-		return fmt.Errorf("%.60s does not fit (%.300v)", given, err)
+		return fmt.Errorf("%.60s does not fit (%s)", given, excerpt.Of(err.Error(), 300))
 	}
 	return nil
 }
