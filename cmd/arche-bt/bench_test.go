@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// BenchmarkCommands runs each command, and each importer, on a tree and on one ten times its size.
+// BenchmarkCommands runs each command, and each importer, on trees that grow tenfold.
 func BenchmarkCommands(b *testing.B) {
-	for _, nodes := range []int{200, 2000} {
+	for _, nodes := range []int{200, 2000, 20_000} {
 		var json, xml, ids, entries []string
 		for i := range nodes / 2 {
 			json = append(json, fmt.Sprintf(`{"invert": {"task": "Job%d", "ports": {"speed": 2}}}`, i))
