@@ -8,7 +8,6 @@ import (
 
 	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/engine"
-	"github.com/archebt/arche-bt/internal/program"
 )
 
 // signals reads the TaskTransition components of a world, whoever has added them.
@@ -18,14 +17,16 @@ type signals struct {
 }
 
 func (s *signals) read(b *engine.Behaviours) {
-	b.Store().Signalled(func(runner ecs.Entity, cursor *components.TaskTree, signal *components.TaskTransition) {
-		if a, found := b.Agents().Find(cursor.Agent); found {
-			lane, found := a.LaneOf(cursor.Run, program.Index(cursor.Node))
-			if found && a.Runner(lane).Entity == runner && b.TakeSignal(a, lane, signal) {
-				return
+	b.Store().Signalled(func(runners []ecs.Entity, cursors []components.TaskTree, signals []components.TaskTransition) {
+		for row, runner := range runners {
+			if b.Agents().Knows(runner, &cursors[row], &signals[row]) {
+				continue
+			}
+			a, lane, found := b.Agents().FindRun(&cursors[row])
+			if !found || a.Runner(lane).Entity != runner || !b.TakeSignal(a, lane, &signals[row]) {
+				s.stray = append(s.stray, runner)
 			}
 		}
-		s.stray = append(s.stray, runner)
 	})
 	slices.SortFunc(s.stray, func(a, b ecs.Entity) int { return cmp.Compare(b.ID(), a.ID()) })
 }

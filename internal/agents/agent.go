@@ -50,6 +50,9 @@ const (
 // Entity returns the agent's entity.
 func (a Agent) Entity() Entity { return a.entity }
 
+// IsKnown reports whether the handle is not zero.
+func (a Agent) IsKnown() bool { return a.record != nil }
+
 // Is reports whether any of the flags is set.
 func (r *record) Is(flags Flags) bool { return r.flags&flags != 0 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/program"
 	"github.com/archebt/arche-bt/internal/storage"
 )
@@ -76,9 +77,11 @@ func (a Agent) Lane(k int) Lane {
 	if k == 0 {
 		return a.Root()
 	}
-	b := &a.Branches()[k-1]
-	return Lane{&b.Cursor, &b.Refs, &b.Task}
+	return a.Branches()[k-1].Lane()
 }
+
+// Lane returns the branch as any lane.
+func (b *Branch) Lane() Lane { return Lane{&b.Cursor, &b.Refs, &b.Task} }
 
 // IsOwnRunner reports whether a lane runs on the agent's own entity.
 func (a Agent) IsOwnRunner(l Lane) bool { return l.Cursor == &a.root && !a.Is(Detached) }
@@ -90,6 +93,9 @@ func (a Agent) Runner(l Lane) storage.Runner {
 	}
 	return storage.Runner{Entity: l.Runner, Task: *l.Task}
 }
+
+// HasLost reports whether the sub-entity of a lane was removed by hand.
+func (a Agent) HasLost(l Lane) bool { return !a.IsOwnRunner(l) && l.Runner.IsZero() && a.Is(Placed) }
 
 // Branches returns the lanes after the first.
 func (a Agent) Branches() []Branch {
@@ -118,6 +124,23 @@ func (a Agent) SetBranches(branches []Branch) {
 	copy(a.Branches(), branches)
 }
 
+// FindRun returns the agent and the lane that a TaskTree stands for, if that run is not over.
+func (t *Table) FindRun(cursor *components.TaskTree) (a Agent, l Lane, found bool) {
+	if a, found = t.Find(cursor.Agent); found && a.root.Run == cursor.Run {
+		return a, a.Root(), a.root.Entered()
+	} else if found {
+		l, found = a.LaneOf(cursor.Run, program.Index(cursor.Node))
+	}
+	return a, l, found
+}
+
+// Knows reports whether a runner is an agent whose cursor holds the plain result of a TaskTransition already.
+func (t *Table) Knows(runner Entity, cursor *components.TaskTree, signal *components.TaskTransition) bool {
+	r := t.records.find(runner.ID())
+	return r != nil && r.generation == runner.Generation() && r.flags&(Placed|Detached|Finished) == Placed &&
+		r.root.Run == signal.Run && signal.Run == cursor.Run && signal.Outcome <= components.Failure && r.root.Result == program.Success+program.Result(signal.Outcome)
+}
+
 // LaneOf returns the lane that is on a run. The node, if it is known, only makes the search fast.
 func (a Agent) LaneOf(run uint32, node program.Index) (_ Lane, found bool) {
 	branches := a.Branches()
@@ -130,7 +153,7 @@ func (a Agent) LaneOf(run uint32, node program.Index) (_ Lane, found bool) {
 			k = 0
 		}
 		if b := &branches[k]; b.Run == run && b.Entered() {
-			return Lane{&b.Cursor, &b.Refs, &b.Task}, true
+			return b.Lane(), true
 		}
 		k++
 	}

@@ -4,6 +4,7 @@ package engine
 
 import (
 	"time"
+	"unsafe"
 
 	"github.com/mlange-42/arche/ecs"
 
@@ -37,7 +38,9 @@ type Behaviours struct {
 	raised  []Event
 	loops   []*Loop
 	placing placing
-	probes  probes
+	// switched is the machine's method, bound once.
+	switched func(unsafe.Pointer)
+	probes   probes
 	// hasEnded is indexed by task: a run of it may have a result, but no TaskTransition.
 	hasEnded [256]bool
 	// suspect: the game has tampered with the world in a way that the store's counts may not show.
@@ -77,7 +80,7 @@ func New(world *ecs.World, settings Settings) *Behaviours {
 	}
 	b.env = exec.Env{World: b.store.Reader, Agents: b.table, Spread: settings.Spread}
 	b.machine = exec.NewMachine(&b.env, b.store)
-	b.placing.machine = b.machine
+	b.placing.machine, b.switched = b.machine, b.machine.Switched
 	b.resources.Add(b.resource, b)
 	return b
 }

@@ -14,34 +14,34 @@ import (
 // Commit brings the world in line with the agent at hand: it makes one exchange
 // for each runner whose cursor has moved, and starts the new tasks.
 func (b *Behaviours) Commit(step *exec.Step) {
-	a, m := step.Agent, b.machine
+	m := b.machine
 	if len(step.Closed) > 0 {
 		b.dismiss(step)
+		m.AfterUserCode()
 	}
-	for _, k := range step.Moved {
-		if m.Gone() {
-			break
+	for i := range step.Moves {
+		move := &step.Moves[i]
+		if m.Committing(move); !b.store.Switch(&move.Change, b.switched) {
+			b.Place(m.Agent(), move.Lane, nil)
+			move.Change.Runner = b.placing.runner
 		}
-		lane := a.Lane(int(k))
-		if b.Place(a, lane, nil); lane.Result == program.Starting && !m.Gone() {
-			m.StartTask(lane, b.placing.runner)
+		if m.AfterUserCode(); move.Lane.Result == program.Starting {
+			m.StartTask(move)
 		}
 	}
 	if m.View().HasReports() {
 		b.Deliver(m.View())
 	}
-	if m.Gone() { // a hook or listener has removed it
-		b.Stop(a)
-		return
-	}
 	if step.Due {
-		a.Wake()
+		m.Agent().Wake()
 	}
 	if m.Tree().Watchful {
-		a.Poll(step.Polled)
-		a.SetAlarm(step.Alarm)
+		m.Agent().Poll(step.Polled)
+		m.Agent().SetAlarm(step.Alarm)
 	}
-	b.endStep()
+	if m.HasNotes() {
+		b.endStep()
+	}
 }
 
 // Restoration is what a runner held when its agent was saved.
@@ -73,9 +73,6 @@ func (b *Behaviours) Place(a agents.Agent, lane agents.Lane, restored *Restorati
 		p.Outcome = tree.Code(lane.Result)
 	} else if lane.Entered() {
 		p.Cursor.Run, p.Task = lane.Run, tree.Task(lane.Node)
-	}
-	if restored == nil && b.store.Switch(from, &p.Placement, p) {
-		return
 	}
 	var onto agents.Entity
 	if p.Signal = nil; restored != nil {

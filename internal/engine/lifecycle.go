@@ -92,7 +92,7 @@ func (b *Behaviours) Withdraw(a agents.Agent) {
 
 // clearAway removes the library's components from an agent that has stopped, or else the agent, and then its sub-entities.
 func (b *Behaviours) clearAway(step *exec.Step, remove bool) {
-	a := step.Agent
+	a := b.machine.Agent()
 	own, placed := storage.Runner{Entity: a.Entity()}, a.Is(agents.Placed)
 	if !a.Is(agents.Detached) {
 		own.Task = *a.Root().Task

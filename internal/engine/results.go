@@ -16,24 +16,24 @@ import (
 
 // Deliver puts the results that were reported through a view in their cursors. Only the first of a run counts.
 func (b *Behaviours) Deliver(view *exec.View) {
-	for _, report := range view.TakeReports() {
-		if a, found := b.table.Find(report.Agent); found {
-			if lane, found := a.LaneOf(report.Run, program.Index(report.Node)); found && lane.Result == program.Running {
-				b.end(a, lane, report.Outcome)
-			}
+	reports := view.TakeReports()
+	for i := range reports {
+		if a, lane, found := b.table.FindRun(&reports[i].TaskTree); found && lane.Result == program.Running {
+			b.end(a, lane, reports[i].Outcome)
 		}
 	}
 }
 
 func (b *Behaviours) end(a agents.Agent, lane agents.Lane, outcome components.Code) {
-	lane.Result = b.env.Trees[a.Tree()].ResultOf(outcome)
-	b.Reported(a, lane)
+	lane.Result, b.hasEnded[*lane.Task] = b.resultOf(a, outcome), true
+	a.Report()
 }
 
-// Reported notes that a lane's cursor holds a result for which its runner has no TaskTransition.
-func (b *Behaviours) Reported(a agents.Agent, lane agents.Lane) {
-	a.Report()
-	b.hasEnded[*lane.Task] = true
+func (b *Behaviours) resultOf(a agents.Agent, outcome components.Code) program.Result {
+	if outcome <= components.Failure {
+		return program.Success + program.Result(outcome)
+	}
+	return b.env.Trees[a.Tree()].ResultOf(outcome)
 }
 
 // TakeSignal puts the result of a TaskTransition in its lane's cursor, and reports whether it is for that run.
@@ -51,14 +51,21 @@ func (b *Behaviours) TakeSignal(a agents.Agent, lane agents.Lane, signal *compon
 // Transition then takes the rows off the end of their new archetypes, which spares arche a swap.
 func (b *Behaviours) SignalAll() {
 	for a, found := b.table.NextUnsignalled(); found; a, found = b.table.NextUnsignalled() {
-		tree := b.env.Trees[a.Tree()]
-		for k := a.Lanes() - 1; k >= 0; k-- {
-			if lane := a.Lane(k); lane.Result.Ended() && lane.Result != program.Undeclared && *lane.Task != 0 {
-				b.store.Signal(a.Runner(lane).Entity, components.TaskTransition{Outcome: tree.Code(lane.Result), Run: lane.Run})
+		if a.Lanes() > 1 {
+			for k := a.Lanes() - 1; k > 0; k-- {
+				b.signal(a, a.Lane(k))
 			}
+		} else {
+			b.signal(a, a.Root())
 		}
 	}
 	clear(b.hasEnded[:len(b.tasks)+1])
+}
+
+func (b *Behaviours) signal(a agents.Agent, lane agents.Lane) {
+	if lane.Result.Ended() && lane.Result != program.Undeclared && *lane.Task != 0 {
+		b.store.Signal(a.Runner(lane).Entity, components.TaskTransition{Outcome: b.env.Trees[a.Tree()].Code(lane.Result), Run: lane.Run})
+	}
 }
 
 // AsyncResult is one that came by ticket.

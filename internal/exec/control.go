@@ -9,7 +9,7 @@ import (
 )
 
 func (m *Machine) beginControl(i index) result {
-	link, set := &m.tree.links[i], (*Machine).fill
+	link, set := &m.links[i], (*Machine).fill
 	if link.leaf.Remembers {
 		set = (*Machine).refill
 	}
@@ -22,7 +22,7 @@ func (m *Machine) beginControl(i index) result {
 // control asks a user's control node what comes next, until a child takes time,
 // the node ends, or a child comes round again. On entry, child is none.
 func (m *Machine) control(i, child index, answer result, fresh bool) result {
-	leaf, children, pass := m.tree.links[i].leaf, m.tree.Children[i], m.beginPass(child, fresh)
+	leaf, children, pass := m.links[i].leaf, m.tree.Children[i], m.beginPass(child, fresh)
 	turn := Turn{Child: -1, Children: len(children)}
 	for ; answer != running; answer = m.enter(child) {
 		if child != none {
@@ -31,7 +31,7 @@ func (m *Machine) control(i, child index, answer result, fresh bool) result {
 		m.place.Node = uint16(i)
 		next, outcome := leaf.Control(&m.view, m.mem.State(i), turn)
 		m.epoch++
-		if m.afterUserCode(); outcome != "" {
+		if m.AfterUserCode(); outcome != "" {
 			return m.endControl(i, outcome)
 		}
 		if next < 0 || next >= len(children) {
@@ -45,7 +45,7 @@ func (m *Machine) control(i, child index, answer result, fresh bool) result {
 }
 
 func (m *Machine) endControl(i index, outcome blueprint.Outcome) result {
-	link, answer := &m.tree.links[i], m.tree.ResultOf(components.CodeOf(outcome))
+	link, answer := &m.links[i], m.tree.ResultOf(components.CodeOf(outcome))
 	if answer == program.Undeclared || m.tree.Outcome(answer) != outcome || len(link.leaf.Outcomes) > 0 && !link.leaf.Declares(outcome) {
 		panic(fmt.Sprintf("control node %q ended with the outcome %q, which it did not declare", link.leaf.Name, outcome))
 	}

@@ -13,17 +13,15 @@ func (m *Machine) assign(i index) result {
 	if to == nil || from == nil {
 		return failure
 	}
-	m.tree.links[i].copy(to, from)
+	m.links[i].copy(to, from)
 	m.epoch++
 	return success
 }
 
 // beginCall opens the frame of a subtree, which [Machine.release] closes.
 func (m *Machine) beginCall(i index, n *program.Inst) result {
-	if n.Arg != 0 {
-		if m.mem.Open(n.Arg); len(m.tree.Frames[n.Arg].Variables) > 0 {
-			m.epoch++
-		}
+	if m.mem.Open(n.Arg); len(m.tree.Frames[n.Arg].Variables) > 0 {
+		m.epoch++
 	}
 	return m.descend(i, i+1)
 }

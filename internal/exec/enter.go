@@ -6,34 +6,46 @@ import (
 	"github.com/archebt/arche-bt/internal/program"
 )
 
-// enter starts node i from scratch and returns its answer. If that is running,
-// the cursor of its lane has been moved to where it waits; if not, it is untouched.
+// enter starts node i from scratch, goes on to the end of its block (see [program.Flow]), and returns the answer
+// of that. If it is running, the cursor of the lane has been moved to where it waits; if not, it is untouched.
 // A node sets up its memory here, which is why a halt has nothing to reset.
 func (m *Machine) enter(i index) (answer result) {
 	if m.tracing {
-		m.note(i, Entered, 0)
+		m.noteEntry(i)
 	}
-	switch n := &m.insts[i]; n.Op {
-	case program.OpTask:
-		if inputs := m.tree.links[i].inputs; len(inputs) == 0 || m.reaches(inputs) {
-			return m.move(i, program.Starting)
+	return m.run(m.flow[i].First)
+}
+
+// run is [Machine.enter] from a node that a jump leads to.
+func (m *Machine) run(i index) (answer result) {
+	for {
+		switch n := &m.insts[i]; {
+		case n.Op == program.OpTask:
+			if link := &m.links[i]; !link.mayLackInputs || m.reaches(link.inputs) {
+				return m.move(i, program.Starting)
+			}
+			answer = failure
+		case n.Op <= program.OpEvent:
+			answer = program.Verdict(m.ask(i))
+		default:
+			if answer = m.begin(i, n); answer == running {
+				return running
+			}
 		}
-		answer = failure
-	case program.OpCondition, program.OpCompare, program.OpEvent:
-		answer = program.Verdict(m.ask(i))
-	case program.OpSequence:
-		answer = m.inTurn(n, i+1)
-	case program.OpAction:
-		answer = program.Verdict(m.act(i))
-	default:
-		answer = m.begin(i, n)
+		if m.tracing {
+			m.noteJump(i, m.noteEnd(i, answer))
+		}
+		if i = m.flow[i].Next[answer&1]; i == none {
+			return answer
+		}
 	}
-	return m.noteEnd(i, answer)
 }
 
 // begin is [Machine.enter] for the less common nodes, kept apart so that those above stay cheap.
 func (m *Machine) begin(i index, n *program.Inst) result {
 	switch n.Op {
+	case program.OpAction:
+		return program.Verdict(m.act(i))
 	case program.OpIdle:
 		return m.rest(i)
 	case program.OpConstant, program.OpFinal:
@@ -99,11 +111,8 @@ func (m *Machine) descendIf(ready bool, i, child index) result {
 // The result is fresh if the child was entered in this step, and so took no time.
 func (m *Machine) after(i, child index, answer result, fresh bool) result {
 	switch n := &m.insts[i]; n.Op {
-	case program.OpSequence, program.OpReactive:
-		if next := m.insts[child].End; next < n.End && !n.StopsAt(answer) {
-			return m.inTurn(n, next)
-		}
-		return answer
+	case program.OpReactive:
+		return m.inTurn(n, child, answer)
 	case program.OpRandom, program.OpWeighted, program.OpScored, program.OpState,
 		program.OpTimeout, program.OpDelay, program.OpUninterruptible:
 		return answer

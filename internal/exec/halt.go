@@ -11,7 +11,7 @@ import (
 // to right, and then what is held, innermost first. That cursor is left for the caller to move.
 // It needs no code for any kind of node.
 func (m *Machine) halt(l *lane, top index, was cursor) {
-	if m.tree.Contains(top, l.owed) {
+	if m.owesStop(l) && m.tree.Contains(top, m.stored(l).Node) {
 		m.stopTask(l, End{})
 	}
 	m.haltBranches(was.branches)
@@ -50,27 +50,28 @@ func (m *Machine) leave(top index, c cursor) {
 	}
 }
 
+func (m *Machine) owesStop(l *lane) bool {
+	return !m.tree.plain && !l.stopped && l.stored != unstored && m.stored(l).Started != 0
+}
+
 // stopTask calls the stop hook of a lane's task, if it is still owed. Each hook
 // is marked as called before it is, so that one which panics is not called again.
 func (m *Machine) stopTask(l *lane, end End) {
-	if l.owed == none {
+	if !m.owesStop(l) {
 		return
 	}
-	link, data := &m.tree.links[l.owed], m.taskData(l)
-	m.place.Node, l.owed = uint16(l.owed), none
-	if link.started == nil {
-		return
-	}
+	stored := m.stored(l)
+	data := m.taskData(stored)
 	if data == nil {
-		data = m.env.Agents.Block(l.started)
+		data = m.env.Agents.Block(stored.Started)
 	}
-	m.place.Run = l.run
-	link.leaf.Stop(&m.view, data, end)
+	m.place.Node, m.place.Run, l.stopped = uint16(stored.Node), stored.Run, true
+	m.links[stored.Node].leaf.Stop(&m.view, data, end)
 	m.place.Run, m.view.reports = 0, m.view.reports[:0]
-	m.env.Agents.Free(l.started)
-	l.started = 0
+	m.env.Agents.Free(stored.Started)
+	stored.Started = 0
 	m.epoch++
-	m.afterUserCode()
+	m.AfterUserCode()
 }
 
 // release gives up what node i holds, if anything: a scope, a cooldown or a frame.
@@ -92,7 +93,7 @@ func (m *Machine) Stop() *Step {
 	m.stopping = true
 	m.Load()
 	m.because(ByOrder, none)
-	m.halt(m.lanes[0], root, m.lanes[0].cursor)
+	m.halt(&m.root, root, m.root.cursor)
 	return m.clearAway()
 }
 
@@ -105,7 +106,7 @@ func (m *Machine) Abandon() *Step {
 	m.view.Expire()
 	for _, l := range m.lanes[:m.used] {
 		var end End
-		if l.at == l.owed && l.result.Ended() && l.result != program.Undeclared {
+		if m.owesStop(l) && l.at == m.stored(l).Node && l.result.Ended() && l.result != program.Undeclared {
 			end.Outcome = m.tree.Outcome(l.result)
 		}
 		m.stopTask(l, end)
@@ -137,12 +138,15 @@ func (m *Machine) releaseAll(i index) {
 
 func (m *Machine) clearAway() *Step {
 	for k, l := range m.lanes[:m.used] {
-		if m.env.Agents.Free(l.started); k > 0 || m.agent.Is(agents.Detached) {
+		if l.stored != unstored {
+			m.env.Agents.Free(m.stored(l).Started)
+		}
+		if k > 0 || m.agent.Is(agents.Detached) {
 			m.close(l)
 		}
 	}
 	m.mem.Close(0)
-	m.walking, m.step.Agent = false, m.agent
+	m.walking = false
 	return &m.step
 }
 

@@ -10,7 +10,7 @@ import (
 // ask answers a condition, comparison or event. A condition is read only once
 // in a step, unless something has run since that could change its answer.
 func (m *Machine) ask(i index) (answer bool) {
-	link := &m.tree.links[i]
+	link := &m.links[i]
 	switch link.asks {
 	case askPresence:
 		return m.world.Has(m.place.Agent, link.id)
@@ -56,11 +56,11 @@ const (
 
 // act calls an instant leaf that may change things.
 func (m *Machine) act(i index) bool {
-	link := &m.tree.links[i]
+	link := &m.links[i]
 	data := m.ports[link.slot]
 	m.epoch++
 	ok := m.call(i, link, data)
-	m.afterUserCode()
+	m.AfterUserCode()
 	return ok && m.write(link, data)
 }
 
@@ -71,25 +71,25 @@ func (m *Machine) call(i index, l *link, data unsafe.Pointer) bool {
 
 // score returns NaN, which rules a child out, if an input is absent.
 func (m *Machine) score(i index) float64 {
-	link := &m.tree.links[i]
+	link := &m.links[i]
 	data := m.ports[link.slot]
 	if m.place.Node = uint16(i); !m.fill(link, data) {
 		return math.NaN()
 	}
 	score := link.leaf.Score(&m.view, data)
-	m.afterUserCode()
+	m.AfterUserCode()
 	return score
 }
 
 // enterScope calls a scope's enter hook. If that succeeds, exactly one exit follows.
 func (m *Machine) enterScope(i index) bool {
-	n, link, data := &m.insts[i], &m.tree.links[i], m.mem.State(i)
+	n, link, data := &m.insts[i], &m.links[i], m.mem.State(i)
 	m.epoch++
 	entered := m.call(i, link, data)
 	if entered {
 		*m.mem.Word(n, program.Held) = 1
 	}
-	if m.afterUserCode(); entered && !m.write(link, data) {
+	if m.AfterUserCode(); entered && !m.write(link, data) {
 		m.exitScope(i, n)
 		return false
 	}
@@ -99,8 +99,8 @@ func (m *Machine) enterScope(i index) bool {
 func (m *Machine) exitScope(i index, n *program.Inst) {
 	if held := m.mem.Word(n, program.Held); *held != 0 {
 		*held, m.place.Node = 0, uint16(i)
-		m.tree.links[i].leaf.Stop(&m.view, m.mem.State(i), End{})
+		m.links[i].leaf.Stop(&m.view, m.mem.State(i), End{})
 		m.epoch++
-		m.afterUserCode()
+		m.AfterUserCode()
 	}
 }

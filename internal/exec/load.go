@@ -9,18 +9,17 @@ import (
 
 // Load reads the lanes of the agent at hand. Tasks that have ended write their outputs and get their stop hook.
 func (m *Machine) Load() {
-	m.readLanes()
+	if m.readLanes(); !m.unsettled {
+		return
+	}
 	lanes := m.lanes[:m.used]
 	for _, l := range lanes {
-		if l.result.Ended() && l.owed != none {
+		if l.result.Ended() && m.insts[l.at].Op == program.OpTask {
 			m.finish(l)
 		}
 	}
-	if m.tree.plain && !m.agent.Is(agents.Detached) || m.stopping || !m.agent.Is(agents.Placed) {
-		return
-	}
 	for _, l := range lanes {
-		if l.runner.Entity.IsZero() && !l.closed { // its runner was removed by hand
+		if !l.closed && !m.stopping && m.agent.HasLost(m.stored(l)) {
 			m.because(ByResult, l.top)
 			m.halt(l, l.top, l.cursor)
 			l.cursor = cursor{at: l.top, result: failure}
@@ -29,44 +28,62 @@ func (m *Machine) Load() {
 }
 
 func (m *Machine) readLanes() {
-	m.used, m.walking = 0, true
-	m.beginTrace()
-	top := m.readLane(m.agent.Root())
-	if m.agent.Is(agents.Finished) {
-		top.result, top.owed = pending, none
+	m.used, m.walking, m.reshaped, m.unsettled = 1, true, false, false
+	if m.env.Traced != nil || m.tracing {
+		m.beginTrace()
 	}
-	if !m.tree.plain {
-		top.branches, _ = m.readBranches(m.agent.Branches(), 1)
+	top, stored := &m.root, m.agent.Root()
+	top.moved, top.stopped, top.closed = false, false, false
+	if m.readLane(top, stored.Cursor, *stored.Task); m.agent.Is(agents.Finished) {
+		top.result = pending
+	}
+	m.unsettled = m.unsettled || m.agent.HasLost(stored)
+	if top.branches != nil {
+		top.branches = nil
+	}
+	if m.tree.plain {
+		return
+	}
+	if m.mem.Load(m.tree.Sites[top.at].Frame, stored.Frame); m.insts[top.at].Op == program.OpParallel {
+		top.branches = m.readBranches(m.agent.Branches(), 1)
 	}
 }
 
-// readBranches links the lanes of one depth with which a list begins, and returns the rest of the list.
-func (m *Machine) readBranches(stored []agents.Branch, depth uint16) (first *lane, rest []agents.Branch) {
-	for link := &first; len(stored) > 0 && stored[0].Depth == depth; {
-		b := &stored[0]
-		l := m.readLane(agents.Lane{Cursor: &b.Cursor, Refs: &b.Refs, Task: &b.Task})
-		l.branches, stored = m.readBranches(stored[1:], depth+1)
+// readBranches links the lanes of one depth that come next, each followed by those below it.
+func (m *Machine) readBranches(stored []agents.Branch, depth uint16) (first *lane) {
+	for link := &first; m.used <= len(stored) && stored[m.used-1].Depth == depth; {
+		b := &stored[m.used-1]
+		site := &m.tree.Sites[b.Node]
+		l := m.open(site.Top, int32(m.used))
+		m.readLane(l, &b.Cursor, b.Task)
+		m.unsettled = m.unsettled || b.Runner.IsZero()
+		if m.mem.Load(site.Frame, b.Frame); m.insts[l.at].Op == program.OpParallel {
+			l.branches = m.readBranches(stored, depth+1)
+		}
 		*link, link = l, &l.next
 	}
-	return first, stored
+	return first
 }
 
-func (m *Machine) readLane(stored agents.Lane) *lane {
-	site := &m.tree.Sites[stored.Node]
-	l := m.open(site.Top)
-	l.at, l.result, l.run, l.started, l.runner = stored.Node, stored.Result, stored.Run, stored.Started, m.agent.Runner(stored)
-	if l.result >= running && m.insts[l.at].Op == program.OpTask {
-		if l.owed = l.at; l.result == running && l.runner.Task == 0 && !l.runner.Entity.IsZero() && !m.stopping {
-			l.result = failure // its component was removed by hand
-		}
+func (m *Machine) readLane(l *lane, stored *agents.Cursor, task agents.Task) {
+	if l.at, l.result = stored.Node, stored.Result; task == 0 && l.result == running {
+		m.failIfBare(l)
 	}
-	m.mem.Load(site.Frame, stored.Frame)
-	return l
+	if l.result.Ended() && (l.result > failure || m.tracing || m.links[l.at].finishes) {
+		m.unsettled = true
+	}
+}
+
+// failIfBare fails a task whose component was removed by hand.
+func (m *Machine) failIfBare(l *lane) {
+	if m.insts[l.at].Op == program.OpTask && !m.stopping && !m.agent.HasLost(m.stored(l)) {
+		l.result = failure
+	}
 }
 
 // finish writes the outputs of a task that has ended, and calls its stop hook.
 func (m *Machine) finish(l *lane) {
-	link := &m.tree.links[l.at]
+	link := &m.links[l.at]
 	if l.result > failure || link.leaf.Outcomes != nil {
 		if l.result == program.Undeclared || !link.leaf.Declares(m.tree.Outcome(l.result)) {
 			m.place.Node = uint16(l.at)
@@ -74,7 +91,7 @@ func (m *Machine) finish(l *lane) {
 		}
 	}
 	if len(link.outputs) > 0 && !l.result.Failed() && m.world.Alive(m.place.Agent) {
-		if data := m.taskData(l); data == nil || !m.write(link, data) {
+		if data := m.taskData(m.stored(l)); data == nil || !m.write(link, data) {
 			l.result = failure
 		}
 	}
@@ -82,17 +99,15 @@ func (m *Machine) finish(l *lane) {
 		m.because(ByResult, l.at)
 		m.noteEnd(l.at, l.result)
 	}
-	if link.started == nil {
-		l.owed = none
-		return
+	if link.started != nil {
+		m.stopTask(l, End{Outcome: m.tree.Outcome(l.result)})
 	}
-	m.stopTask(l, End{Outcome: m.tree.Outcome(l.result)})
 }
 
-// taskData returns the component of the task that a lane owes a stop, unless that has been removed.
-func (m *Machine) taskData(l *lane) unsafe.Pointer {
-	if l.runner.Task == 0 {
+// taskData returns the component of a stored lane's task, unless that has been removed.
+func (m *Machine) taskData(stored agents.Lane) unsafe.Pointer {
+	if *stored.Task == 0 {
 		return nil
 	}
-	return m.world.Get(l.runner.Entity, m.tree.links[l.owed].leaf.ID)
+	return m.world.Get(m.agent.Runner(stored).Entity, m.links[stored.Node].id)
 }

@@ -50,9 +50,13 @@ type Machine struct {
 	// The agent at hand, its tree, its frames and its own time.
 	agent agents.Agent
 	tree  *Tree
-	insts []program.Inst
-	mem   agents.Memory
-	now   time.Duration
+	// treeIndex is -1 between agents, when the tree with that index may be replaced.
+	treeIndex int
+	insts     []program.Inst
+	flow      []program.Flow
+	links     []link
+	mem       agents.Memory
+	now       time.Duration
 	// view is what the agent's leaves and hooks see, and place the cursor in it.
 	view  View
 	place *components.TaskTree
@@ -60,11 +64,14 @@ type Machine struct {
 	// lanes[:used] are those of this step: first the ones that were loaded, in preorder.
 	lanes []*lane
 	used  int
+	root  lane
 	// lane is the one whose nodes are being walked.
 	lane *lane
 	// walking: the lanes above are newer than those in the agent's memory.
 	// stopping: the tree is being taken away. aborted: the agent was removed in mid-step.
 	walking, stopping, aborted bool
+	// unsettled: a lane that was read needs more than its cursor. reshaped: one has been opened or closed.
+	unsettled, reshaped bool
 
 	// answers remembers what each condition said, as epoch<<1 | answer. The epoch
 	// moves on with the agent, and with whatever could change an answer.
@@ -85,37 +92,39 @@ type Machine struct {
 	// heldOff: a guard was not read, because of an uninterruptible node.
 	heldOff bool
 
-	step     Step
-	branches []agents.Branch
+	step       Step
+	committing *Move
+	branches   []agents.Branch
 	trace
 }
 
 // NewMachine returns a machine for the agents of a store.
 func NewMachine(env *Env, store *storage.Store) *Machine {
-	m := &Machine{env: env, world: env.World}
+	m := &Machine{env: env, world: env.World, treeIndex: -1}
 	m.view.Init(env, store)
-	m.place, m.view.agent = m.view.Only(), &m.agent
+	m.place, m.view.agent, m.lanes = m.view.Only(), &m.agent, []*lane{&m.root}
 	return m
 }
 
 // Attend turns to an agent that has a tree.
 func (m *Machine) Attend(a agents.Agent) {
+	m.fit(m.env.Trees[a.Tree()])
 	m.turnTo(a)
 	m.now = a.Now()
 }
 
 // turnTo leaves out the agent's time, which a guard does not need.
 func (m *Machine) turnTo(a agents.Agent) {
-	if tree := m.env.Trees[a.Tree()]; tree != m.tree {
-		m.fit(tree)
-	}
 	m.mem.Forget()
 	m.agent, m.place.Agent = a, a.Entity()
 	m.epoch++
 }
 
 func (m *Machine) fit(tree *Tree) {
-	m.tree, m.insts, m.place.Tree = tree, tree.Insts, tree.Index
+	if m.treeIndex = int(tree.Index); tree == m.tree {
+		return
+	}
+	m.tree, m.insts, m.flow, m.links, m.place.Tree = tree, tree.Insts, tree.Flow, tree.links, tree.Index
 	m.mem.Turn(m.env.Agents, tree.Layout)
 	if len(m.answers) < len(m.insts) {
 		m.answers, m.visits = make([]uint64, len(m.insts)), make([]uint64, len(m.insts))
@@ -127,7 +136,7 @@ func (m *Machine) fit(tree *Tree) {
 
 // Done turns away from the agent, so that a later panic is not blamed on it.
 func (m *Machine) Done() {
-	m.place.Agent, m.place.Node, m.events = agents.Entity{}, 0, 0
+	m.place.Agent, m.place.Node, m.events, m.treeIndex = agents.Entity{}, 0, 0, -1
 	m.walking, m.stopping, m.aborted = false, false, false
 }
 
@@ -148,8 +157,8 @@ func (m *Machine) Memory() *agents.Memory { return &m.mem }
 // Gone reports whether the agent at hand has been removed, or is about to be. Any user code may do that.
 func (m *Machine) Gone() bool { return m.agent.Is(agents.Doomed) || !m.world.Alive(m.place.Agent) }
 
-// afterUserCode abandons the step of an agent that is gone. So no other code of the walk need ask.
-func (m *Machine) afterUserCode() {
+// AfterUserCode abandons the step of an agent that is gone. So no other code of the walk need ask.
+func (m *Machine) AfterUserCode() {
 	if m.Gone() && !m.stopping {
 		m.abort()
 	}

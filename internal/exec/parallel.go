@@ -39,7 +39,7 @@ func (m *Machine) runBranches(i index, list **lane, fresh bool) result {
 	for link := list; answer == running && (*link != nil || len(unopened) > 0); {
 		var ending result
 		if *link == nil {
-			*link, unopened = m.open(unopened[0]), unopened[1:]
+			*link, unopened, m.reshaped = m.open(unopened[0], unstored), unopened[1:], true
 		}
 		l := *link
 		if m.lane = l; fresh {

@@ -13,8 +13,12 @@ func (m *Machine) Next(thinkers *agents.Thinkers) bool {
 		if !a.Active() {
 			continue
 		}
-		if m.turnTo(a); thinkers.Due() || !m.world.Alive(a.Entity()) || !m.quiet(thinkers.Rung()) {
-			m.now = a.Now()
+		if int(a.Tree()) != m.treeIndex {
+			m.fit(m.env.Trees[a.Tree()])
+		}
+		m.turnTo(a)
+		if thinkers.Due() || !m.quiet(thinkers.Rung()) {
+			m.now = m.agent.Now()
 			return true
 		}
 	}
@@ -25,10 +29,23 @@ func (m *Machine) Next(thinkers *agents.Thinkers) bool {
 // quiet reads the flat lists of guards of the agent at hand, and its deadlines if its alarm has rung.
 // It reports whether that proves that a step would change nothing. If a step follows, it reuses the answers.
 func (m *Machine) quiet(rung bool) bool {
+	if !m.world.Alive(m.place.Agent) {
+		return false
+	}
+	top := m.agent.Root()
+	if site := &m.tree.Sites[top.Node]; !rung && site.Sole != nil {
+		if top.Frame != 0 {
+			m.mem.Load(site.Frame, top.Frame)
+		}
+		return m.unchanged(site.Sole)
+	}
+	return m.allQuiet(top, rung)
+}
+
+func (m *Machine) allQuiet(top agents.Lane, rung bool) bool {
 	if rung {
 		m.now, m.step.Alarm = m.agent.Now(), agents.Never
 	}
-	top := m.agent.Root()
 	if !m.quietAt(top.Node, top.Frame, rung) {
 		return false
 	}
@@ -84,7 +101,16 @@ func (m *Machine) mayHoldOff(at index) bool {
 // unchanged reports whether the tests of a watch prove that its node would do nothing.
 func (m *Machine) unchanged(watch *program.Watch) bool {
 	for _, test := range watch.Tests {
-		if m.ask(test.Node) != test.Want {
+		var answer bool
+		switch link := &m.links[test.Node]; link.asks {
+		case askPresence:
+			answer = m.world.Has(m.place.Agent, link.id)
+		case askOperands:
+			answer = m.compare(link)
+		default:
+			answer = m.ask(test.Node)
+		}
+		if answer != test.Want {
 			return false
 		}
 	}

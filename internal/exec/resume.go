@@ -35,16 +35,25 @@ func (m *Machine) resume(top index) result {
 	default:
 		return m.climb(at, top, m.noteEnd(at, m.poll(at)), false)
 	}
-	return m.climb(at, top, m.enter(at), true)
+	return m.climb(m.flow[at].Top, top, m.enter(at), m.flow[at].Top == at)
 }
 
 // climb hands the result of node i up to top, and returns the answer of top.
 // It is fresh if the node was entered in this step.
 func (m *Machine) climb(i, top index, answer result, fresh bool) result {
-	for answer != running && i != top {
-		parent := m.insts[i].Parent
-		answer = m.noteEnd(parent, m.after(parent, i, answer, fresh))
-		i, fresh = parent, false
+	for ; answer != running && i != top; fresh = false {
+		if flow := &m.flow[i]; flow.Top != i {
+			if m.tracing {
+				m.noteJump(i, answer)
+			}
+			if i = flow.Top; flow.Next[answer&1] != none {
+				answer = m.run(flow.Next[answer&1])
+			}
+		} else {
+			child := i
+			i = m.insts[child].Parent
+			answer = m.noteEnd(i, m.after(i, child, answer, fresh))
+		}
 	}
 	return answer
 }

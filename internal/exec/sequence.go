@@ -2,14 +2,15 @@ package exec
 
 import "github.com/archebt/arche-bt/internal/program"
 
-// inTurn runs the children of a sequence or selector, starting at one of them.
-func (m *Machine) inTurn(n *program.Inst, child index) result {
-	for {
-		answer := m.enter(child)
-		if child = m.insts[child].End; answer == running || child == n.End || n.StopsAt(answer) {
-			return answer
+// inTurn goes on through the children of a reactive node, after one of them. A plain sequence is a [program.Flow].
+func (m *Machine) inTurn(n *program.Inst, child index, answer result) result {
+	for answer != running && !n.StopsAt(answer) {
+		if child = m.insts[child].End; child == n.End {
+			break
 		}
+		answer = m.enter(child)
 	}
+	return answer
 }
 
 // afterIf enters the child that an if chooses, once its test has ended.

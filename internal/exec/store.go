@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"slices"
 	"time"
 	"unsafe"
 
@@ -11,10 +12,8 @@ import (
 
 // Step is what a walk leaves for the commit to do. It is good until the machine's next.
 type Step struct {
-	Agent agents.Agent
-	// Moved are the agent's lanes that have a new cursor, and Closed the runners that no lane has any more.
-	// The commit takes each off that list, so that none is lost if it panics.
-	Moved  []int32
+	Moves []Move
+	// Closed are the runners that no lane has any more. The commit takes each off the list, so that none is lost if it panics.
 	Closed []storage.Runner
 	// Due: work was put off to the next frame. Polled: there are guards to read at each think.
 	Due, Polled bool
@@ -22,69 +21,89 @@ type Step struct {
 	Alarm time.Duration
 }
 
+// Move is a lane that has a new cursor.
+type Move struct {
+	Lane agents.Lane
+	// Change has no runner if the lane has none yet.
+	Change storage.Change
+}
+
 // Walk moves the cursors of the agent that was loaded, through any number of nodes, and stores them in its memory.
 func (m *Machine) Walk() *Step {
-	top := m.lanes[0]
+	s := &m.step
 	m.events, m.eventsRead, m.heldOff = m.agent.Events(), 0, false
 	if m.tree.Uninterruptible {
-		m.resumeUninterruptible(top)
+		m.resumeUninterruptible(&m.root)
 	}
-	m.lane = top
+	m.lane = &m.root
 	if answer := m.resume(root); answer != running {
 		m.move(root, answer)
 		m.agent.Set(agents.Finished)
 	}
-	m.store()
-	if m.events != 0 {
-		m.keepEvents()
-	}
-	return &m.step
-}
-
-func (m *Machine) store() {
-	s, top := &m.step, m.lanes[0]
-	s.Agent, s.Moved, s.Due, s.Polled, s.Alarm = m.agent, s.Moved[:0], false, false, agents.Never
-	stored := m.agent.Root()
-	m.storeLane(top, stored.Cursor, 0)
-	if m.walking = false; m.tree.plain {
-		return
-	}
-	stored.Frame, stored.Started = m.mem.Handle(m.tree.Sites[top.at].Frame), top.started
-	if m.used > 1 {
+	if m.reshaped {
 		m.branches = m.branches[:0]
-		m.storeBranches(top.branches, 1)
+		m.reshape(m.root.branches, 1)
 		m.agent.SetBranches(m.branches)
 	}
+	s.Moves, s.Due, s.Polled, s.Alarm, m.walking = s.Moves[:0], false, false, agents.Never, false
+	if m.store(&m.root); m.events != 0 {
+		m.keepEvents()
+	}
+	return s
 }
 
-func (m *Machine) storeBranches(first *lane, depth uint16) {
+// reshape lists the branches that are open now.
+func (m *Machine) reshape(first *lane, depth uint16) {
 	for l, s := first, &m.step; l != nil; l = l.next {
-		if l.runner.Entity.IsZero() && len(s.Closed) > 0 { // a new lane takes over the runner of an old one
-			l.runner, s.Closed = s.Closed[len(s.Closed)-1], s.Closed[:len(s.Closed)-1]
+		if l.stored != unstored {
+			m.branches = append(m.branches, m.agent.Branches()[l.stored-1])
+		} else {
+			m.branches = append(m.branches, agents.Branch{Depth: depth})
 		}
-		m.branches = append(m.branches, agents.Branch{})
-		b := &m.branches[len(m.branches)-1]
-		b.Runner, b.Task, b.Depth = l.runner.Entity, l.runner.Task, depth
-		b.Frame, b.Started = m.mem.Handle(m.tree.Sites[l.at].Frame), l.started
-		m.storeLane(l, &b.Cursor, len(m.branches))
-		m.storeBranches(l.branches, depth+1)
+		if b := &m.branches[len(m.branches)-1]; b.Runner.IsZero() && len(s.Closed) > 0 { // it takes over the runner of an old lane
+			last := len(s.Closed) - 1
+			b.Runner, b.Task, s.Closed = s.Closed[last].Entity, s.Closed[last].Task, s.Closed[:last]
+		}
+		l.stored = int32(len(m.branches))
+		m.reshape(l.branches, depth+1)
 	}
 }
 
-// storeLane also says when the lane needs its agent to think next.
-func (m *Machine) storeLane(l *lane, to *agents.Cursor, k int) {
-	s := &m.step
-	if l.moved {
-		if s.Moved = append(s.Moved, int32(k)); l.result != pending && !l.result.Ended() {
-			l.run = m.agent.NextRun()
+// store writes back the cursors of a list of lanes, and of those below them. It also says when their agent must think next.
+func (m *Machine) store(first *lane) {
+	for l, s := first, &m.step; l != nil; l = l.next {
+		if l.moved {
+			m.storeMove(l)
+		}
+		if m.tree.Watchful && l.result != pending && !l.result.Ended() {
+			site := &m.tree.Sites[l.at]
+			s.Polled, s.Alarm = s.Polled || len(site.Polled) > 0, min(s.Alarm, m.deadline(site))
+		}
+		if l.branches != nil {
+			m.store(l.branches)
 		}
 	}
-	*to = agents.Cursor{Run: l.run, Node: l.at, Result: l.result}
-	switch site := &m.tree.Sites[l.at]; {
-	case l.result == pending:
+}
+
+func (m *Machine) storeMove(l *lane) {
+	s := &m.step
+	if len(s.Moves) == cap(s.Moves) {
+		s.Moves = slices.Grow(s.Moves, 1)
+	}
+	s.Moves = s.Moves[:len(s.Moves)+1]
+	move, to := &s.Moves[len(s.Moves)-1], m.agent.Root()
+	if l.stored != 0 {
+		to = m.agent.Branches()[l.stored-1].Lane()
+	}
+	move.Lane, move.Change.Runner, move.Change.From, move.Change.To = to, m.agent.Runner(to).Entity, *to.Task, 0
+	if to.Node, to.Result = l.at, l.result; l.result == pending {
 		s.Due = true
-	case len(site.Watches) > 0 && !l.result.Ended():
-		s.Polled, s.Alarm = s.Polled || len(site.Polled) > 0, min(s.Alarm, m.deadline(site))
+	} else if !l.result.Ended() {
+		to.Run, move.Change.To = m.agent.NextRun(), m.links[l.at].task
+	}
+	cursor := &move.Change.Cursor
+	if cursor.Agent, cursor.Tree, cursor.Node, cursor.Run = m.place.Agent, m.place.Tree, uint16(l.at), to.Run; !m.tree.plain {
+		to.Frame = m.mem.Handle(m.tree.Sites[l.at].Frame)
 	}
 }
 
@@ -99,26 +118,35 @@ func (m *Machine) deadline(site *program.Site) time.Duration {
 	return earliest
 }
 
-// FillTask gives the task of a lane that has moved its ports. A component that is blank has just been added, so it is zero.
-func (m *Machine) FillTask(l agents.Lane, data unsafe.Pointer, blank bool) {
-	link := &m.tree.links[l.Node]
-	if link.copy != nil && (!blank || !link.blank) {
-		link.copy(data, link.template)
-	}
-	if len(link.inputs) > 0 {
-		m.mem.Load(m.tree.Sites[l.Node].Frame, l.Frame)
-		m.read(link, data)
+// Switched completes the move at hand, whose runner has just been given a blank task.
+func (m *Machine) Switched(task unsafe.Pointer) {
+	move := m.committing
+	if *move.Lane.Task = move.Change.To; m.links[move.Lane.Node].hasPorts {
+		m.FillTask(move.Lane, task, true)
 	}
 }
 
+// Committing sets the move at hand.
+func (m *Machine) Committing(move *Move) { m.committing = move }
+
+// FillTask gives the task of a lane that has moved its ports. A component that is blank has just been added, so it is zero.
+func (m *Machine) FillTask(l agents.Lane, data unsafe.Pointer, blank bool) {
+	link := &m.links[l.Node]
+	if link.copy != nil && (!blank || !link.blank) {
+		link.copy(data, link.template)
+	}
+	m.read(link, data)
+}
+
 // StartTask calls the start hook of a lane whose runner has just been given a task. From here on it is owed a stop.
-func (m *Machine) StartTask(l agents.Lane, runner storage.Entity) {
-	link := &m.tree.links[l.Node]
-	if link.leaf.Start == nil && link.started == nil {
+func (m *Machine) StartTask(move *Move) {
+	l := &move.Lane
+	link := &m.links[l.Node]
+	if link.start == nil && link.started == nil {
 		l.Result = running
 		return
 	}
-	data := m.world.Get(runner, link.leaf.ID)
+	data := m.world.Get(move.Change.Runner, link.id)
 	if data == nil {
 		return // a listener has removed it
 	}
@@ -126,17 +154,18 @@ func (m *Machine) StartTask(l agents.Lane, runner storage.Entity) {
 		l.Started = m.env.Agents.Alloc(link.started)
 		m.copyStarted(l, link, data) // in case the hook removes the component, or panics
 	}
-	if link.leaf.Start == nil {
+	if link.start == nil {
 		return
 	}
 	m.place.Node, m.place.Run = uint16(l.Node), l.Run
-	link.leaf.Start(&m.view, data)
+	link.start(&m.view, data)
 	if m.place.Run = 0; link.started != nil {
-		m.copyStarted(l, link, m.world.Get(runner, link.leaf.ID))
+		m.copyStarted(l, link, m.world.Get(move.Change.Runner, link.id))
 	}
+	m.AfterUserCode()
 }
 
-func (m *Machine) copyStarted(l agents.Lane, link *link, data unsafe.Pointer) {
+func (m *Machine) copyStarted(l *agents.Lane, link *link, data unsafe.Pointer) {
 	if data != nil && link.copy != nil {
 		link.copy(m.env.Agents.Block(l.Started), data)
 	}

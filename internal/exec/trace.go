@@ -63,6 +63,9 @@ func (m *Machine) beginTrace() {
 	}
 }
 
+// HasNotes reports whether there are any to take.
+func (t *trace) HasNotes() bool { return len(t.notes) > 0 }
+
 // TakeNotes returns those since it was last called. They are good until the next step.
 func (t *trace) TakeNotes() []Note {
 	notes := t.notes
@@ -83,6 +86,24 @@ func (t *trace) noteEnd(i index, answer result) result {
 		t.note(i, Finished, answer)
 	}
 	return answer
+}
+
+// noteEntry notes node i as entered, and those down to the first that does anything.
+func (m *Machine) noteEntry(i index) {
+	for first := m.flow[i].First; i <= first; i++ {
+		m.note(i, Entered, 0)
+	}
+}
+
+// noteJump notes the nodes that the jump from a node's end passes over.
+func (m *Machine) noteJump(i index, answer result) {
+	for ; i != m.flow[i].Top; i = m.insts[i].Parent {
+		if next := m.tree.Sibling(i, answer); next != none {
+			m.noteEntry(next)
+			return
+		}
+		m.note(m.insts[i].Parent, Finished, answer)
+	}
 }
 
 func (t *trace) bookmark() { t.bookmarked, t.whyBefore = len(t.notes), t.why }

@@ -30,13 +30,18 @@ type Tree struct {
 type link struct {
 	leaf *Leaf
 	// These are the leaf's, kept where a step finds them at once. slot is its index in the catalogue.
-	call func(*View, unsafe.Pointer) bool
-	task storage.Task
-	id   storage.ID
-	asks asking
+	call  func(*View, unsafe.Pointer) bool
+	start func(*View, unsafe.Pointer)
+	task  storage.Task
+	id    storage.ID
+	asks  asking
 	// blank says that the template is zero, and covered that the inputs leave nothing of it.
 	blank, covered bool
-	slot           int32
+	// finishes: there is something to do when the task has ended. mayLackInputs: the key of one may be absent.
+	finishes, mayLackInputs bool
+	// hasPorts: a blank component must be filled.
+	hasPorts bool
+	slot     int32
 	// template holds the defaults and literals. copy copies a value of the node's type, and is nil for size zero.
 	template unsafe.Pointer
 	copy     value.Copier
@@ -114,7 +119,10 @@ func (l *link) connect(leaf *Leaf, operands []program.Operand) {
 	var covered uintptr
 	for _, input := range l.inputs {
 		covered += input.field.Type.Size()
+		l.mayLackInputs = l.mayLackInputs || input.operand.MayBeAbsent()
 	}
+	l.hasPorts = !l.blank || l.inputs != nil
+	l.start, l.finishes = leaf.Start, l.outputs != nil || leaf.Outcomes != nil || leaf.Stop != nil
 	switch l.call, l.id, l.covered = leaf.Call, leaf.ID, covered == leaf.Type.Size(); {
 	case leaf.Call == nil:
 		l.asks = askPresence

@@ -18,11 +18,9 @@ type View struct {
 
 	env *Env
 	// agent is that of a machine's view, which saves looking for it.
-	agent   *agents.Agent
-	reports []Report
-	// generators are lent in turn, so that one which was kept is seldom the one that is lent again.
+	agent      *agents.Agent
+	reports    []Report
 	generators [8]generator
-	lent       uint8
 }
 
 // Report is a result that a task has given, with the cursor of its run.
@@ -97,40 +95,40 @@ func (v *View) TakeReports() []Report {
 // generator draws from an agent's stream, for the length of one round.
 type generator struct {
 	rand.Rand
-	view   *View
-	round  storage.Round
-	stream *agents.Stream
-	// spare serves an entity that has been removed.
-	spare agents.Stream
+	view  *View
+	round storage.Round
+	// spare serves an entity that has been removed, in the round spareFor.
+	spare    agents.Stream
+	spareFor storage.Round
 }
 
-// Rand returns the generator of a round's agent.
+// Rand returns the generator of a round's agent. Neighbouring rounds get different ones, so that one which was kept is noticed.
 func (v *View) Rand(round storage.Round) *rand.Rand {
-	agent := v.Cursor(round).Agent
-	if v.generators[v.lent%8].round != round {
-		v.lent++
-	}
-	g := &v.generators[v.lent%8]
-	if g.round = round; v.agent != nil && v.agent.Entity() == agent {
-		g.stream = v.agent.Stream()
-	} else {
-		g.find(agent)
-	}
+	v.Check(round)
+	g := &v.generators[(round+round>>8)%8]
+	g.round = round
 	return &g.Rand
-}
-
-func (g *generator) find(agent agents.Entity) {
-	if a, found := g.view.env.Agents.Find(agent); found {
-		g.stream = a.Stream()
-	} else {
-		g.spare, g.stream = g.view.env.Agents.SpareStream(), &g.spare
-	}
 }
 
 // Uint64 makes the generator the source of its own Rand.
 func (g *generator) Uint64() uint64 {
-	if g.round != g.view.Round {
+	v := g.view
+	if g.round != v.Round {
 		panic("bttask: the generator of a Run was used after the call, or the round of the loop, that gave it; call Rand again")
 	}
-	return g.stream.Uint64()
+	if v.agent != nil && v.agent.IsKnown() {
+		return v.agent.Stream().Uint64()
+	}
+	return g.find().Uint64()
+}
+
+func (g *generator) find() *agents.Stream {
+	table := g.view.env.Agents
+	if a, found := table.Find(g.view.Cursor(g.round).Agent); found {
+		return a.Stream()
+	}
+	if g.spareFor != g.round+1 {
+		g.spare, g.spareFor = table.SpareStream(), g.round+1
+	}
+	return &g.spare
 }

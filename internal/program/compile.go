@@ -73,6 +73,7 @@ func Compile(tree *blueprint.Tree, catalogue *blueprint.Catalogue) (p *Program, 
 	}
 	if len(c.faults) == 0 {
 		c.findFrames()
+		c.planFlow()
 		c.planSite(0, Site{Uninterruptible: None})
 	}
 	return c.Program, c.problems()

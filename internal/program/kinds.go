@@ -9,7 +9,9 @@ type Op uint8
 const (
 	_ Op = iota
 	OpTask
-	OpCondition
+	OpCondition // up to OpEvent, these are the questions
+	OpCompare
+	OpEvent
 	OpAction
 	OpScore
 	OpScope
@@ -38,8 +40,6 @@ const (
 	OpIdle
 	OpConstant
 	OpChance
-	OpEvent
-	OpCompare
 	OpAssign
 	OpMachine
 	OpState

@@ -33,6 +33,7 @@ type Program struct {
 	Operands [][]Operand
 	// Children are there to be counted and picked. Edges are those of a state, or from any state of a machine.
 	Children, Edges [][]Index
+	Flow            []Flow
 	Sites           []Site
 	Info            []Info
 

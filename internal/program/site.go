@@ -7,6 +7,8 @@ import "slices"
 type Site struct {
 	// Watches are those in the lane, outermost first. Polled are the ones that are read at every think.
 	Watches, Polled []*Watch
+	// Sole is the one that is polled, if a cursor here has no other, no branch and no uninterruptible node to think of.
+	Sole *Watch
 	// Top is the topmost node of the lane: the root, or a child of a parallel.
 	Top Index
 	// Uninterruptible is the nearest such ancestor in the lane, or None.
@@ -46,6 +48,10 @@ func (c *compiler) planSite(i Index, above Site) {
 		own := c.guard(i, None)
 		own.Tests, own.Flat = c.flatten(nil, i+1, false)
 		c.Sites[i] = c.watched(above, own)
+	}
+
+	if site := &c.Sites[i]; len(site.Polled) == 1 && site.Uninterruptible == None && n.Op != OpParallel {
+		site.Sole = site.Polled[0]
 	}
 
 	watchOf := func(Index) *Watch { return nil }

@@ -1,8 +1,6 @@
 package storage
 
 import (
-	"unsafe"
-
 	"github.com/mlange-42/arche/ecs"
 )
 
@@ -15,13 +13,17 @@ type counts struct {
 }
 
 // checksum is not linear, so that other entities do not easily have the same sum.
-func checksum(entity Entity) uint64 { return square(*(*uint64)(unsafe.Pointer(&entity))) }
-
-func square(x uint64) uint64 { return x * (x + 0x9e3779b97f4a7c15) }
+func checksum(entity Entity) uint64 {
+	x := uint64(entity.ID()) | uint64(entity.Generation())<<32
+	return x * x
+}
 
 func checksums(entities []Entity) (sum uint64) {
-	for _, x := range unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(entities))), len(entities)) {
-		sum += square(x)
+	for ; len(entities) >= 4; entities = entities[4:] {
+		sum += checksum(entities[0]) + checksum(entities[1]) + checksum(entities[2]) + checksum(entities[3])
+	}
+	for _, entity := range entities {
+		sum += checksum(entity)
 	}
 	return sum
 }
@@ -45,8 +47,8 @@ func (s *Store) Disown(r Runner) {
 // DisownAll is for a world that was reset.
 func (s *Store) DisownAll() {
 	s.claimed = counts{}
-	for _, task := range s.tasks[1:] {
-		task.claimed = 0
+	for task := range s.tasks {
+		s.tasks[task].claimed = 0
 	}
 }
 
@@ -96,7 +98,7 @@ func (s *Store) OtherTask(r Runner) Task {
 // Scrub takes off a living entity all that the library would have put on a runner, but did not: it is a copy, or was loaded.
 func (s *Store) Scrub(entity Entity) {
 	ids := append(make([]ID, 0, 8), s.cursor, s.transition, s.result, s.branch, s.detached)
-	for task := 1; task < len(s.tasks); task++ {
+	for task := 1; task <= int(s.lastTask); task++ {
 		if s.Has(entity, s.tasks[task].id) {
 			ids = append(ids, s.tasks[task].id)
 		}

@@ -42,7 +42,7 @@ type chunk struct {
 
 // Open plans a pass, and locks the world until it is closed.
 func (s *Store) Open(p *Pass, task Task) {
-	s.plan(p, s.tasks[task])
+	s.plan(p, &s.tasks[task])
 	p.lock = s.world.Query(&s.signalled)
 }
 
@@ -58,15 +58,13 @@ func (s *Store) plan(p *Pass, task *taskType) {
 	query := s.world.Query(&task.holders)
 	for length := 1; query.Step(length); {
 		mask := query.Mask()
-		shape, active := s.shapeOf(&mask), !mask.Get(s.transition)
-		if shape.hasRelation { // arche does not tell where such an archetype ends
-			if length, sum = 1, sum+checksum(query.Entity()); active {
-				p.scattered = append(p.scattered, query.Entity())
-			}
-			continue
-		}
-		entities := shape.entities(&query)
-		if length, sum = len(entities), sum+checksums(entities); active {
+		shape := s.shapeOf(&mask)
+		entities := s.entitiesAt(&query, shape)
+		switch length, sum = len(entities), sum+checksums(entities); {
+		case mask.Get(s.transition):
+		case shape.hasRelation:
+			p.scattered = append(p.scattered, entities...)
+		default:
 			p.columns = append(p.columns, archetype{shape.rank, entities, !mask.Get(s.branch), query})
 		}
 	}
@@ -93,7 +91,7 @@ func (p *Pass) split(a *archetype, length int) {
 // Order returns the runners of a task, in the order of a pass, as far as that depends on their rows.
 func (s *Store) Order(runners []Entity, task Task) []Entity {
 	var p Pass
-	s.plan(&p, s.tasks[task])
+	s.plan(&p, &s.tasks[task])
 	for _, c := range p.chunks {
 		if c.archetype != nil {
 			runners = append(runners, c.archetype.entities[c.from:][:c.length]...)

@@ -104,11 +104,16 @@ func (r *Rows) Expire() { r.Round = (r.Round | math.MaxUint8) + 1 }
 // Only returns the cursor of the one row that there is outside a pass.
 func (r *Rows) Only() *components.TaskTree { return &r.copies[0] }
 
-// Cursor returns the cursor of a round, which must be the one at hand.
-func (r *Rows) Cursor(round Round) *components.TaskTree {
+// Check panics unless a round is the one at hand.
+func (r *Rows) Check(round Round) {
 	if round != r.Round {
 		panic("bttask: a Run was used after the call, or the round of the loop, that gave it; keep its Agent or Ticket instead")
 	}
+}
+
+// Cursor returns the cursor of a round, which must be the one at hand.
+func (r *Rows) Cursor(round Round) *components.TaskTree {
+	r.Check(round)
 	return cursorAt(r.first, uint8(round))
 }
 

@@ -32,30 +32,37 @@ type Filler interface {
 	Fill(runner Entity, task unsafe.Pointer, blank bool)
 }
 
-// Switch is [Store.Place] at its most common, which it does with fewer questions: a runner that has
-// all that it should trades one task for another. It reports whether that was so.
-func (s *Store) Switch(r Runner, to *Placement, filler Filler) (ok bool) {
-	world, e := s.world, r.Entity
-	if r.Task == 0 || to.Task == 0 || r.Task == to.Task || !world.Alive(e) {
+// Change is a runner's trade of one task for another.
+type Change struct {
+	Runner   Entity
+	Cursor   components.TaskTree
+	From, To Task
+}
+
+// Switch is [Store.Place] at its most common, which it does with fewer questions. It reports
+// whether the runner had all that it should. Before the listener, done is told where the new task is.
+func (s *Store) Switch(c *Change, done func(task unsafe.Pointer)) (ok bool) {
+	world, e := s.world, c.Runner
+	if c.From == 0 || c.To == 0 || !world.Alive(e) {
 		return false
 	}
-	old, next := s.tasks[r.Task], s.tasks[to.Task]
-	if !world.HasUnchecked(e, old.id) || world.HasUnchecked(e, next.id) || !world.HasUnchecked(e, s.cursor) {
+	mask, old, next := world.Mask(e), &s.tasks[c.From], &s.tasks[c.To]
+	if !mask.Get(old.id) || mask.Get(next.id) || !mask.Get(s.cursor) {
 		return false
 	}
 	s.add[0], s.remove[0], s.remove[1] = next.id, old.id, s.transition
 	remove := s.remove[:1]
-	if world.HasUnchecked(e, s.transition) {
+	if mask.Get(s.transition) {
 		remove = s.remove[:2]
 	}
-	if mask := world.Mask(e); mask.ContainsAny(&s.shapes.mayHavePointers) {
+	if mask.ContainsAny(&s.shapes.mayHavePointers) {
 		s.hold(e, s.shapeOf(&mask))
 	}
+	sum := checksum(e)
+	old.claimed, next.claimed = old.claimed-sum, next.claimed+sum
 	world.ExchangeFn(e, s.add[:1], remove, func(e Entity) {
-		old.claimed -= checksum(e)
-		next.claimed += checksum(e)
-		*(*components.TaskTree)(world.GetUnchecked(e, s.cursor)) = to.Cursor
-		filler.Fill(e, world.GetUnchecked(e, next.id), true)
+		*(*components.TaskTree)(world.GetUnchecked(e, s.cursor)) = c.Cursor
+		done(world.GetUnchecked(e, s.add[0]))
 	})
 	s.release()
 	return true
@@ -144,9 +151,15 @@ func (s *Store) Vacate(agent Entity, task Task) {
 
 // Signal gives a runner its TaskTransition, unless it is gone.
 func (s *Store) Signal(runner Entity, signal components.TaskTransition) {
-	if s.Alive(runner) {
-		s.Add(runner, s.transition, func(p unsafe.Pointer) { *(*components.TaskTransition)(p) = signal })
+	world := s.world
+	if !world.Alive(runner) {
+		return
 	}
+	mask, add := world.Mask(runner), s.add[:0]
+	if !mask.Get(s.transition) {
+		add = append(add, s.transition)
+	}
+	s.exchange(runner, &mask, add, nil, func(e Entity) { *(*components.TaskTransition)(world.GetUnchecked(e, s.transition)) = signal })
 }
 
 // Unsignal takes a TaskTransition away, unless the runner is gone.
@@ -174,9 +187,13 @@ func (s *Store) TaskOn(runner Runner) unsafe.Pointer {
 	return s.Get(runner.Entity, s.tasks[runner.Task].id)
 }
 
-// Signalled calls visit, with the world locked, for each entity that has a TaskTree and a TaskTransition.
-func (s *Store) Signalled(visit func(Entity, *components.TaskTree, *components.TaskTransition)) {
-	for query := s.world.Query(&s.signalled); query.Next(); {
-		visit(query.Entity(), (*components.TaskTree)(query.Get(s.cursor)), (*components.TaskTransition)(query.Get(s.transition)))
+// Signalled calls visit, with the world locked, for the entities that have a TaskTree and a TaskTransition: some at a time.
+func (s *Store) Signalled(visit func([]Entity, []components.TaskTree, []components.TaskTransition)) {
+	query := s.world.Query(&s.signalled)
+	for length := 1; query.Step(length); {
+		mask := query.Mask()
+		entities := s.entitiesAt(&query, s.shapeOf(&mask))
+		length = len(entities)
+		visit(entities, unsafe.Slice((*components.TaskTree)(query.Get(s.cursor)), length), unsafe.Slice((*components.TaskTransition)(query.Get(s.transition)), length))
 	}
 }

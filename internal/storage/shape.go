@@ -95,16 +95,21 @@ func (s *Store) study(mask ecs.Mask) *shape {
 	return found
 }
 
-// entities returns those of a shape without a relation, given a query that stands in its archetype.
+// entitiesAt returns the entities from the first row of a query's archetype on. If
+// that has a relation, arche does not tell where it ends, and they come one at a time.
 //
 // This is the one place that reads a private field of arche. Its calls give entities only one at
 // a time, which would make the check for copies (see [Pass]) cost half as much as a small task.
-func (s *shape) entities(query *ecs.Query) []Entity {
-	if s.column == nil {
-		s.column = entityColumn(*query)
+func (s *Store) entitiesAt(query *ecs.Query, shape *shape) []Entity {
+	if shape.hasRelation {
+		s.one[0] = query.Entity()
+		return s.one[:]
 	}
-	rows := s.rows
-	return unsafe.Slice((*Entity)(*s.column), rows.Count())
+	if shape.column == nil {
+		shape.column = entityColumn(*query)
+	}
+	rows := shape.rows
+	return unsafe.Slice((*Entity)(*shape.column), rows.Count())
 }
 
 func entityColumn(query ecs.Query) *unsafe.Pointer {

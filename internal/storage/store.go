@@ -24,8 +24,9 @@ type (
 type Store struct {
 	Reader
 	cursor, transition, result, branch, detached ID
-	// tasks are indexed by [Task], so the first is nil.
-	tasks    []*taskType
+	// tasks are indexed by [Task], up to lastTask.
+	tasks    [256]taskType
+	lastTask Task
 	taskMask ecs.Mask
 
 	// marked matches whatever has a cursor or the tag of a detached agent.
@@ -36,6 +37,7 @@ type Store struct {
 	held   []unsafe.Pointer
 	// add and remove are room for the lists of an exchange.
 	add, remove [5]ID
+	one         [1]Entity
 	// locks holds a query for each of the world's first lock bits.
 	locks   [16]ecs.Query
 	columns []*Column
@@ -58,7 +60,7 @@ func (f filter) Matches(mask *ecs.Mask) bool { return f(mask) }
 
 // New registers the library's components with a world.
 func New(world *ecs.World) (*Store, error) {
-	s := &Store{Reader: Reader{world}, tasks: []*taskType{nil}, shapes: newShapes(), columns: []*Column{nil}}
+	s := &Store{Reader: Reader{world}, shapes: newShapes(), columns: []*Column{nil}}
 	for _, own := range []struct {
 		id *ID
 		of any
@@ -116,8 +118,9 @@ func (s *Store) AddTask(t reflect.Type) (Task, ID, error) {
 	s.taskMask.Set(id, true)
 	cache := s.world.Cache()
 	s.withTask = cache.Register(cache.Unregister(&s.withTask))
-	s.tasks = append(s.tasks, &taskType{id: id, holders: cache.Register(ecs.All(s.cursor, id))})
-	return Task(len(s.tasks) - 1), id, nil
+	s.lastTask++
+	s.tasks[s.lastTask] = taskType{id: id, holders: cache.Register(ecs.All(s.cursor, id))}
+	return s.lastTask, id, nil
 }
 
 // Locked reports whether a query is open.
