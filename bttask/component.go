@@ -72,19 +72,19 @@ func (c Component[T]) Of(run Run) *T {
 }
 
 // find and lookUp take the next function as a parameter because Go's inliner charges little for calling one.
-func (r Run) find(column *storage.Column, index uint8, size uintptr, lookUp func(Run, *storage.Found, *storage.Column, uintptr, slowFind) unsafe.Pointer) unsafe.Pointer {
-	return lookUp(r, &r.view.Found[index], column, size, (*exec.View).Find)
+func (r Run) find(column *storage.Column, index uint8, size uintptr, lookUp func(Run, *storage.Column, uint8, uintptr, slowFind) unsafe.Pointer) unsafe.Pointer {
+	return lookUp(r, column, index, size, (*exec.View).Find)
 }
 
 type slowFind = func(*exec.View, storage.Round, *storage.Column) unsafe.Pointer
 
-func lookUp(r Run, found *storage.Found, column *storage.Column, size uintptr, slow slowFind) unsafe.Pointer {
+func lookUp(r Run, column *storage.Column, index uint8, size uintptr, slow slowFind) unsafe.Pointer {
 	if r.round == r.view.Round {
-		if found.Direct == column {
-			return unsafe.Add(found.Start, uintptr(uint8(r.round))*size)
+		if r.view.Direct[index] == column {
+			return unsafe.Add(r.view.Starts[index], uintptr(uint8(r.round))*size)
 		}
-		if found.Gathered == column {
-			return found.List[uint8(r.round)]
+		if r.view.Gathered[index] == column {
+			return r.view.Lists[index][uint8(r.round)]
 		}
 	}
 	return slow(r.view, r.round, column)

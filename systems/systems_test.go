@@ -55,11 +55,11 @@ func TestTheSystemsInOrderRunAWorld(t *testing.T) {
 	world := ecs.NewWorld()
 	ai, sleeper := bttask.New(&world, bttask.Rate(1)), world.NewEntity()
 	ai.MustStart(sleeper, ai.MustCompile(blueprint.NewTree("sleep", blueprint.Wait(3*time.Second))))
-	table := ecs.GetResource[engine.Behaviours](&world).Agents()
+	b := ecs.GetResource[engine.Behaviours](&world)
 	for frame := range 4 {
 		run(&world, &systems.Reap{}, &systems.Complete{}, &systems.Orders{}, &systems.Timer{}, &systems.Guard{})
 		if frame == 1 || frame == 2 {
-			thinkers := table.Thinkers()
+			thinkers := b.Agents().Thinkers(b.Store().Reader)
 			assert.False(t, thinkers.More(), "an agent that waits is not visited")
 		}
 		run(&world, &systems.Transition{}, &systems.Tasks{})

@@ -19,6 +19,13 @@ func (m *Memory) Bits(i program.Index, set int) Bits {
 	return unsafe.Slice((*uint64)(unsafe.Pointer(m.Word(&m.Insts[i], int(m.Insts[i].Arg)+set*words))), words)
 }
 
+// CountEnded returns how many bits are set in each of the two sets of a node.
+func (m *Memory) CountEnded(n *program.Inst, children int) (ended, failed int64) {
+	words := program.BitWords(children)
+	sets := unsafe.Slice((*uint64)(unsafe.Pointer(m.Word(n, int(n.Arg)))), 2*words)
+	return int64(Bits(sets[:words]).Count()), int64(Bits(sets[words:]).Count())
+}
+
 // Has reports whether a child's bit is set.
 func (b Bits) Has(place int) bool { return b[place/64]&(1<<(place%64)) != 0 }
 

@@ -97,10 +97,17 @@ type Thinkers struct {
 	base                  uint32
 	records               *[64]record
 	left, last, due, rung uint64
+
+	world storage.Reader
+	ahead *readAhead
+	// readUntil is the word up to which it has read ahead.
+	readUntil int
 }
 
 // Thinkers returns all of them.
-func (t *Table) Thinkers() Thinkers { return Thinkers{table: t} }
+func (t *Table) Thinkers(world storage.Reader) Thinkers {
+	return Thinkers{table: t, world: world, ahead: &t.ahead}
+}
 
 // More reports whether any agent is left.
 func (s *Thinkers) More() bool { return s.left != 0 || s.nextWord() }
@@ -125,6 +132,9 @@ func (s *Thinkers) nextWord() bool {
 	for i, end := s.word, max(len(t.due), len(t.polled), len(t.rung)); i < end; i++ {
 		s.due, s.rung = t.due.word(i), t.rung.word(i)
 		if s.left = (s.due | s.rung | t.polled.word(i)) &^ t.resting.word(i); s.left != 0 {
+			if i >= s.readUntil && t.outgrowsCache() {
+				s.readUntil = s.readAhead(i, end)
+			}
 			t.due.removeWord(i, s.left)
 			t.rung.removeWord(i, s.left)
 			t.unsignalled.removeWord(i, s.left)

@@ -30,6 +30,7 @@ type Table struct {
 	early map[Entity]*Stream
 
 	schedule
+	ahead readAhead
 }
 
 // New returns an empty table, whose clock has a number of fixed steps in a second.
@@ -111,15 +112,16 @@ func (t *Table) All(flags Flags) iter.Seq[Agent] {
 	}
 }
 
-// Sample visits a page of the agents that have a tree. Over the frames, it comes to each in turn.
+// Sample visits a few of the agents that have a tree. Over the frames, it comes to each in turn.
 func (t *Table) Sample(visit func(Agent)) {
+	const size = 64
 	if len(t.records.pages) == 0 {
 		return
 	}
-	number := int(t.clock.now.Frame % int64(len(t.records.pages)))
-	for i, page := 0, t.records.pages[number]; page != nil && i < len(page); i++ {
-		if r := &page[i]; r.Is(Started) {
-			visit(Agent{storage.EntityOf(uint32(number*pageSize+i), r.generation), r, t})
+	first := uint32(t.clock.now.Frame%int64(len(t.records.pages)*pageSize/size)) * size
+	for id := first; id < first+size && t.records.find(first) != nil; id++ {
+		if t.records.get(id).Is(Started) {
+			visit(t.At(id))
 		}
 	}
 }

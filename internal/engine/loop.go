@@ -49,7 +49,7 @@ func (l *Loop) Next() bool {
 	l.chunk++
 	l.Uniform = l.b.table.AllInStep()
 	switch {
-	case !l.pass.Sound || !l.Direct() && !l.AllAlive():
+	case !l.pass.Sound || !l.AreAgents() && !l.AllAlive(l.Uniform):
 		l.b.suspect = true
 		fallthrough
 	case l.b.hasEnded[l.task.Task]:

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/components"
@@ -17,6 +18,9 @@ import (
 // Deliver puts the results that were reported through a view in their cursors. Only the first of a run counts.
 func (b *Behaviours) Deliver(view *exec.View) {
 	reports := view.TakeReports()
+	if len(reports) > 1 {
+		b.table.ReadAhead(&reports[0].TaskTree, unsafe.Sizeof(reports[0]), len(reports))
+	}
 	for i := range reports {
 		if a, lane, found := b.table.FindRun(&reports[i].TaskTree); found && lane.Result == program.Running {
 			b.end(a, lane, reports[i].Outcome)

@@ -9,9 +9,12 @@ import (
 
 // ask answers a condition, comparison or event. A condition is read only once
 // in a step, unless something has run since that could change its answer.
-func (m *Machine) ask(i index) (answer bool) {
-	link := &m.links[i]
-	switch link.asks {
+func (m *Machine) ask(i index) bool {
+	switch link := &m.links[i]; link.asks {
+	case askPlainly:
+		return m.askPlainly(i, link)
+	case askWithInputs:
+		return m.askWithInputs(i, link)
 	case askPresence:
 		return m.world.Has(m.place.Agent, link.id)
 	case askOperands:
@@ -21,25 +24,34 @@ func (m *Machine) ask(i index) (answer bool) {
 		m.eventsRead |= 1 << n.Arg
 		return m.events&(1<<n.Arg) != 0
 	}
+	return m.act(i)
+}
+
+func (m *Machine) askPlainly(i index, link *link) bool {
 	known := &m.answers[i]
-	switch m.place.Node = uint16(i); {
-	case *known>>1 == m.epoch:
-		return *known&1 != 0
-	case link.asks == askPlainly:
-		answer = link.call(&m.view, link.template)
-	case link.asks == askAndWrite:
-		return m.act(i)
-	default:
-		data := m.ports[link.slot]
-		answer = m.fill(link, data) && link.call(&m.view, data)
+	if *known>>1 != m.epoch {
+		m.place.Node = uint16(i)
+		m.remember(known, link.call(&m.view, link.template))
+		if m.Gone() {
+			m.abort()
+		}
 	}
+	return *known&1 != 0
+}
+
+func (m *Machine) askWithInputs(i index, link *link) bool {
+	known := &m.answers[i]
+	if *known>>1 != m.epoch {
+		m.remember(known, m.call(i, link, m.ports[link.slot]))
+		m.AfterUserCode()
+	}
+	return *known&1 != 0
+}
+
+func (m *Machine) remember(known *uint64, answer bool) {
 	if *known = m.epoch << 1; answer {
-		*known |= 1
+		*known++
 	}
-	if m.Gone() {
-		m.abort()
-	}
-	return answer
 }
 
 // asking is how a condition is answered.

@@ -44,7 +44,7 @@ func (m *Machine) readLanes() {
 	if m.tree.plain {
 		return
 	}
-	if m.mem.Load(m.tree.Sites[top.at].Frame, stored.Frame); m.insts[top.at].Op == program.OpParallel {
+	if m.mem.Load(m.sites[top.at].Frame, stored.Frame); m.insts[top.at].Op == program.OpParallel {
 		top.branches = m.readBranches(m.agent.Branches(), 1)
 	}
 }
@@ -53,7 +53,7 @@ func (m *Machine) readLanes() {
 func (m *Machine) readBranches(stored []agents.Branch, depth uint16) (first *lane) {
 	for link := &first; m.used <= len(stored) && stored[m.used-1].Depth == depth; {
 		b := &stored[m.used-1]
-		site := &m.tree.Sites[b.Node]
+		site := &m.sites[b.Node]
 		l := m.open(site.Top, int32(m.used))
 		m.readLane(l, &b.Cursor, b.Task)
 		m.unsettled = m.unsettled || b.Runner.IsZero()

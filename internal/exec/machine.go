@@ -55,6 +55,7 @@ type Machine struct {
 	insts     []program.Inst
 	flow      []program.Flow
 	links     []link
+	sites     []program.Site
 	mem       agents.Memory
 	now       time.Duration
 	// view is what the agent's leaves and hooks see, and place the cursor in it.
@@ -124,7 +125,7 @@ func (m *Machine) fit(tree *Tree) {
 	if m.treeIndex = int(tree.Index); tree == m.tree {
 		return
 	}
-	m.tree, m.insts, m.flow, m.links, m.place.Tree = tree, tree.Insts, tree.Flow, tree.links, tree.Index
+	m.tree, m.insts, m.flow, m.links, m.sites, m.place.Tree = tree, tree.Insts, tree.Flow, tree.links, tree.Sites, tree.Index
 	m.mem.Turn(m.env.Agents, tree.Layout)
 	if len(m.answers) < len(m.insts) {
 		m.answers, m.visits = make([]uint64, len(m.insts)), make([]uint64, len(m.insts))

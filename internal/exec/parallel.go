@@ -42,9 +42,12 @@ func (m *Machine) runBranches(i index, list **lane, fresh bool) result {
 			*link, unopened, m.reshaped = m.open(unopened[0], unstored), unopened[1:], true
 		}
 		l := *link
-		if m.lane = l; fresh {
+		switch m.lane = l; {
+		case fresh:
 			ending = m.enter(l.top)
-		} else {
+		case l.result == running && m.insts[l.at].Op == program.OpTask && m.sites[l.at].Watches == nil:
+			ending = running // it has nothing to think of
+		default:
 			ending = m.resume(l.top)
 		}
 		if ending == running {
@@ -89,8 +92,8 @@ func (m *Machine) decide(i index, list **lane) result {
 
 // tally returns the verdict that the branches' ends amount to, in the form of a mark.
 func (m *Machine) tally(i index) int64 {
-	n := &m.insts[i]
-	all, ended, failed := int64(len(m.tree.Children[i])), int64(m.mem.Bits(i, endedSet).Count()), int64(m.mem.Bits(i, failedSet).Count())
+	n, all := &m.insts[i], int64(len(m.tree.Children[i]))
+	ended, failed := m.mem.CountEnded(n, int(all))
 	successes, failures := *m.mem.Word(n, program.Successes), *m.mem.Word(n, program.Failures)
 	if successes <= 0 || successes > all {
 		successes = all

@@ -17,10 +17,21 @@ func (m *Machine) Next(thinkers *agents.Thinkers) bool {
 			m.fit(m.env.Trees[a.Tree()])
 		}
 		m.turnTo(a)
-		if thinkers.Due() || !m.quiet(thinkers.Rung()) {
-			m.now = m.agent.Now()
-			return true
+		if !thinkers.Due() && m.world.Alive(a.Entity()) {
+			top := a.Root()
+			if site := &m.sites[top.Node]; site.Sole != nil && !thinkers.Rung() {
+				if top.Frame != 0 {
+					m.mem.Load(site.Frame, top.Frame)
+				}
+				if m.unchanged(site.Sole) {
+					continue
+				}
+			} else if m.quiet(thinkers.Rung()) {
+				continue
+			}
 		}
+		m.now = m.agent.Now()
+		return true
 	}
 	m.Done()
 	return false
@@ -29,20 +40,7 @@ func (m *Machine) Next(thinkers *agents.Thinkers) bool {
 // quiet reads the flat lists of guards of the agent at hand, and its deadlines if its alarm has rung.
 // It reports whether that proves that a step would change nothing. If a step follows, it reuses the answers.
 func (m *Machine) quiet(rung bool) bool {
-	if !m.world.Alive(m.place.Agent) {
-		return false
-	}
 	top := m.agent.Root()
-	if site := &m.tree.Sites[top.Node]; !rung && site.Sole != nil {
-		if top.Frame != 0 {
-			m.mem.Load(site.Frame, top.Frame)
-		}
-		return m.unchanged(site.Sole)
-	}
-	return m.allQuiet(top, rung)
-}
-
-func (m *Machine) allQuiet(top agents.Lane, rung bool) bool {
 	if rung {
 		m.now, m.step.Alarm = m.agent.Now(), agents.Never
 	}
@@ -64,7 +62,7 @@ func (m *Machine) allQuiet(top agents.Lane, rung bool) bool {
 }
 
 func (m *Machine) quietAt(at index, frame agents.Handle, rung bool) bool {
-	site := &m.tree.Sites[at]
+	site := &m.sites[at]
 	if m.tree.Uninterruptible && m.mayHoldOff(at) {
 		return false
 	}
@@ -95,22 +93,25 @@ func (m *Machine) renew(watch *program.Watch) bool {
 
 // mayHoldOff reports whether a cursor, or one below it, can be inside an uninterruptible node.
 func (m *Machine) mayHoldOff(at index) bool {
-	return m.tree.Sites[at].Uninterruptible != none || m.tree.Info[at].Uninterruptible
+	return m.sites[at].Uninterruptible != none || m.tree.Info[at].Uninterruptible
 }
 
 // unchanged reports whether the tests of a watch prove that its node would do nothing.
 func (m *Machine) unchanged(watch *program.Watch) bool {
-	for _, test := range watch.Tests {
+	for k := 0; k < len(watch.Tests); k++ { // not a range, which would keep more registers across the calls
 		var answer bool
+test := watch.Tests[k]
 		switch link := &m.links[test.Node]; link.asks {
 		case askPresence:
 			answer = m.world.Has(m.place.Agent, link.id)
 		case askOperands:
 			answer = m.compare(link)
+		case askPlainly:
+			answer = m.askPlainly(test.Node, link)
 		default:
 			answer = m.ask(test.Node)
 		}
-		if answer != test.Want {
+		if answer != watch.Tests[k].Want {
 			return false
 		}
 	}

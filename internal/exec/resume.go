@@ -11,10 +11,10 @@ import (
 func (m *Machine) resume(top index) result {
 	l := m.lane
 	at := l.at
-	for m.tree.Uninterruptible && m.tree.Sites[at].Uninterruptible >= top {
-		at = m.tree.Sites[at].Uninterruptible // what is inside has had its turn
+	for m.tree.Uninterruptible && m.sites[at].Uninterruptible >= top {
+		at = m.sites[at].Uninterruptible // what is inside has had its turn
 	}
-	for _, watch := range m.tree.Sites[at].Watches {
+	for _, watch := range m.sites[at].Watches {
 		if watch.Node < top || watch.Child == none {
 			continue
 		}

@@ -76,7 +76,7 @@ func (m *Machine) store(first *lane) {
 			m.storeMove(l)
 		}
 		if m.tree.Watchful && l.result != pending && !l.result.Ended() {
-			site := &m.tree.Sites[l.at]
+			site := &m.sites[l.at]
 			s.Polled, s.Alarm = s.Polled || len(site.Polled) > 0, min(s.Alarm, m.deadline(site))
 		}
 		if l.branches != nil {
@@ -103,7 +103,7 @@ func (m *Machine) storeMove(l *lane) {
 	}
 	cursor := &move.Change.Cursor
 	if cursor.Agent, cursor.Tree, cursor.Node, cursor.Run = m.place.Agent, m.place.Tree, uint16(l.at), to.Run; !m.tree.plain {
-		to.Frame = m.mem.Handle(m.tree.Sites[l.at].Frame)
+		to.Frame = m.mem.Handle(m.sites[l.at].Frame)
 	}
 }
 

@@ -7,7 +7,7 @@ func (m *Machine) resumeUninterruptible(l *lane) {
 	for branch := l.branches; branch != nil; branch = branch.next {
 		m.resumeUninterruptible(branch)
 	}
-	for i := m.tree.Sites[l.at].Uninterruptible; i != none; i = m.tree.Sites[i].Uninterruptible {
+	for i := m.sites[l.at].Uninterruptible; i != none; i = m.sites[i].Uninterruptible {
 		m.lane = l
 		if answer := m.noteEnd(i, m.resume(i+1)); answer != running {
 			l.cursor = cursor{at: i, result: answer}
@@ -17,7 +17,7 @@ func (m *Machine) resumeUninterruptible(l *lane) {
 
 // holdsOff reports whether a cursor, or any below it, is inside an uninterruptible node at or below top.
 func (m *Machine) holdsOff(c cursor, top index) bool {
-	return m.tree.Sites[c.at].Uninterruptible >= top || m.anyHoldsOff(c.branches)
+	return m.sites[c.at].Uninterruptible >= top || m.anyHoldsOff(c.branches)
 }
 
 func (m *Machine) anyHoldsOff(first *lane) bool {

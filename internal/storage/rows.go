@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"unsafe"
@@ -13,7 +14,7 @@ import (
 // Column is a component that leaves reach through their run.
 type Column struct {
 	ID ID
-	// Index is the column's place in [Rows.Found]. It is never 0, which a zero value would have.
+	// Index is the column's place in the tables of [Rows]. It is never 0, which a zero value would have.
 	Index uint8
 
 	size  uintptr
@@ -59,8 +60,11 @@ type Rows struct {
 	// Tasks is the first task of the chunk, or nil if they are scattered and in TaskList.
 	Tasks    unsafe.Pointer
 	TaskList *List
-	// Found says where the chunk's agents have each component that has been asked for.
-	Found [256]Found
+	// These say, by [Column.Index], where the chunk's agents have each component that has been asked for. It is Direct, from
+	// its start on, if the rows are the agents themselves, and otherwise Gathered in a list. What is not so is [notFound].
+	Direct, Gathered [256]*Column
+	Starts           [256]unsafe.Pointer
+	Lists            [256]*List
 
 	store *Store
 	world *ecs.World
@@ -71,14 +75,8 @@ type Rows struct {
 	copies [ChunkSize]components.TaskTree
 	picks  [ChunkSize]uint8
 	filled []uint8
-}
-
-// Found is a column of a chunk. It is Direct, from Start on, if the rows are the agents
-// themselves, and otherwise Gathered in a list. The one that is not set is [notFound].
-type Found struct {
-	Direct, Gathered *Column
-	Start            unsafe.Pointer
-	List             *List
+	// again are the first and the last column that this pass has gathered.
+	again [2]*Column
 }
 
 // notFound equals no column, not even a nil one.
@@ -93,8 +91,8 @@ type Round uint64
 // Init prepares rows that will not be copied.
 func (r *Rows) Init(s *Store) {
 	r.store, r.world, r.first, r.TaskList = s, s.world, &r.copies[0], new(List)
-	for i := range r.Found {
-		r.Found[i] = Found{Direct: notFound, Gathered: notFound}
+	for i := range r.Direct {
+		r.Direct[i], r.Gathered[i] = notFound, notFound
 	}
 }
 
@@ -128,9 +126,18 @@ func (r *Rows) Runner(row int) Entity {
 	return r.chunk.archetype.entities[r.chunk.from+row]
 }
 
-// AllAlive reports whether the agents of all the rows are.
-func (r *Rows) AllAlive() bool {
-	cursors, world := r.Cursors(), r.store.world
+// AllAlive reports whether the agents of all the rows are. If so, and if all the rows are
+// wanted, it gathers two of the columns that the last chunk needed as it goes, which is cheaper than apart.
+func (r *Rows) AllAlive(allWanted bool) bool {
+	cursors, world := r.Cursors(), r.world
+	if a, b := r.again[0], r.again[1]; a != nil && allWanted {
+		if !gatherAlive(r.Lists[a.Index], r.Lists[b.Index], cursors, world, a.ID, b.ID) {
+			return false
+		}
+		r.Gathered[a.Index], r.Gathered[b.Index] = a, b
+		r.filled = append(r.filled, a.Index, b.Index)
+		return true
+	}
 	for row := range cursors {
 		if !world.Alive(cursors[row].Agent) {
 			return false
@@ -139,8 +146,8 @@ func (r *Rows) AllAlive() bool {
 	return true
 }
 
-// Direct reports whether the rows are the agents themselves.
-func (r *Rows) Direct() bool { return r.chunk.archetype != nil && r.chunk.archetype.direct }
+// AreAgents reports whether the rows are the agents themselves.
+func (r *Rows) AreAgents() bool { return r.chunk.archetype != nil && r.chunk.archetype.direct }
 
 // allRows is never written.
 var allRows = func() (rows [ChunkSize]uint8) {
@@ -152,7 +159,9 @@ var allRows = func() (rows [ChunkSize]uint8) {
 
 // Seek moves on to a chunk of a pass, with all its rows picked. The tasks have a size.
 func (r *Rows) Seek(p *Pass, index int, size uintptr) {
-	r.Leave()
+	if r.Leave(); index == 0 {
+		r.again = [2]*Column{}
+	}
 	s, c := r.store, p.chunks[index]
 	r.pass, r.chunk, r.Picked = p, c, allRows[:c.length]
 	if a := c.archetype; a != nil {
@@ -178,7 +187,7 @@ func (r *Rows) Drop(agent Entity) {
 func (r *Rows) Leave() {
 	r.Expire()
 	for _, index := range r.filled {
-		r.Found[index].Direct, r.Found[index].Gathered = notFound, notFound
+		r.Direct[index], r.Gathered[index] = notFound, notFound
 	}
 	r.pass, r.chunk, r.filled, r.first, r.Tasks = nil, chunk{}, r.filled[:0], &r.copies[0], nil
 }
@@ -208,19 +217,18 @@ func (r *Rows) findInPass(round Round, column *Column) unsafe.Pointer {
 }
 
 func (r *Rows) fill(column *Column) {
-	found := &r.Found[column.Index]
-	if r.Direct() {
+	i := column.Index
+	if r.filled = append(r.filled, i); r.AreAgents() {
 		if start := r.chunk.archetype.query.Get(column.ID); start != nil {
-			found.Direct, found.Start = column, unsafe.Add(start, uintptr(r.chunk.from)*column.size)
-			r.filled = append(r.filled, column.Index)
+			r.Direct[i], r.Starts[i] = column, unsafe.Add(start, uintptr(r.chunk.from)*column.size)
 			return
 		}
 	}
-	if found.Gathered = column; found.List == nil {
-		found.List = new(List)
+	if r.Lists[i] == nil {
+		r.Lists[i] = new(List)
 	}
-	r.filled = append(r.filled, column.Index)
-	gather(found.List, r.Picked, r.first, r.world, column.ID)
+	r.Gathered[i], r.again = column, [2]*Column{cmp.Or(r.again[0], column), column}
+	gather(r.Lists[i], r.Picked, r.first, r.world, column.ID)
 }
 
 // gather is so tight a loop that its cache misses overlap, wherever the agents lie.
@@ -228,6 +236,17 @@ func gather(list *List, rows []uint8, first *components.TaskTree, world *ecs.Wor
 	for _, row := range rows {
 		list[row] = world.GetUnchecked(cursorAt(first, row).Agent, id)
 	}
+}
+
+func gatherAlive(as, bs *List, cursors []components.TaskTree, world *ecs.World, a, b ID) bool {
+	for row := range cursors {
+		agent := cursors[row].Agent
+		if !world.Alive(agent) {
+			return false
+		}
+		as[uint8(row)], bs[uint8(row)] = world.GetUnchecked(agent, a), world.GetUnchecked(agent, b)
+	}
+	return true
 }
 
 func cursorAt(first *components.TaskTree, row uint8) *components.TaskTree {

@@ -23,7 +23,7 @@ type (
 // Store is the library's one way into a world.
 type Store struct {
 	Reader
-	cursor, transition, result, branch, detached ID
+	transition, result, branch, detached ID
 	// tasks are indexed by [Task], up to lastTask.
 	tasks    [256]taskType
 	lastTask Task
@@ -60,7 +60,7 @@ func (f filter) Matches(mask *ecs.Mask) bool { return f(mask) }
 
 // New registers the library's components with a world.
 func New(world *ecs.World) (*Store, error) {
-	s := &Store{Reader: Reader{world}, shapes: newShapes(), columns: []*Column{nil}}
+	s := &Store{Reader: Reader{world: world}, shapes: newShapes(), columns: []*Column{nil}}
 	for _, own := range []struct {
 		id *ID
 		of any
