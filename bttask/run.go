@@ -110,16 +110,9 @@ func (r Running[T]) All() iter.Seq2[Run, *T] {
 	return func(yield func(Run, *T) bool) {
 		loop := r.b.Open(r.task)
 		for view := &loop.View; loop.Next(); {
-			for i, first := 0, view.Round; i < len(view.Picked); i++ {
-				row := view.Picked[i]
-				task := view.Tasks
-				if task != nil {
-					task = unsafe.Add(task, uintptr(row)*unsafe.Sizeof(*new(T)))
-				} else {
-					task = view.TaskList[row]
-				}
-				round := first + storage.Round(row)
+			for first, round, tasks := view.Round, view.Round, view.Tasks; round < view.End; round++ {
 				view.Round = round
+				task := unsafe.Add(tasks, uintptr(round-first)*unsafe.Sizeof(*new(T)))
 				if !yield(Run{view, round}, (*T)(task)) {
 					loop.Close()
 					return

@@ -3,7 +3,6 @@ package systems
 import (
 	"cmp"
 	"slices"
-	"unsafe"
 
 	"github.com/mlange-42/arche/ecs"
 
@@ -19,7 +18,6 @@ type signals struct {
 
 func (s *signals) read(b *engine.Behaviours) {
 	b.Store().Signalled(func(runners []ecs.Entity, cursors []components.TaskTree, signals []components.TaskTransition) {
-		b.Agents().ReadAhead(&cursors[0], unsafe.Sizeof(cursors[0]), len(cursors))
 		for row, runner := range runners {
 			if b.Agents().Knows(runner, &cursors[row], &signals[row]) {
 				continue

@@ -103,7 +103,7 @@ func (a Agent) Branches() []Branch {
 		return nil
 	}
 	x := a.extra()
-	return unsafe.Slice((*Branch)(a.table.arena.at(x.branches)), x.count)
+	return unsafe.Slice((*Branch)(a.table.arena.at(x.branches)), x.count) // nil if there is none
 }
 
 // SetBranches replaces the lanes after the first. They take room for the next power of two.
@@ -134,11 +134,26 @@ func (t *Table) FindRun(cursor *components.TaskTree) (a Agent, l Lane, found boo
 	return a, l, found
 }
 
-// Knows reports whether a runner is an agent whose cursor holds the plain result of a TaskTransition already.
+// Knows is a quick test that the cursor of a runner holds the result of its TaskTransition already.
 func (t *Table) Knows(runner Entity, cursor *components.TaskTree, signal *components.TaskTransition) bool {
-	r := t.records.find(runner.ID())
-	return r != nil && r.generation == runner.Generation() && r.flags&(Placed|Detached|Finished) == Placed &&
-		r.root.Run == signal.Run && signal.Run == cursor.Run && signal.Outcome <= components.Failure && r.root.Result == program.Success+program.Result(signal.Outcome)
+	r := t.records.find(cursor.Agent.ID())
+	if r == nil || r.generation != cursor.Agent.Generation() || signal.Run != cursor.Run || signal.Outcome > components.Failure {
+		return false
+	}
+	known := Cursor{Run: signal.Run, Node: program.Index(cursor.Node), Result: program.Success + program.Result(signal.Outcome)}
+	if r.flags&(Placed|Detached|Finished) == Placed && runner == cursor.Agent {
+		return r.root == known
+	}
+	if !r.Is(hasExtra) || r.Is(Finished) {
+		return false
+	}
+	x := t.extras.get(cursor.Agent.ID())
+	for _, b := range unsafe.Slice((*Branch)(t.arena.at(x.branches)), min(x.count, 8)) {
+		if b.Runner == runner {
+			return b.Cursor == known
+		}
+	}
+	return x.root.Runner == runner && r.root == known
 }
 
 // LaneOf returns the lane that is on a run. The node, if it is known, only makes the search fast.

@@ -13,9 +13,34 @@ import (
 const readAheadBatch = 48
 
 type readAhead struct {
-	ids [readAheadBatch + 64]uint32
+	ids   [readAheadBatch + 64]uint32
+	count int
+	// from is the lowest word of the unsignalled agents that has been read.
+	from int
 	// sink keeps the reads from being optimised away.
 	sink uint32
+}
+
+func (r *readAhead) add(word int, ids uint64) {
+	for ; ids != 0; ids &= ids - 1 {
+		r.ids[r.count] = lowest(word, ids)
+		r.count++
+	}
+}
+
+func (r *readAhead) read(t *Table, world storage.Reader) {
+	ids := r.ids[:r.count]
+	r.sink, r.count = r.sink+t.touchRecords(ids)+t.touchBlocks(ids)+t.touchRunners(ids, world), 0
+}
+
+// readBack reads for the unsignalled agents, from a word of their bitmap down.
+func (t *Table) readBack(word int, world storage.Reader) {
+	r := &t.ahead
+	for r.from = word + 1; r.from > 0 && r.count < readAheadBatch; {
+		r.from--
+		r.add(r.from, t.unsignalled[r.from])
+	}
+	r.read(t, world)
 }
 
 // outgrowsCache reports whether reading ahead is worth its cost. It is not for a small crowd that has only records.
@@ -23,19 +48,15 @@ func (t *Table) outgrowsCache() bool { return len(t.extras.pages) > 0 || len(t.r
 
 // readAhead does so for the next agents with reason to think, and returns the word of the bitmaps at which it stopped.
 func (s *Thinkers) readAhead(word, end int) int {
-	t, count := s.table, 0
-	for polledHaveFrames := len(t.arena.bases) > 1; word < end && count < readAheadBatch; word++ {
-		left := t.due.word(word)
+	t := s.table
+	for polledHaveFrames := len(t.arena.bases) > 1; word < end && s.ahead.count < readAheadBatch; word++ {
+		ids := t.due.word(word)
 		if polledHaveFrames {
-			left |= t.rung.word(word) | t.polled.word(word)
+			ids |= t.rung.word(word) | t.polled.word(word)
 		}
-		for left &^= t.resting.word(word); left != 0; left &= left - 1 {
-			s.ahead.ids[count] = lowest(word, left)
-			count++
-		}
+		s.ahead.add(word, ids&^t.resting.word(word))
 	}
-	ids := s.ahead.ids[:count]
-	s.ahead.sink += t.touchRecords(ids) + t.touchBlocks(ids) + t.touchRunners(ids, s.world)
+	s.ahead.read(t, s.world)
 	return word
 }
 

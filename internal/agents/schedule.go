@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"math"
 	"math/bits"
 	"time"
 
@@ -124,6 +125,9 @@ func (s *Thinkers) Next() Agent {
 // Due reports whether something has happened to the last agent.
 func (s *Thinkers) Due() bool { return s.due&s.last != 0 }
 
+// Stirred reports whether that is so, or its alarm has rung.
+func (s *Thinkers) Stirred() bool { return (s.due|s.rung)&s.last != 0 }
+
 // Rung reports whether its alarm has.
 func (s *Thinkers) Rung() bool { return s.rung&s.last != 0 }
 
@@ -149,11 +153,15 @@ func (s *Thinkers) nextWord() bool {
 }
 
 // NextUnsignalled takes the last agent off those that have a result which is no TaskTransition.
-func (t *Table) NextUnsignalled() (_ Agent, found bool) {
+func (t *Table) NextUnsignalled(world storage.Reader) (_ Agent, found bool) {
 	if t.unsignalled.shrink(); len(t.unsignalled) == 0 {
+		t.ahead.from = math.MaxInt
 		return Agent{}, false
 	}
 	last := len(t.unsignalled) - 1
+	if last < t.ahead.from && t.outgrowsCache() {
+		t.readBack(last, world)
+	}
 	id := uint32(last*64 + bits.Len64(t.unsignalled[last]) - 1)
 	t.unsignalled.remove(id)
 	return t.At(id), true

@@ -19,6 +19,7 @@ type Loop struct {
 	task  *exec.Leaf
 	pass  storage.Pass
 	chunk int
+	size  uintptr
 	open  bool
 }
 
@@ -34,18 +35,25 @@ func (b *Behaviours) Open(task *exec.Leaf) *Loop {
 	}
 	l := b.loops[i]
 	b.store.Open(&l.pass, task.Task)
-	l.task, l.chunk, l.open, l.Delta = task, 0, true, b.table.Clock().Read().Seconds
+	l.task, l.size, l.chunk, l.open, l.Delta = task, task.Type.Size(), 0, true, b.table.Clock().Read().Seconds
 	b.suspect = b.suspect || !l.pass.Sound
 	return l
 }
 
-// Next moves on to the next chunk, with those of its rows picked whose tasks are to run. It closes the loop when there is none.
+// Next moves on to the next stretch of rows whose tasks are to run. It closes the loop when there is none.
 func (l *Loop) Next() bool {
-	if l.chunk == l.pass.Chunks() {
-		l.Close()
-		return false
+	for !l.Take(l.size) {
+		if l.chunk == l.pass.Chunks() {
+			l.Close()
+			return false
+		}
+		l.nextChunk()
 	}
-	l.Seek(&l.pass, l.chunk, l.task.Type.Size())
+	return true
+}
+
+func (l *Loop) nextChunk() {
+	l.Seek(&l.pass, l.chunk)
 	l.chunk++
 	l.Uniform = l.b.table.AllInStep()
 	switch {
@@ -57,7 +65,6 @@ func (l *Loop) Next() bool {
 	case !l.Uniform:
 		l.pickThinking()
 	}
-	return true
 }
 
 // pickThinking leaves out the agents that rest.
@@ -68,17 +75,18 @@ func (l *Loop) pickThinking() {
 			count++
 		}
 	}
-	l.Picked = room[:count]
+	l.Pick(count)
 }
 
 // pickChecked also leaves out the runs that have ended, those of agents that are gone, and the rows that the library did not make.
 func (l *Loop) pickChecked() {
-	l.Picked = l.Room()[:0]
+	picked := l.Room()[:0]
 	for row, cursor := range l.Cursors() {
 		if l.runs(row, cursor) {
-			l.Picked = append(l.Picked, uint8(row))
+			picked = append(picked, uint8(row))
 		}
 	}
+	l.Pick(len(picked))
 }
 
 func (l *Loop) runs(row int, cursor components.TaskTree) bool {

@@ -9,12 +9,9 @@ import (
 
 // ask answers a condition, comparison or event. A condition is read only once
 // in a step, unless something has run since that could change its answer.
-func (m *Machine) ask(i index) bool {
-	switch link := &m.links[i]; link.asks {
-	case askPlainly:
-		return m.askPlainly(i, link)
-	case askWithInputs:
-		return m.askWithInputs(i, link)
+func (m *Machine) ask(i index) (answer bool) {
+	link := &m.links[i]
+	switch link.asks {
 	case askPresence:
 		return m.world.Has(m.place.Agent, link.id)
 	case askOperands:
@@ -23,34 +20,26 @@ func (m *Machine) ask(i index) bool {
 		n := &m.insts[i]
 		m.eventsRead |= 1 << n.Arg
 		return m.events&(1<<n.Arg) != 0
+	case askAndWrite:
+		return m.act(i)
 	}
-	return m.act(i)
+	if known := m.answers[i]; known>>1 == m.epoch {
+		return known&1 != 0
+	}
+	if m.place.Node = uint16(i); link.asks == askPlainly {
+		answer = link.call(&m.view, link.template)
+	} else {
+		answer = m.call(i, link, m.ports[link.slot])
+	}
+	if m.remember(i, answer); m.Gone() {
+		m.abort()
+	}
+	return answer
 }
 
-func (m *Machine) askPlainly(i index, link *link) bool {
-	known := &m.answers[i]
-	if *known>>1 != m.epoch {
-		m.place.Node = uint16(i)
-		m.remember(known, link.call(&m.view, link.template))
-		if m.Gone() {
-			m.abort()
-		}
-	}
-	return *known&1 != 0
-}
-
-func (m *Machine) askWithInputs(i index, link *link) bool {
-	known := &m.answers[i]
-	if *known>>1 != m.epoch {
-		m.remember(known, m.call(i, link, m.ports[link.slot]))
-		m.AfterUserCode()
-	}
-	return *known&1 != 0
-}
-
-func (m *Machine) remember(known *uint64, answer bool) {
-	if *known = m.epoch << 1; answer {
-		*known++
+func (m *Machine) remember(i index, answer bool) {
+	if m.answers[i] = m.epoch << 1; answer {
+		m.answers[i]++
 	}
 }
 

@@ -55,6 +55,7 @@ type Machine struct {
 	insts     []program.Inst
 	flow      []program.Flow
 	links     []link
+	guards    []guard
 	sites     []program.Site
 	mem       agents.Memory
 	now       time.Duration
@@ -126,6 +127,7 @@ func (m *Machine) fit(tree *Tree) {
 		return
 	}
 	m.tree, m.insts, m.flow, m.links, m.sites, m.place.Tree = tree, tree.Insts, tree.Flow, tree.links, tree.Sites, tree.Index
+	m.guards = tree.guards
 	m.mem.Turn(m.env.Agents, tree.Layout)
 	if len(m.answers) < len(m.insts) {
 		m.answers, m.visits = make([]uint64, len(m.insts)), make([]uint64, len(m.insts))

@@ -34,7 +34,9 @@ func (m *Machine) runBranches(i index, list **lane, fresh bool) result {
 	own, unopened := m.lane, m.tree.Children[i]
 	answer := running
 	if !fresh {
-		answer, unopened = m.decide(i, list), nil
+		if unopened = nil; *m.mem.Word(&m.insts[i], program.Decided) != agents.Unmarked {
+			answer = m.decide(i, list)
+		}
 	}
 	for link := list; answer == running && (*link != nil || len(unopened) > 0); {
 		var ending result
@@ -76,21 +78,26 @@ func (m *Machine) markEnded(i, child index, ending result) {
 // decide returns the answer of a parallel as its branches stand, and halts them if it has ended.
 // A verdict that an uninterruptible node holds up is kept, and does not change.
 func (m *Machine) decide(i index, list **lane) result {
-	decided := m.mem.Word(&m.insts[i], program.Decided)
-	if *decided == agents.Unmarked {
-		*decided = m.tally(i)
-	}
-	if *decided == agents.Unmarked || m.tree.Uninterruptible && m.anyHoldsOff(*list) {
+	decided := m.Tally(i)
+	if decided == agents.Unmarked || m.tree.Uninterruptible && m.anyHoldsOff(*list) {
 		return running
 	}
 	reason := m.why
 	m.because(ByParallel, i)
 	m.haltBranches(*list)
 	m.why, *list = reason, nil
-	return program.Verdict(*decided != agents.Failed)
+	return program.Verdict(decided != agents.Failed)
 }
 
-// tally returns the verdict that the branches' ends amount to, in the form of a mark.
+// Tally returns the verdict that the branches' ends amount to, in the form of a mark, and keeps it.
+func (m *Machine) Tally(i program.Index) int64 {
+	decided := m.mem.Word(&m.insts[i], program.Decided)
+	if *decided == agents.Unmarked {
+		*decided = m.tally(i)
+	}
+	return *decided
+}
+
 func (m *Machine) tally(i index) int64 {
 	n, all := &m.insts[i], int64(len(m.tree.Children[i]))
 	ended, failed := m.mem.CountEnded(n, int(all))

@@ -17,18 +17,16 @@ func (m *Machine) Next(thinkers *agents.Thinkers) bool {
 			m.fit(m.env.Trees[a.Tree()])
 		}
 		m.turnTo(a)
-		if !thinkers.Due() && m.world.Alive(a.Entity()) {
-			top := a.Root()
-			if site := &m.sites[top.Node]; site.Sole != nil && !thinkers.Rung() {
-				if top.Frame != 0 {
-					m.mem.Load(site.Frame, top.Frame)
-				}
-				if m.unchanged(site.Sole) {
-					continue
-				}
-			} else if m.quiet(thinkers.Rung()) {
+		top := a.Root()
+		if guard := &m.guards[top.Node]; !thinkers.Stirred() && guard.first != nil {
+			if top.Frame != 0 {
+				m.mem.Load(guard.frame, top.Frame)
+			}
+			if m.passes(guard) {
 				continue
 			}
+		} else if !thinkers.Due() && m.world.Alive(a.Entity()) && m.quiet(thinkers.Rung()) {
+			continue
 		}
 		m.now = m.agent.Now()
 		return true
@@ -98,20 +96,8 @@ func (m *Machine) mayHoldOff(at index) bool {
 
 // unchanged reports whether the tests of a watch prove that its node would do nothing.
 func (m *Machine) unchanged(watch *program.Watch) bool {
-	for k := 0; k < len(watch.Tests); k++ { // not a range, which would keep more registers across the calls
-		var answer bool
-test := watch.Tests[k]
-		switch link := &m.links[test.Node]; link.asks {
-		case askPresence:
-			answer = m.world.Has(m.place.Agent, link.id)
-		case askOperands:
-			answer = m.compare(link)
-		case askPlainly:
-			answer = m.askPlainly(test.Node, link)
-		default:
-			answer = m.ask(test.Node)
-		}
-		if answer != watch.Tests[k].Want {
+	for _, test := range watch.Tests {
+		if m.ask(test.Node) != test.Want {
 			return false
 		}
 	}

@@ -69,6 +69,7 @@ func (m *Machine) keepEvents() {
 	if m.heldOff {
 		kept = m.events &^ m.eventsRead
 	}
+	m.events = 0
 	m.agent.SetEvents(kept)
 	m.step.Due = m.step.Due || kept != 0
 }

@@ -16,8 +16,9 @@ type Tree struct {
 	*agents.Layout
 	Index uint16
 
-	// links are parallel to the instructions.
-	links []link
+	// These are parallel to the instructions.
+	links  []link
+	guards []guard
 	// components are the IDs of the catalogue's components, and leaves its leaves.
 	components []storage.ID
 	leaves     []*Leaf
@@ -88,6 +89,7 @@ func Link(p *program.Program, table *agents.Table, leaves []*Leaf, components []
 			}
 		}
 	}
+	t.linkGuards()
 	return t
 }
 

@@ -115,6 +115,11 @@ func (p *plan) installMemory() {
 	for _, i := range p.adopted {
 		m.Prime(i)
 	}
+	for _, i := range p.inside {
+		if tree.Insts[i].Op == program.OpParallel {
+			m.Tally(i) // an edit may have removed the children that it waited for
+		}
+	}
 }
 
 func (p *plan) installLanes(a agents.Agent) {

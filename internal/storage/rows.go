@@ -55,11 +55,9 @@ type Rows struct {
 	// Round names the row that user code may use now. It may use no other:
 	// the chunk moves on, and the row would be another agent's or nobody's.
 	Round Round
-	// Picked are the rows of the chunk that are to be yielded.
-	Picked []uint8
-	// Tasks is the first task of the chunk, or nil if they are scattered and in TaskList.
-	Tasks    unsafe.Pointer
-	TaskList *List
+	// The rounds up to End are neighbouring rows, whose tasks begin at Tasks.
+	End   Round
+	Tasks unsafe.Pointer
 	// These say, by [Column.Index], where the chunk's agents have each component that has been asked for. It is Direct, from
 	// its start on, if the rows are the agents themselves, and otherwise Gathered in a list. What is not so is [notFound].
 	Direct, Gathered [256]*Column
@@ -73,6 +71,9 @@ type Rows struct {
 	first *components.TaskTree
 	// copies holds the cursors of scattered runners, or that of the one agent.
 	copies [ChunkSize]components.TaskTree
+	// picked are the rows of the chunk that are to be yielded, and taken counts those before End.
+	picked []uint8
+	taken  int
 	picks  [ChunkSize]uint8
 	filled []uint8
 	// again are the first and the last column that this pass has gathered.
@@ -90,7 +91,7 @@ type Round uint64
 
 // Init prepares rows that will not be copied.
 func (r *Rows) Init(s *Store) {
-	r.store, r.world, r.first, r.TaskList = s, s.world, &r.copies[0], new(List)
+	r.store, r.world, r.first = s, s.world, &r.copies[0]
 	for i := range r.Direct {
 		r.Direct[i], r.Gathered[i] = notFound, notFound
 	}
@@ -157,30 +158,56 @@ var allRows = func() (rows [ChunkSize]uint8) {
 	return rows
 }()
 
-// Seek moves on to a chunk of a pass, with all its rows picked. The tasks have a size.
-func (r *Rows) Seek(p *Pass, index int, size uintptr) {
+// Seek moves on to a chunk of a pass, with all its rows picked.
+func (r *Rows) Seek(p *Pass, index int) {
 	if r.Leave(); index == 0 {
 		r.again = [2]*Column{}
 	}
 	s, c := r.store, p.chunks[index]
-	r.pass, r.chunk, r.Picked = p, c, allRows[:c.length]
+	r.pass, r.chunk, r.picked = p, c, allRows[:c.length]
 	if a := c.archetype; a != nil {
 		r.first = (*components.TaskTree)(unsafe.Add(a.query.Get(s.cursor), uintptr(c.from)*unsafe.Sizeof(*r.first)))
-		r.Tasks = unsafe.Add(a.query.Get(p.task), uintptr(c.from)*size)
 		return
 	}
 	for row, runner := range p.scattered[c.from:][:c.length] {
-		r.copies[row], r.TaskList[row] = *(*components.TaskTree)(s.world.GetUnchecked(runner, s.cursor)), s.world.GetUnchecked(runner, p.task)
+		r.copies[row] = *(*components.TaskTree)(s.world.GetUnchecked(runner, s.cursor))
 	}
 }
 
-// Room returns room for a choice of rows, to become [Rows.Picked]. Their agents must be alive.
+// Room returns room for a choice of rows, to be given to [Rows.Pick].
 func (r *Rows) Room() *[ChunkSize]uint8 { return &r.picks }
+
+// Pick narrows the chunk down to the first so many rows in its room. Their agents must be alive.
+func (r *Rows) Pick(count int) { r.picked = r.picks[:count] }
+
+// Take moves on to the next stretch of picked rows, and reports whether there is one. The tasks have a size.
+func (r *Rows) Take(size uintptr) bool {
+	left := r.picked[r.taken:]
+	if len(left) == 0 {
+		return false
+	}
+	first, length := int(left[0]), 1
+	if a := r.chunk.archetype; a == nil {
+		r.Tasks = r.world.GetUnchecked(r.Runner(first), r.pass.task)
+	} else {
+		if int(left[len(left)-1]) == first+len(left)-1 {
+			length = len(left)
+		}
+		for length < len(left) && int(left[length]) == first+length {
+			length++
+		}
+		r.Tasks = unsafe.Add(a.query.Get(r.pass.task), uintptr(r.chunk.from+first)*size)
+	}
+	r.Round = r.Round&^math.MaxUint8 | Round(first)
+	r.End, r.taken = r.Round+Round(length), r.taken+length
+	return true
+}
 
 // Drop takes an agent's rows off those that are yet to be yielded.
 func (r *Rows) Drop(agent Entity) {
 	cursors, current := r.Cursors(), uint8(r.Round)
-	r.Picked = slices.DeleteFunc(r.picks[:copy(r.picks[:], r.Picked)], func(row uint8) bool { return row > current && cursors[row].Agent == agent })
+	r.picked = slices.DeleteFunc(r.picks[:copy(r.picks[:], r.picked)], func(row uint8) bool { return row > current && cursors[row].Agent == agent })
+	r.End, r.taken = r.Round+1, slices.Index(r.picked, current)+1
 }
 
 // Leave forgets the chunk.
@@ -189,7 +216,7 @@ func (r *Rows) Leave() {
 	for _, index := range r.filled {
 		r.Direct[index], r.Gathered[index] = notFound, notFound
 	}
-	r.pass, r.chunk, r.filled, r.first, r.Tasks = nil, chunk{}, r.filled[:0], &r.copies[0], nil
+	r.pass, r.chunk, r.filled, r.first, r.picked, r.taken = nil, chunk{}, r.filled[:0], &r.copies[0], nil, 0
 }
 
 // Find returns a component of a round's agent, or nil.
@@ -228,7 +255,7 @@ func (r *Rows) fill(column *Column) {
 		r.Lists[i] = new(List)
 	}
 	r.Gathered[i], r.again = column, [2]*Column{cmp.Or(r.again[0], column), column}
-	gather(r.Lists[i], r.Picked, r.first, r.world, column.ID)
+	gather(r.Lists[i], r.picked, r.first, r.world, column.ID)
 }
 
 // gather is so tight a loop that its cache misses overlap, wherever the agents lie.
