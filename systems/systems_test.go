@@ -59,7 +59,7 @@ func TestTheSystemsInOrderRunAWorld(t *testing.T) {
 	for frame := range 4 {
 		run(&world, &systems.Reap{}, &systems.Complete{}, &systems.Orders{}, &systems.Timer{}, &systems.Guard{})
 		if frame == 1 || frame == 2 {
-			thinkers := b.Agents().Thinkers(b.Store().Reader)
+			thinkers := b.Agents().Thinkers(b.Store())
 			assert.False(t, thinkers.More(), "an agent that waits is not visited")
 		}
 		run(&world, &systems.Transition{}, &systems.Tasks{})

@@ -19,7 +19,7 @@ func (s *Transition) Initialize(world *ecs.World) { s.b = resource(world) }
 
 // Update runs the system.
 func (s *Transition) Update(*ecs.World) {
-	b, thinkers := s.b, s.b.Agents().Thinkers(s.b.Store().Reader)
+	b, thinkers := s.b, s.b.Agents().Thinkers(s.b.Store())
 	// Each TaskTransition ends the run that the TaskTree beside it names.
 	s.signals.read(b)
 	b.Run(func() {

@@ -10,13 +10,18 @@ import (
 // A step follows a chain of pointers, from the record to a runner's row, and in a large crowd each link is a
 // cache miss. Reading the chains of several agents first, a link at a time, lets the misses overlap. It has no other effect.
 
-const readAheadBatch = 48
+const (
+	readAheadBatch = 32
+	// cacheBytes is about what a core's own cache holds, and agentBytes what an agent needs of it besides its row.
+	cacheBytes, agentBytes = 1 << 20, 48
+)
 
 type readAhead struct {
-	ids   [readAheadBatch + 64]uint32
-	count int
-	// from is the lowest word of the unsignalled agents that has been read.
-	from int
+	ids     [readAheadBatch + 64]uint32
+	count   int
+	runners []Entity
+	// from is the lowest word of the unsignalled agents that has been read, and moved counts those.
+	from, moved int
 	// sink keeps the reads from being optimised away.
 	sink uint32
 }
@@ -28,23 +33,30 @@ func (r *readAhead) add(word int, ids uint64) {
 	}
 }
 
-func (r *readAhead) read(t *Table, world storage.Reader) {
+// read includes the runners that are about to move, if there is a store.
+func (r *readAhead) read(t *Table, store *storage.Store) {
 	ids := r.ids[:r.count]
-	r.sink, r.count = r.sink+t.touchRecords(ids)+t.touchBlocks(ids)+t.touchRunners(ids, world), 0
+	if r.sink, r.count = r.sink+t.touchRecords(ids)+t.touchBlocks(ids), 0; store != nil {
+		r.runners = t.endedRunners(r.runners[:0], ids)
+		r.sink += uint32(store.Touch(r.runners))
+	}
 }
 
 // readBack reads for the unsignalled agents, from a word of their bitmap down.
-func (t *Table) readBack(word int, world storage.Reader) {
+func (t *Table) readBack(word int, store *storage.Store) {
 	r := &t.ahead
 	for r.from = word + 1; r.from > 0 && r.count < readAheadBatch; {
 		r.from--
 		r.add(r.from, t.unsignalled[r.from])
 	}
-	r.read(t, world)
+	r.moved += r.count
+	r.read(t, store)
 }
 
-// outgrowsCache reports whether reading ahead is worth its cost. It is not for a small crowd that has only records.
-func (t *Table) outgrowsCache() bool { return len(t.extras.pages) > 0 || len(t.records.pages) > 32 }
+// outgrowsCache reports whether reading ahead is worth its cost.
+func (t *Table) outgrowsCache(store *storage.Store) bool {
+	return len(t.extras.pages) > 4 || len(t.records.pages)*pageSize*(agentBytes+store.Widest()) > cacheBytes
+}
 
 // readAhead does so for the next agents with reason to think, and returns the word of the bitmaps at which it stopped.
 func (s *Thinkers) readAhead(word, end int) int {
@@ -56,14 +68,14 @@ func (s *Thinkers) readAhead(word, end int) int {
 		}
 		s.ahead.add(word, ids&^t.resting.word(word))
 	}
-	s.ahead.read(t, s.world)
+	s.ahead.read(t, s.store)
 	return word
 }
 
 // ReadAhead does so for the agents that some cursors name, which lie a stride apart.
 func (t *Table) ReadAhead(first *components.TaskTree, stride uintptr, count int) (sink uint32) {
 	var ids [readAheadBatch]uint32
-	for done := 0; done < count && len(t.extras.pages) > 0; {
+	for done := 0; done < count && len(t.extras.pages) > 4; {
 		n := 0
 		for ; n < len(ids) && done < count; done++ {
 			if id := (*components.TaskTree)(unsafe.Add(unsafe.Pointer(first), uintptr(done)*stride)).Agent.ID(); t.records.find(id) != nil {
@@ -101,23 +113,22 @@ func (t *Table) touchBlocks(ids []uint32) (sink uint32) {
 	return sink
 }
 
-// touchRunners reads those whose task has ended, as they are about to move.
-func (t *Table) touchRunners(ids []uint32, world storage.Reader) (sink uint32) {
+// endedRunners appends the first few runners of each agent whose task has ended.
+func (t *Table) endedRunners(runners []Entity, ids []uint32) []Entity {
 	for _, id := range ids {
 		switch r := t.records.get(id); {
-		case !r.root.Result.Ended() && r.Is(hasExtra) && t.due.has(id):
+		case r.root.Result.Ended() && r.Is(Detached):
+			runners = append(runners, t.extras.get(id).root.Runner)
+		case r.root.Result.Ended():
+			runners = append(runners, storage.EntityOf(id, r.generation))
+		case r.Is(hasExtra) && t.due.has(id):
 			x := t.extras.get(id)
 			for _, b := range unsafe.Slice((*Branch)(t.arena.at(x.branches)), min(x.count, 8)) {
 				if b.Result.Ended() {
-					sink += world.Touch(b.Runner)
+					runners = append(runners, b.Runner)
 				}
 			}
-		case !r.root.Result.Ended():
-		case r.Is(Detached):
-			sink += world.Touch(t.extras.get(id).root.Runner)
-		default:
-			sink += world.Touch(storage.EntityOf(id, r.generation))
 		}
 	}
-	return sink
+	return runners
 }

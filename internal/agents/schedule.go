@@ -99,15 +99,22 @@ type Thinkers struct {
 	records               *[64]record
 	left, last, due, rung uint64
 
-	world storage.Reader
-	ahead *readAhead
-	// readUntil is the word up to which it has read ahead.
+	// It has read ahead up to the word readUntil. store is nil if the runners' rows need no reading.
+	ahead     *readAhead
 	readUntil int
+	store     *storage.Store
 }
 
 // Thinkers returns all of them.
-func (t *Table) Thinkers(world storage.Reader) Thinkers {
-	return Thinkers{table: t, world: world, ahead: &t.ahead}
+func (t *Table) Thinkers(store *storage.Store) Thinkers {
+	s := Thinkers{table: t, ahead: &t.ahead, store: store}
+	if !t.outgrowsCache(store) {
+		s.readUntil = math.MaxInt
+	} else if moved := t.ahead.moved; moved > 0 && moved*(agentBytes+store.Widest()) < cacheBytes {
+		s.store = nil // they have just been given their TaskTransition
+	}
+	t.ahead.moved = 0
+	return s
 }
 
 // More reports whether any agent is left.
@@ -136,7 +143,7 @@ func (s *Thinkers) nextWord() bool {
 	for i, end := s.word, max(len(t.due), len(t.polled), len(t.rung)); i < end; i++ {
 		s.due, s.rung = t.due.word(i), t.rung.word(i)
 		if s.left = (s.due | s.rung | t.polled.word(i)) &^ t.resting.word(i); s.left != 0 {
-			if i >= s.readUntil && t.outgrowsCache() {
+			if i >= s.readUntil {
 				s.readUntil = s.readAhead(i, end)
 			}
 			t.due.removeWord(i, s.left)
@@ -153,14 +160,14 @@ func (s *Thinkers) nextWord() bool {
 }
 
 // NextUnsignalled takes the last agent off those that have a result which is no TaskTransition.
-func (t *Table) NextUnsignalled(world storage.Reader) (_ Agent, found bool) {
+func (t *Table) NextUnsignalled(store *storage.Store) (_ Agent, found bool) {
 	if t.unsignalled.shrink(); len(t.unsignalled) == 0 {
 		t.ahead.from = math.MaxInt
 		return Agent{}, false
 	}
 	last := len(t.unsignalled) - 1
-	if last < t.ahead.from && t.outgrowsCache() {
-		t.readBack(last, world)
+	if last < t.ahead.from && t.outgrowsCache(store) {
+		t.readBack(last, store)
 	}
 	id := uint32(last*64 + bits.Len64(t.unsignalled[last]) - 1)
 	t.unsignalled.remove(id)

@@ -54,7 +54,7 @@ func (b *Behaviours) TakeSignal(a agents.Agent, lane agents.Lane, signal *compon
 // SignalAll gives a TaskTransition to each runner whose cursor holds a result. It goes backwards:
 // Transition then takes the rows off the end of their new archetypes, which spares arche a swap.
 func (b *Behaviours) SignalAll() {
-	for a, found := b.table.NextUnsignalled(b.store.Reader); found; a, found = b.table.NextUnsignalled(b.store.Reader) {
+	for a, found := b.table.NextUnsignalled(b.store); found; a, found = b.table.NextUnsignalled(b.store) {
 		branches := a.Branches()
 		for k := len(branches) - 1; k >= 0; k-- {
 			if branches[k].Result.Ended() {

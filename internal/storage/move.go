@@ -118,3 +118,24 @@ func (s *Store) lastBeside(entity Entity, shape *shape) Entity {
 	rows.Close()
 	return last
 }
+
+// Widest returns the size of the biggest row that has been seen.
+func (s *Store) Widest() int { return int(s.shapes.widest) }
+
+// Touch brings the rows of some entities that are about to move into the cache. It returns any number.
+func (s *Store) Touch(entities []Entity) (sink byte) {
+	world, shapes := s.world, s.touched[:0]
+	for _, e := range entities {
+		if shapes = append(shapes, nil); world.Alive(e) {
+			mask := world.Mask(e)
+			shapes[len(shapes)-1] = s.shapeOf(&mask)
+		}
+	}
+	for i, shape := range shapes {
+		for k := 0; shape != nil && k < len(shape.columns); k++ {
+			sink += *(*byte)(world.GetUnchecked(entities[i], shape.columns[k]))
+		}
+	}
+	s.touched = shapes
+	return sink
+}

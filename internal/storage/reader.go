@@ -8,10 +8,7 @@ import (
 )
 
 // Reader reaches components and moves nothing, so several goroutines may use it together.
-type Reader struct {
-	world  *ecs.World
-	cursor ID
-}
+type Reader struct{ world *ecs.World }
 
 // Alive reports whether an entity that once lived in this world still does. The zero entity does not.
 func (r Reader) Alive(entity Entity) bool { return r.world.Alive(entity) }
@@ -25,14 +22,6 @@ func (r Reader) Get(entity Entity, id ID) unsafe.Pointer {
 		return nil
 	}
 	return r.world.GetUnchecked(entity, id)
-}
-
-// Touch brings a runner's row into the cache, and returns any number.
-func (r Reader) Touch(runner Entity) uint32 {
-	if cursor := r.Get(runner, r.cursor); cursor != nil {
-		return *(*uint32)(cursor)
-	}
-	return 0
 }
 
 // Exists is [Reader.Alive] for any handle.

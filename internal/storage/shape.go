@@ -14,6 +14,8 @@ import (
 type shape struct {
 	mask     ecs.Mask
 	pointers []pointer
+	// columns are the components that have a size.
+	columns []ID
 	// rank orders shapes by the names of their components, and so alike in every process.
 	rank uint64
 	// rows is a closed query over the one archetype of a shape without a
@@ -40,6 +42,8 @@ type shapes struct {
 	recent [1024]*shape
 	// mayHavePointers has every component that is not known to be free of them.
 	mayHavePointers ecs.Mask
+	// widest is the size of the biggest row.
+	widest uintptr
 }
 
 func newShapes() shapes {
@@ -65,7 +69,7 @@ func (s *Store) shapeOf(mask *ecs.Mask) *shape {
 }
 
 func (s *Store) study(mask ecs.Mask) *shape {
-	found := &shape{mask: mask}
+	found, width := &shape{mask: mask}, uintptr(0)
 	for _, id := range ecs.ComponentIDs(s.world) {
 		if !mask.Get(id) {
 			continue
@@ -75,6 +79,9 @@ func (s *Store) study(mask ecs.Mask) *shape {
 		s.shapes.mayHavePointers.Set(id, len(offsets) > 0)
 		for _, offset := range offsets {
 			found.pointers = append(found.pointers, pointer{id, offset})
+		}
+		if width += info.Type.Size(); info.Type.Size() > 0 {
+			found.columns, s.shapes.widest = append(found.columns, id), max(s.shapes.widest, width)
 		}
 		name := fnv.New64a()
 		name.Write([]byte(info.Type.PkgPath() + " " + info.Type.String()))

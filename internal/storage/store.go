@@ -23,7 +23,7 @@ type (
 // Store is the library's one way into a world.
 type Store struct {
 	Reader
-	transition, result, branch, detached ID
+	cursor, transition, result, branch, detached ID
 	// tasks are indexed by [Task], up to lastTask.
 	tasks    [256]taskType
 	lastTask Task
@@ -33,8 +33,9 @@ type Store struct {
 	marked, withTask, signalled ecs.CachedFilter
 	claimed                     counts
 
-	shapes shapes
-	held   []unsafe.Pointer
+	shapes  shapes
+	held    []unsafe.Pointer
+	touched []*shape
 	// add and remove are room for the lists of an exchange.
 	add, remove [5]ID
 	one         [1]Entity
