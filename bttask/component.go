@@ -44,7 +44,7 @@ type changes[T any] struct {
 func Access[T any](p *Plugin) Component[T] {
 	s, known := p.changes[reflect.TypeFor[T]()].(*changes[T])
 	if !known {
-		id, err := p.state().Store().Component(reflect.TypeFor[T](), 0)
+		id, err := p.state().Store().Component(reflect.TypeFor[T]())
 		if err != nil {
 			panic("bttask: " + err.Error())
 		}

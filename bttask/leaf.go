@@ -51,7 +51,7 @@ func ConditionWith[P any](p *Plugin, name string, holds func(Run, *P) bool, opti
 // Has registers a condition that holds while the agent has a component of type T.
 func Has[T any](p *Plugin, name string, options ...LeafOption) blueprint.Node {
 	leaf := newLeaf[struct{}](blueprint.KindCondition, name)
-	leaf.ID, leaf.Fault = p.state().Store().Component(reflect.TypeFor[T](), 0)
+	leaf.ID, leaf.Fault = p.state().Store().Component(reflect.TypeFor[T]())
 	return p.register(leaf, options)
 }
 

@@ -41,7 +41,7 @@ type (
 )
 
 // TestPointerComponentsSurviveMoves moves entities while the collector marks.
-// The script .ci/unguarded checks that it fails without the guard of package safe.
+// The script .ci/unguarded checks that it fails without the guard of package storage.
 func TestPointerComponentsSurviveMoves(t *testing.T) {
 	// On one processor the collector marks a little at each allocation,
 	// and so between the moves, however busy the machine is.

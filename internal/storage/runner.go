@@ -138,7 +138,12 @@ func (s *Store) Dismiss(runner Entity) {
 }
 
 // Detach gives an agent the tag by whose count its removal is noticed.
-func (s *Store) Detach(agent Entity) { s.Add(agent, s.detached, func(unsafe.Pointer) {}) }
+func (s *Store) Detach(agent Entity) {
+	s.Add(agent, s.detached, func(unsafe.Pointer) {
+		mask := s.world.Mask(agent)
+		s.shapeOf(&mask) // now, with the archetype, so that the removal allocates nothing
+	})
+}
 
 // Vacate takes the library's components, and a task, off a living agent.
 func (s *Store) Vacate(agent Entity, task Task) {

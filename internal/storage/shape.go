@@ -38,6 +38,7 @@ type pointer struct {
 
 type shapes struct {
 	all map[ecs.Mask]*shape
+facts map[ID]facts
 	// recent is a cache in front of the map, which costs as much as a small move.
 	recent [1024]*shape
 	// mayHavePointers has every component that is not known to be free of them.
@@ -48,7 +49,7 @@ type shapes struct {
 
 func newShapes() shapes {
 	none := ecs.All()
-	return shapes{all: map[ecs.Mask]*shape{}, mayHavePointers: none.Not()}
+	return shapes{all: map[ecs.Mask]*shape{}, facts: map[ID]facts{}, mayHavePointers: none.Not()}
 }
 
 func (s *Store) shapeOf(mask *ecs.Mask) *shape {
@@ -74,19 +75,12 @@ func (s *Store) study(mask ecs.Mask) *shape {
 		if !mask.Get(id) {
 			continue
 		}
-		info, _ := ecs.ComponentInfo(s.world, id)
-		offsets := value.PointerOffsets(info.Type)
-		s.shapes.mayHavePointers.Set(id, len(offsets) > 0)
-		for _, offset := range offsets {
-			found.pointers = append(found.pointers, pointer{id, offset})
-		}
-		if width += info.Type.Size(); info.Type.Size() > 0 {
+		facts := s.factsOf(id)
+		found.pointers, found.rank = append(found.pointers, facts.pointers...), found.rank+facts.rank
+		if width += facts.size; facts.size > 0 {
 			found.columns, s.shapes.widest = append(found.columns, id), max(s.shapes.widest, width)
 		}
-		name := fnv.New64a()
-		name.Write([]byte(info.Type.PkgPath() + " " + info.Type.String()))
-		found.rank += mix(name.Sum64())
-		if info.IsRelation {
+		if facts.isRelation {
 			found.hasRelation, found.relation = true, id
 		}
 	}
@@ -100,6 +94,30 @@ func (s *Store) study(mask ecs.Mask) *shape {
 	found.rows.Close()
 	s.world.Cache().Unregister(&cached)
 	return found
+}
+
+// facts are what a shape needs to know of one component.
+type facts struct {
+	pointers   []pointer
+	rank       uint64
+	size       uintptr
+	isRelation bool
+}
+
+func (s *Store) factsOf(id ID) facts {
+	f, known := s.shapes.facts[id]
+	if !known {
+		info, _ := ecs.ComponentInfo(s.world, id)
+		name := fnv.New64a()
+		name.Write([]byte(info.Type.PkgPath() + " " + info.Type.String()))
+		f = facts{rank: mix(name.Sum64()), size: info.Type.Size(), isRelation: info.IsRelation}
+		for _, offset := range value.PointerOffsets(info.Type) {
+			f.pointers = append(f.pointers, pointer{id, offset})
+		}
+		s.shapes.facts[id] = f
+		s.shapes.mayHavePointers.Set(id, f.pointers != nil)
+	}
+	return f
 }
 
 // entitiesAt returns the entities from the first row of a query's archetype on. If

@@ -14,11 +14,11 @@ import (
 	"github.com/archebt/arche-bt/components"
 )
 
-// The handles of arche, for the packages that may not touch its world.
-type (
-	Entity = ecs.Entity //nolint:revive // described above
-	ID     = ecs.ID     //nolint:revive // described above
-)
+// Entity is arche's, for the packages that may not touch its world.
+type Entity = ecs.Entity
+
+// ID is arche's, likewise.
+type ID = ecs.ID
 
 // Store is the library's one way into a world.
 type Store struct {
@@ -70,7 +70,7 @@ func New(world *ecs.World) (*Store, error) {
 		{&s.branch, components.Branch{}}, {&s.detached, components.Detached{}},
 	} {
 		var err error
-		if *own.id, err = s.Component(reflect.TypeOf(own.of), 0); err != nil {
+		if *own.id, err = s.Component(reflect.TypeOf(own.of)); err != nil {
 			return nil, err
 		}
 	}
@@ -86,13 +86,13 @@ func New(world *ecs.World) (*Store, error) {
 // a count of 256 overflows a byte in its last chunk of 16.
 const maxComponents = min(ecs.MaskTotalBits, 240)
 
-// Component returns the ID of a component type. It registers a new one if that leaves some room to spare.
-func (s *Store) Component(t reflect.Type, spare int) (ID, error) {
+// Component returns the ID of a component type. It registers a new one if there is room.
+func (s *Store) Component(t reflect.Type) (ID, error) {
 	ids := ecs.ComponentIDs(s.world)
 	if i := slices.IndexFunc(ids, func(id ID) bool { return s.TypeOf(id) == t }); i >= 0 {
 		return ids[i], nil
 	}
-	if len(ids)+spare >= maxComponents {
+	if len(ids) >= maxComponents {
 		return ID{}, fmt.Errorf("too many component types: there is no room for %v, as arche handles %d", t, maxComponents)
 	}
 	return ecs.TypeID(s.world, t), nil
@@ -112,7 +112,7 @@ func (s *Store) GameComponents() []ID {
 
 // AddTask makes a type a task.
 func (s *Store) AddTask(t reflect.Type) (Task, ID, error) {
-	id, err := s.Component(t, 0)
+	id, err := s.Component(t)
 	if err != nil {
 		return 0, id, err
 	}
