@@ -33,7 +33,7 @@ func Task[T any](p *Plugin, name string, system func(Running[T]), options ...Lea
 // is refused below a parallel unless it is registered with [OnBranches].
 func External[T any](p *Plugin, name string, options ...LeafOption) blueprint.Node {
 	leaf := newLeaf[T](blueprint.KindTask, name)
-	leaf.AgentOnly = true
+	leaf.AgentOnly, leaf.External = true, true
 	return p.register(leaf, options)
 }
 

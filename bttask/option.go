@@ -78,6 +78,16 @@ func Remembers() LeafOption {
 	}}
 }
 
+// Persistent says that the game itself carries over what a task's start hook, or a scope's entry, has set going: it saves
+// the task's tickets with the work that is to finish them, and hands over what an agent that travels has reserved.
+// A load or an import then goes on exactly, and calls none of the leaf's hooks; nor does an export.
+func Persistent() LeafOption {
+	return LeafOption{func(leaf *exec.Leaf) {
+		must(leaf, leaf.Kind == blueprint.KindTask || leaf.Kind == blueprint.KindScope, "Persistent is for tasks and scopes")
+		leaf.Persistent = true
+	}}
+}
+
 // Describe gives a leaf a description for the catalogue and the editor.
 func Describe(description string) LeafOption {
 	return LeafOption{func(leaf *exec.Leaf) { leaf.Description = description }}

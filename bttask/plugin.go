@@ -20,6 +20,8 @@ type Plugin struct {
 	b     *engine.Behaviours
 	world *ecs.World
 	trees []*Tree
+	// users holds, by name, the trees that are or have called one of that name.
+	users map[string]map[*Tree]bool
 	gates []*func() bool
 	// frame holds the systems, in order.
 	frame  []system
@@ -43,7 +45,7 @@ type system interface {
 //
 // Panics if the world has one already.
 func New(world *ecs.World, options ...PluginOption) *Plugin {
-	p := &Plugin{world: world, changes: map[reflect.Type]any{}}
+	p := &Plugin{world: world, users: map[string]map[*Tree]bool{}, changes: map[reflect.Type]any{}}
 	s := settings{Settings: engine.Settings{Rate: 60, Save: func() ([]byte, error) { return p.Save() }, Load: p.Load}}
 	for _, option := range options {
 		option.configure(&s)

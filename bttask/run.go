@@ -77,7 +77,7 @@ type Ticket struct {
 //
 // Panics, as do the methods that end a task, if the leaf is not a task.
 func (r Run) Ticket() Ticket {
-	cursor := r.view.Running(r.round)
+	cursor := r.view.Ticket(r.round)
 	return Ticket{Agent: cursor.Agent, Run: cursor.Run}
 }
 

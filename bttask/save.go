@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/mlange-42/arche/ecs"
+	"github.com/mlange-42/arche/generic"
 
 	"github.com/archebt/arche-bt/internal/engine"
 	"github.com/archebt/arche-bt/internal/snapshot"
@@ -25,6 +26,23 @@ func (p *Plugin) Save() (json.RawMessage, error) {
 		return nil, errors.New("orders are queued; call Flush before saving")
 	}
 	return snapshot.Save(p.b)
+}
+
+// CheckSaving lists the tasks, scopes, control nodes and variables whose types no save could hold, as
+// [blueprint.Problems]. Call it once the trees are compiled: [Plugin.Save] fails only while an agent has such a value.
+func (p *Plugin) CheckSaving() error {
+	if problems := snapshot.Unsavable(p.state()); problems != nil {
+		return problems
+	}
+	return nil
+}
+
+// TaskTypes returns the component types of the tasks. The plugin saves those itself, so give them to arche-serde's Opts.SkipComponents.
+func (p *Plugin) TaskTypes() (types []generic.Comp) {
+	for _, task := range p.b.Tasks() {
+		types = append(types, task.Type)
+	}
+	return types
 }
 
 // Load restores what [Plugin.Save] returned, into a plugin that has no agents.
@@ -58,7 +76,7 @@ func (p *Plugin) Export(agent ecs.Entity) (data json.RawMessage, err error) {
 		return nil, errors.New("the entity is not an agent with a tree")
 	}
 	if data, err = snapshot.Export(p.b, a); err == nil {
-		p.order(engine.Order{Entity: agent, Apply: func(ecs.Entity, uint64) { p.b.Withdraw(a) }})
+		p.order(engine.Order{Entity: agent, Apply: func(ecs.Entity, uint64) { p.b.Depart(a) }})
 	}
 	return data, err
 }

@@ -1,16 +1,12 @@
 package bttask
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/agents"
-	"github.com/archebt/arche-bt/internal/engine"
 	"github.com/archebt/arche-bt/internal/exec"
-	"github.com/archebt/arche-bt/internal/snapshot"
 )
 
 // Tree is a blueprint compiled for one plugin. All its agents share it.
@@ -18,6 +14,8 @@ import (
 type Tree struct {
 	plugin *Plugin
 	index  uint16
+	// latest is what it will have been compiled from, once the reloads that are queued have been carried out.
+	latest *blueprint.Tree
 	// applyStart is the function of the order to start it, made once.
 	applyStart func(agent ecs.Entity, detached uint64)
 }
@@ -56,9 +54,10 @@ func (p *Plugin) Compile(source *blueprint.Tree) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree := &Tree{plugin: p, index: compiled.Index}
+	tree := &Tree{plugin: p, index: compiled.Index, latest: compiled.Blueprint()}
 	tree.applyStart = func(agent ecs.Entity, detached uint64) { tree.start(agent, detached != 0, nil) }
 	p.trees = append(p.trees, tree)
+	p.noteUses(tree)
 	return tree, nil
 }
 
@@ -69,35 +68,6 @@ func (p *Plugin) MustCompile(source *blueprint.Tree) *Tree {
 		panic(err)
 	}
 	return tree
-}
-
-// Reload replaces the tree of the same name while agents run it. It is an order.
-//
-// An agent whose running nodes still exist carries on, with its variables and
-// timers. Any other is interrupted and starts again from the nearest node that
-// survives. Nodes are matched by ID, kind and name. New port values apply from
-// a node's next start. On an error, the old tree runs on.
-func (p *Plugin) Reload(source *blueprint.Tree) error {
-	b := p.state()
-	compiled, err := b.Compile(source)
-	if err != nil {
-		return err
-	}
-	old := b.TreeNamed(source.Name)
-	if old == nil {
-		return fmt.Errorf("there is no tree named %q to reload%s", source.Name, b.HintTree(source.Name))
-	}
-	if err := engine.CanDetach(compiled); err != nil {
-		for a := range b.Agents().All(agents.Started | agents.Detached) {
-			if a.Tree() == old.Index && b.Store().Alive(a.Entity()) {
-				return err
-			}
-		}
-	}
-	compiled.Index = old.Index
-	b.Queue(engine.Order{Apply: func(ecs.Entity, uint64) { snapshot.Reload(b, compiled) }})
-	p.Flush()
-	return nil
 }
 
 // Trees returns the compiled trees, oldest first.

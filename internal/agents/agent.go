@@ -99,6 +99,7 @@ func (a Agent) Stop() {
 	if a.Is(hasTiming) {
 		a.timing().events = 0
 	}
+	a.SetDetours(nil)
 	a.task, a.flags = 0, a.flags&^(Started|Placed|Detached|Finished)
 	a.table.unschedule(a.entity.ID())
 }

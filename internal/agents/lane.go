@@ -34,6 +34,8 @@ type Refs struct {
 	Frame Handle
 	// Started is a copy of a task as its start hook left it, for a stop hook that finds the component gone.
 	Started Handle
+	// ticket is the last run whose ticket was given out.
+	ticket uint32
 }
 
 // Branch is a lane other than the root.
@@ -93,6 +95,17 @@ func (a Agent) Runner(l Lane) storage.Runner {
 	}
 	return storage.Runner{Entity: l.Runner, Task: *l.Task}
 }
+
+// GiveTicket notes that the ticket of a lane's run is out.
+func (a Agent) GiveTicket(l Lane) {
+	if a.extend(); l.Cursor == &a.root {
+		l = a.Root()
+	}
+	l.ticket = l.Run
+}
+
+// GaveTicket reports whether that is so.
+func (l Lane) GaveTicket() bool { return l.ticket == l.Run && l.Run != 0 }
 
 // HasLost reports whether the sub-entity of a lane was removed by hand.
 func (a Agent) HasLost(l Lane) bool { return !a.IsOwnRunner(l) && l.Runner.IsZero() && a.Is(Placed) }

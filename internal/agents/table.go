@@ -27,7 +27,8 @@ type Table struct {
 	timings paged[timing]
 	arena   arena
 	// early holds the streams of entities whose record is still that of a removed agent.
-	early map[Entity]*Stream
+	early   map[Entity]*Stream
+	detours map[uint32][]Detour
 
 	schedule
 	ahead readAhead
@@ -43,7 +44,7 @@ func New(seed uint64, rate int) *Table {
 // Clear forgets every agent, and sets the clock to zero.
 func (t *Table) Clear(seed uint64) {
 	t.arena.clear()
-	*t = Table{seed: seed, firstRun: t.firstRun, arena: t.arena, clock: Clock{rate: t.clock.rate}, early: map[Entity]*Stream{}}
+	*t = Table{seed: seed, firstRun: t.firstRun, arena: t.arena, clock: Clock{rate: t.clock.rate}, early: map[Entity]*Stream{}, detours: map[uint32][]Detour{}}
 	t.clock.BeginFixed()
 }
 

@@ -3,6 +3,8 @@
 package engine
 
 import (
+	"fmt"
+	"slices"
 	"time"
 	"unsafe"
 
@@ -132,7 +134,14 @@ func (b *Behaviours) Clear() {
 }
 
 // MarshalJSON lets arche-serde save the plugin with the world.
-func (b *Behaviours) MarshalJSON() ([]byte, error) { return b.settings.Save() }
+func (b *Behaviours) MarshalJSON() ([]byte, error) {
+	for _, id := range b.store.GameComponents() {
+		if name := b.store.TypeOf(id).String(); slices.ContainsFunc(b.tasks, func(task *exec.Leaf) bool { return task.Type.String() == name }) {
+			return nil, fmt.Errorf("a task and a component both have a type called %s, and arche-serde would load one as the other; rename one", name)
+		}
+	}
+	return b.settings.Save()
+}
 
 // UnmarshalJSON lets arche-serde load the plugin with the world.
 func (b *Behaviours) UnmarshalJSON(data []byte) error { return b.settings.Load(data) }

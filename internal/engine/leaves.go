@@ -60,6 +60,27 @@ func (b *Behaviours) admit(leaf *exec.Leaf) (err error) {
 // Leaf returns the leaf with a name, or nil.
 func (b *Behaviours) Leaf(name string) *exec.Leaf { return b.leafNamed[name] }
 
+// Leaves returns all of them, in the order of their registration.
+func (b *Behaviours) Leaves() []*exec.Leaf { return b.leaves }
+
+// Types returns those that the game has shown the plugin, by name: in ports, components, variables and literals.
+func (b *Behaviours) Types() map[string]reflect.Type {
+	types := b.describe(b.store.GameComponents()).Types
+	for _, tree := range b.env.Trees {
+		for _, source := range tree.Blueprint().Trees() {
+			for _, v := range source.Variables {
+				addType(types, reflect.TypeOf(v.Initial))
+			}
+			for n := range source.Nodes() {
+				for _, literal := range n.Ports {
+					addType(types, reflect.TypeOf(literal))
+				}
+			}
+		}
+	}
+	return types
+}
+
 // Tasks returns the leaves that are tasks, in the order of their registration.
 func (b *Behaviours) Tasks() []*exec.Leaf { return b.tasks }
 
@@ -73,37 +94,35 @@ func (b *Behaviours) Catalogue() *blueprint.Catalogue {
 // describe lists all the leaves, and some components, in order.
 func (b *Behaviours) describe(components []ecs.ID) *blueprint.Catalogue {
 	c := &blueprint.Catalogue{Types: map[string]reflect.Type{}}
-	var addType func(t reflect.Type)
-	addType = func(t reflect.Type) {
-		if c.Types[t.String()] != nil {
-			return
-		}
-		c.Types[t.String()] = t
-		switch t.Kind() {
-		case reflect.Struct:
-			for f := range t.Fields() {
-				if f.IsExported() {
-					addType(f.Type)
-				}
-			}
-		case reflect.Slice, reflect.Array:
-			addType(t.Elem())
-		}
-	}
-	addType(reflect.TypeFor[ecs.Entity]())
-
+	addType(c.Types, reflect.TypeFor[ecs.Entity]())
 	for _, leaf := range b.leaves {
 		info := leaf.LeafInfo
 		info.Ports, info.Outcomes = slices.Clone(info.Ports), slices.Clone(info.Outcomes)
 		c.Leaves = append(c.Leaves, info)
 		for _, port := range leaf.Ports {
-			addType(port.Type)
+			addType(c.Types, port.Type)
 		}
 	}
 	for _, id := range components {
 		t := b.store.TypeOf(id)
 		c.Components = append(c.Components, blueprint.ComponentInfo{Name: t.Name(), Type: t})
-		addType(t)
+		addType(c.Types, t)
 	}
 	return c
+}
+
+func addType(types map[string]reflect.Type, t reflect.Type) {
+	if t == nil || types[t.String()] != nil {
+		return
+	}
+	switch types[t.String()] = t; t.Kind() {
+	case reflect.Struct:
+		for f := range t.Fields() {
+			if f.IsExported() {
+				addType(types, f.Type)
+			}
+		}
+	case reflect.Slice, reflect.Array:
+		addType(types, t.Elem())
+	}
 }

@@ -83,13 +83,6 @@ func (b *Behaviours) stop(a agents.Agent, remove bool) {
 	b.clearAway(b.machine.Stop(), remove)
 }
 
-// Withdraw takes its tree off an agent without hooks, as it goes on elsewhere.
-func (b *Behaviours) Withdraw(a agents.Agent) {
-	b.machine.Attend(a)
-	b.probes.stale = true
-	b.clearAway(b.machine.Withdraw(), false)
-}
-
 // clearAway removes the library's components from an agent that has stopped, or else the agent, and then its sub-entities.
 func (b *Behaviours) clearAway(step *exec.Step, remove bool) {
 	a := b.machine.Agent()

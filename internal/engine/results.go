@@ -22,7 +22,11 @@ func (b *Behaviours) Deliver(view *exec.View) {
 		b.table.ReadAhead(&reports[0].TaskTree, unsafe.Sizeof(reports[0]), len(reports))
 	}
 	for i := range reports {
-		if a, lane, found := b.table.FindRun(&reports[i].TaskTree); found && lane.Result == program.Running {
+		switch a, lane, found := b.table.FindRun(&reports[i].TaskTree); {
+		case !found || lane.Result != program.Running:
+		case reports[i].Ticket:
+			a.GiveTicket(lane)
+		default:
 			b.end(a, lane, reports[i].Outcome)
 		}
 	}

@@ -56,6 +56,9 @@ func (b *Behaviours) Replace(tree *exec.Tree) {
 // Tree returns the tree with an index.
 func (b *Behaviours) Tree(index uint16) *exec.Tree { return b.env.Trees[index] }
 
+// Trees returns all of them, by index.
+func (b *Behaviours) Trees() []*exec.Tree { return b.env.Trees }
+
 // TreeNamed returns the tree with a name, or nil.
 func (b *Behaviours) TreeNamed(name string) *exec.Tree {
 	if index, found := b.treeNamed[name]; found {

@@ -10,10 +10,13 @@ import (
 // of that. If it is running, the cursor of the lane has been moved to where it waits; if not, it is untouched.
 // A node sets up its memory here, which is why a halt has nothing to reset.
 func (m *Machine) enter(i index) (answer result) {
-	if m.tracing {
-		m.noteEntry(i)
+	if !m.careful {
+		return m.run(m.flow[i].First)
 	}
-	return m.run(m.flow[i].First)
+	if i, answer = m.stepTo(i, pending); i == none {
+		return answer
+	}
+	return m.run(i)
 }
 
 // run is [Machine.enter] from a node that a jump leads to.
@@ -32,10 +35,12 @@ func (m *Machine) run(i index) (answer result) {
 				return running
 			}
 		}
-		if m.tracing {
-			m.noteJump(i, m.noteEnd(i, answer))
+		if m.careful {
+			i, answer = m.stepTo(i, m.noteEnd(i, answer))
+		} else {
+			i = m.flow[i].Next[answer&1]
 		}
-		if i = m.flow[i].Next[answer&1]; i == none {
+		if i == none {
 			return answer
 		}
 	}
@@ -83,7 +88,7 @@ func (m *Machine) begin(i index, n *program.Inst) result {
 	case program.OpParallel:
 		return m.beginParallel(i, n)
 	case program.OpScope:
-		return m.descendIf(m.enterScope(i), i, i+1)
+		return m.descendIf(m.enterScope(i, true), i, i+1)
 	case program.OpControl:
 		return m.beginControl(i)
 	}

@@ -40,14 +40,15 @@ func (m *Machine) leaveBranches(first *lane) {
 
 // leave goes up from a cursor to top.
 func (m *Machine) leave(top index, c cursor) {
-	if m.tree.plain && !m.tracing {
+	if m.tree.plain && !m.careful {
 		return
 	}
 	for i := m.innermost(c); i >= top; i = m.insts[i].Parent {
-		if m.release(i); m.tracing {
-			m.note(i, Halted, 0)
+		if m.release(i); m.careful {
+			m.noteOver(i, Halted, 0)
 		}
 	}
+	m.endDetours(top)
 }
 
 func (m *Machine) owesStop(l *lane) bool {

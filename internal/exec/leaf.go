@@ -30,6 +30,8 @@ type Leaf struct {
 	System  func()
 	// Remembers: a control node's state outlasts its runs.
 	Remembers bool
+	// Persistent: the game carries what the leaf has set going across saves and travel. External: its system is the game's.
+	Persistent, External bool
 
 	blueprint.LeafInfo
 	Type   reflect.Type
@@ -48,6 +50,11 @@ type End struct {
 type Turn struct {
 	Child, Children int
 	Outcome         blueprint.Outcome
+}
+
+// KeepsValue reports whether an agent holds a value of the leaf's type from frame to frame.
+func (l *Leaf) KeepsValue() bool {
+	return l.Kind == blueprint.KindTask || l.Kind == blueprint.KindScope || l.Kind == blueprint.KindControl
 }
 
 // Declares reports whether the leaf may end with an outcome. Any may fail, as it does if a key of it is absent.

@@ -83,10 +83,11 @@ func (m *Machine) score(i index) float64 {
 }
 
 // enterScope calls a scope's enter hook. If that succeeds, exactly one exit follows.
-func (m *Machine) enterScope(i index) bool {
+// Unless it is entered afresh, its value stays as it is.
+func (m *Machine) enterScope(i index, afresh bool) bool {
 	n, link, data := &m.insts[i], &m.links[i], m.mem.State(i)
-	m.epoch++
-	entered := m.call(i, link, data)
+	m.epoch, m.place.Node = m.epoch+1, uint16(i)
+	entered := (!afresh || m.fill(link, data)) && link.call(&m.view, data)
 	if entered {
 		*m.mem.Word(n, program.Held) = 1
 	}

@@ -9,9 +9,13 @@ import (
 
 // Load reads the lanes of the agent at hand. Tasks that have ended write their outputs and get their stop hook.
 func (m *Machine) Load() {
-	if m.readLanes(); !m.unsettled {
-		return
+	if m.readLanes(); m.unsettled {
+		m.settle()
 	}
+}
+
+// settle sees to the tasks that have ended, and to the runners that were removed by hand.
+func (m *Machine) settle() {
 	lanes := m.lanes[:m.used]
 	for _, l := range lanes {
 		if l.result.Ended() && m.insts[l.at].Op == program.OpTask {
@@ -29,8 +33,8 @@ func (m *Machine) Load() {
 
 func (m *Machine) readLanes() {
 	m.used, m.walking, m.reshaped, m.unsettled = 1, true, false, false
-	if m.env.Traced != nil || m.tracing {
-		m.beginTrace()
+	if m.careful || m.env.Traced != nil || m.env.Agents.HasDetours() {
+		m.beCareful()
 	}
 	top, stored := &m.root, m.agent.Root()
 	top.moved, top.stopped, top.closed = false, false, false

@@ -32,7 +32,7 @@ func (m *Machine) loop(i, child index, answer result, fresh bool) result {
 		if child = m.insts[child].End; child < n.End {
 			continue
 		}
-		if m.isCounted(i) {
+		if m.endDetours(i); m.isCounted(i) {
 			// An unlimited count never runs out.
 			if left := m.mem.Word(n, program.Rounds); *left == 0 || *left == 1 {
 				return spent(n)

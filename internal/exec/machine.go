@@ -94,6 +94,10 @@ type Machine struct {
 	// heldOff: a guard was not read, because of an uninterruptible node.
 	heldOff bool
 
+	// careful: the walk takes notes, or has detours to follow.
+	careful bool
+	detours []agents.Detour
+
 	step       Step
 	committing *Move
 	branches   []agents.Branch

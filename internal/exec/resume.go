@@ -43,11 +43,12 @@ func (m *Machine) resume(top index) result {
 func (m *Machine) climb(i, top index, answer result, fresh bool) result {
 	for ; answer != running && i != top; fresh = false {
 		if flow := &m.flow[i]; flow.Top != i {
-			if m.tracing {
-				m.noteJump(i, answer)
+			next := flow.Next[answer&1]
+			if m.careful {
+				next, answer = m.stepTo(i, answer)
 			}
-			if i = flow.Top; flow.Next[answer&1] != none {
-				answer = m.run(flow.Next[answer&1])
+			if i = flow.Top; next != none {
+				answer = m.run(next)
 			}
 		} else {
 			child := i

@@ -47,7 +47,10 @@ func (m *Machine) goOn(i, child index, answer result, fresh bool) result {
 	n, done := &m.insts[i], m.mem.Bits(i, 0)
 	for ; answer != running && !answer.Failed(); answer, fresh = m.enter(child), true {
 		done.Add(m.tree.Info[child].Place)
-		if child = m.insts[child].End; child == n.End {
+		for child < n.End && done.Has(m.tree.Info[child].Place) { // more than one if an edit has moved them
+			child = m.insts[child].End
+		}
+		if child == n.End {
 			clear(done)
 			break
 		}

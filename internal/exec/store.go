@@ -40,6 +40,9 @@ func (m *Machine) Walk() *Step {
 		m.move(root, answer)
 		m.agent.Set(agents.Finished)
 	}
+	if m.detours != nil {
+		m.agent.SetDetours(m.detours)
+	}
 	if m.reshaped {
 		m.branches = m.branches[:0]
 		m.reshape(m.root.branches, 1)

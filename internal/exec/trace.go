@@ -77,32 +77,8 @@ func (t *trace) TakeNotes() []Note {
 func (t *trace) because(reason Reason, cause index) { t.why = why{reason, cause} }
 
 func (t *trace) note(i index, what Happening, answer result) {
-	t.notes = append(t.notes, Note{Node: i, Happening: what, Result: answer, Reason: t.why.reason, Cause: t.why.cause})
-}
-
-// noteEnd passes on the answer of node i, and notes it unless it is running.
-func (t *trace) noteEnd(i index, answer result) result {
-	if t.tracing && answer != running {
-		t.note(i, Finished, answer)
-	}
-	return answer
-}
-
-// noteEntry notes node i as entered, and those down to the first that does anything.
-func (m *Machine) noteEntry(i index) {
-	for first := m.flow[i].First; i <= first; i++ {
-		m.note(i, Entered, 0)
-	}
-}
-
-// noteJump notes the nodes that the jump from a node's end passes over.
-func (m *Machine) noteJump(i index, answer result) {
-	for ; i != m.flow[i].Top; i = m.insts[i].Parent {
-		if next := m.tree.Sibling(i, answer); next != none {
-			m.noteEntry(next)
-			return
-		}
-		m.note(m.insts[i].Parent, Finished, answer)
+	if t.tracing {
+		t.notes = append(t.notes, Note{Node: i, Happening: what, Result: answer, Reason: t.why.reason, Cause: t.why.cause})
 	}
 }
 

@@ -27,6 +27,8 @@ type View struct {
 type Report struct {
 	components.TaskTree
 	Outcome components.Code
+	// Ticket: it is no result, but says that the run has given out its ticket.
+	Ticket bool
 }
 
 // Init prepares a view that will not be copied.
@@ -79,7 +81,13 @@ func (v *View) Leaf(round storage.Round) *Leaf {
 
 // Report ends the task of a round, once the reports are taken.
 func (v *View) Report(round storage.Round, outcome components.Code) {
-	v.reports = append(v.reports, Report{*v.Running(round), outcome})
+	v.reports = append(v.reports, Report{TaskTree: *v.Running(round), Outcome: outcome})
+}
+
+// Ticket returns the cursor of a round, and notes that somebody may be working for its run.
+func (v *View) Ticket(round storage.Round) *components.TaskTree {
+	v.reports = append(v.reports, Report{TaskTree: *v.Running(round), Ticket: true})
+	return v.Cursor(round)
 }
 
 // HasReports reports whether there are any to take.

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/components"
@@ -85,6 +86,7 @@ func newCompiler(catalogue *blueprint.Catalogue) *compiler {
 		catalogue: catalogue, leaves: map[string]int{}, components: map[string][]int{},
 		ids: map[*blueprint.Tree][]string{}, literals: map[literalUse]reflect.Value{},
 	}
+	c.Digests = sync.OnceValue(c.digests)
 	if catalogue != nil {
 		for i, leaf := range catalogue.Leaves {
 			c.leaves[leaf.Name] = i

@@ -16,15 +16,18 @@ func Copy(tree *blueprint.Tree) (*blueprint.Tree, blueprint.Problems) {
 	if problems := measure(tree); problems != nil {
 		return nil, problems
 	}
-	copies := copies{}
-	own := copies.tree(tree)
-	for i, subtree := range own.Subtrees {
-		own.Subtrees[i] = cmp.Or(copies[subtree], subtree)
-	}
-	return own, nil
+	return copies{}.whole(tree), nil
 }
 
 type copies map[*blueprint.Tree]*blueprint.Tree
+
+func (c copies) whole(tree *blueprint.Tree) *blueprint.Tree {
+	own := c.tree(tree)
+	for i, subtree := range own.Subtrees {
+		own.Subtrees[i] = cmp.Or(c[subtree], subtree)
+	}
+	return own
+}
 
 func (c copies) tree(t *blueprint.Tree) *blueprint.Tree {
 	if t != nil && c[t] == nil {
@@ -44,6 +47,20 @@ func (c copies) node(n *blueprint.Node) {
 	for i := range n.Children {
 		c.node(&n.Children[i])
 	}
+}
+
+// Substitute returns a tree in which another takes the place of those that are to be replaced. It returns the tree itself if there is none.
+func Substitute(tree, by *blueprint.Tree, replace func(*blueprint.Tree) bool) *blueprint.Tree {
+	copies := copies{}
+	for _, used := range tree.Trees() {
+		if replace(used) {
+			copies[used] = by
+		}
+	}
+	if len(copies) == 0 {
+		return tree
+	}
+	return copies.whole(tree)
 }
 
 // measure refuses a tree that calls itself or is beyond the limits. It stops at

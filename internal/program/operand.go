@@ -24,6 +24,8 @@ const (
 // Operand is what a port was given.
 type Operand struct {
 	Source Source
+	// Output: the node writes to it.
+	Output bool
 	// Kind is that of Type, which is nil if unknown.
 	Kind reflect.Kind
 	Type reflect.Type

@@ -52,6 +52,7 @@ func (c *compiler) bindPorts(i Index) {
 		var operand Operand
 		if argument, isGiven := given[port.Name]; isGiven {
 			operand = c.bind(i, port, argument)
+			operand.Output = operand.IsKey() && (port.Output || op == OpAssign && len(c.Operands[i]) == 0)
 		} else if port.Required {
 			c.errorf(i, "port %q must be given", port.Name)
 		}

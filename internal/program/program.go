@@ -46,6 +46,9 @@ type Program struct {
 	// Uninterruptible and Watchful say whether any site has such an ancestor, or any watch.
 	Uninterruptible, Watchful bool
 
+	// Digests are parallel to the instructions, and are worked out when they are first needed.
+	Digests func() []uint32
+
 	outcomes
 	variableByID map[string]*Variable
 }
@@ -125,7 +128,11 @@ type Variable struct {
 
 	// call is the subtree node that resets it, or None if it lasts.
 	call Index
+	name string
 }
+
+// Prefix returns the part of the ID that comes before the name.
+func (v *Variable) Prefix() string { return strings.TrimSuffix(v.ID, v.name) }
 
 // Variable returns the one with an ID, or nil.
 func (p *Program) Variable(id string) *Variable { return p.variableByID[id] }

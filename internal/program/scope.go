@@ -46,7 +46,7 @@ func (c *compiler) declare(s *scope) {
 		} else if s.variables[declared.Name] != nil {
 			c.errorf(s.root(), "variable %q is declared twice", declared.Name)
 		}
-		s.variables[declared.Name] = &Variable{ID: s.prefix + declared.Name, Type: c.declaredType(s, declared)}
+		s.variables[declared.Name] = &Variable{ID: s.prefix + declared.Name, name: declared.Name, Type: c.declaredType(s, declared)}
 		if key, bound := arguments[declared.Name].(blueprint.Key); bound {
 			s.aliases[declared.Name] = key
 		}

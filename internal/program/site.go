@@ -177,10 +177,5 @@ func (c *compiler) flatten(tests []Test, i Index, want bool) (_ []Test, ok bool)
 
 // writes reports whether a leaf has an output that is bound.
 func (c *compiler) writes(i Index) bool {
-	for port := range c.Operands[i] {
-		if c.Operands[i][port].IsKey() && c.leaf(i).Ports[port].Output {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(c.Operands[i], func(o Operand) bool { return o.Output })
 }

@@ -17,12 +17,15 @@ type generator struct {
 	tags int
 	// options are those of every plugin in one case, which so runs in any mode.
 	options []bttask.PluginOption
+	// leafOptions are those of its tasks and scopes.
+	leafOptions []bttask.LeafOption
 	// callees are the subtrees so far, apart for those that take no time.
 	callees map[bool][]*bp.Tree
 }
 
 func newGenerator(t *rapid.T) *generator {
 	g := &generator{T: t, callees: map[bool][]*bp.Tree{}, options: []bttask.PluginOption{bttask.Rate(rate)}}
+	g.leafOptions = []bttask.LeafOption{bttask.Persistent()}
 	for _, option := range []bttask.PluginOption{bttask.Merged(), bttask.Detached()} {
 		if g.pick(2) == 1 {
 			g.options = append(g.options, option)

@@ -39,9 +39,12 @@ type loggedGame struct {
 	trap string
 }
 
-func newLoggedGame(t require.TestingT) *loggedGame { return newLoggedGameIn(t, new(ecs.NewWorld())) }
+func newLoggedGame(t require.TestingT) *loggedGame {
+	return newLoggedGameIn(t, new(ecs.NewWorld()), bttask.Persistent())
+}
 
-func newLoggedGameIn(t require.TestingT, world *ecs.World) *loggedGame {
+// newLoggedGameIn gives the options to Job and Hold.
+func newLoggedGameIn(t require.TestingT, world *ecs.World, options ...bttask.LeafOption) *loggedGame {
 	d := &loggedGame{t: t, world: world, ai: bttask.New(world, bttask.Rate(rate)), tickets: map[string]bttask.Ticket{}}
 	bttask.Task(d.ai, "Job", func(jobs bttask.Running[Job]) {
 		d.spring("system")
@@ -51,7 +54,7 @@ func newLoggedGameIn(t require.TestingT, world *ecs.World) *loggedGame {
 				run.Succeed()
 			}
 		}
-	}, bttask.OnStart(func(run bttask.Run, job *Job) {
+	}, append(options, bttask.OnStart(func(run bttask.Run, job *Job) {
 		d.tickets[job.Label] = run.Ticket()
 		d.note("start " + job.Label)
 	}), bttask.OnStop(func(_ bttask.Run, job *Job, end bttask.End) {
@@ -60,7 +63,7 @@ func newLoggedGameIn(t require.TestingT, world *ecs.World) *loggedGame {
 		} else {
 			d.note(fmt.Sprintf("end %s after %d", job.Label, job.Done))
 		}
-	}))
+	}))...)
 	bttask.ActionWith(d.ai, "Say", func(_ bttask.Run, s *Slip) bool { return d.note("say " + s.Label) })
 	bttask.ConditionWith(d.ai, "Is", func(_ bttask.Run, s *Slip) bool { return d.spring("is " + s.Label) })
 	bttask.ScoreWith(d.ai, "Worth", func(_ bttask.Run, s *Slip) float64 {
@@ -68,7 +71,7 @@ func newLoggedGameIn(t require.TestingT, world *ecs.World) *loggedGame {
 		return float64(len(s.Label))
 	})
 	bttask.Scope(d.ai, "Hold", func(_ bttask.Run, s *Slip) bool { return d.note("hold " + s.Label) },
-		func(_ bttask.Run, s *Slip) { d.note("free " + s.Label) })
+		func(_ bttask.Run, s *Slip) { d.note("free " + s.Label) }, options...)
 	bttask.Control(d.ai, "Rota", func(_ bttask.Run, s *Slip, turn bttask.Turn) bttask.Decision {
 		if d.spring("rota " + s.Label); turn.Child >= 0 {
 			return turn.End(turn.Outcome)

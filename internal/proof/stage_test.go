@@ -118,7 +118,7 @@ func (s *stage) registrations() []func() {
 		},
 		func() {
 			bttask.Scope(ai, "Hold", func(run bttask.Run, p *ports) bool { return s.of(run).enter(p) },
-				func(_ bttask.Run, p *ports) { s.players[p.Who].close("scope", p, running) })
+				func(_ bttask.Run, p *ports) { s.players[p.Who].close("scope", p, running) }, s.t.leafOptions...)
 		},
 		func() { bttask.Control(ai, "Pick", decide, named) },
 		func() { bttask.Control(ai, "Rota", decide, named, bttask.Remembers()) },
@@ -145,7 +145,7 @@ func system[T task](s *stage) func(bttask.Running[T]) {
 }
 
 func hooks[T task](s *stage, more ...bttask.LeafOption) []bttask.LeafOption {
-	return append(more,
+	return append(append(more, s.t.leafOptions...),
 		bttask.OnStart(func(run bttask.Run, t *T) {
 			if _, byTicket := any(t).(*Errand); byTicket {
 				s.of(run).tickets = append(s.of(run).tickets, run.Ticket())

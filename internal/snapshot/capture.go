@@ -18,6 +18,8 @@ import (
 type capturer struct {
 	b    *engine.Behaviours
 	wrap func(reflect.Value) (datum, error)
+	// departs: the agents are about to be stopped in this world.
+	departs bool
 	// posted are the results that are on their way by ticket, and rows the place of each runner in its task's order.
 	posted map[ticket]engine.AsyncResult
 	rows   map[agents.Entity]int
@@ -106,6 +108,9 @@ func (c *capturer) capture(a agents.Agent) *agent {
 		saved.Lanes = append(saved.Lanes, c.captureLane(a, a.Lane(k)))
 		c.nodes = c.tree.Inside(c.nodes, a, a.Lane(k))
 	}
+	for _, d := range a.Detours() {
+		saved.Detours = append(saved.Detours, detour{int(d.Node), int(d.Until), d.Failed, d.Back})
+	}
 	c.captureMemory(saved)
 	return saved
 }
@@ -126,7 +131,8 @@ func (c *capturer) captureLane(a agents.Agent, l agents.Lane) lane {
 	if data := store.TaskOn(runner); data != nil {
 		saved.Task, saved.Row = c.datum(value.At(task.Type, data), l.Node, "the task"), c.rows[runner.Entity]
 	}
-	if l.Started != 0 {
+	saved.Ticket = l.GaveTicket()
+	if saved.Stopped = task.Stop != nil && (l.Started == 0 || c.departs && !task.Persistent); l.Started != 0 {
 		saved.Started = c.datum(value.At(task.Type, c.b.Agents().Block(l.Started)), l.Node, "the task as it started")
 	}
 	if l.Result.Ended() && l.Result != program.Undeclared {
@@ -164,8 +170,9 @@ func (c *capturer) captureMemory(saved *agent) {
 		}
 		if c.tree.Is(i, program.HasState) {
 			m.State = c.datum(value.At(c.tree.Leaf(i).Type, c.mem.State(i)), i, "its state")
+			m.Left = n.Op == program.OpScope && c.departs && !c.tree.Leaf(i).Persistent
 		}
-		if m.Words != nil || m.Marks != nil || !m.State.IsZero() {
+		if m.Words != nil || m.Marks != nil || m.State != nil {
 			saved.Memory = append(saved.Memory, m)
 		}
 	}

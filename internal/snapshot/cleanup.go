@@ -25,13 +25,31 @@ func (p *plan) dismissals() (j jobs) {
 func (p *plan) hooks() (j jobs) {
 	for k := range p.saved {
 		l := &p.saved[k]
-		if data := cmp.Or(l.data, l.started); !l.kept && data.IsValid() && l.task.Stop != nil {
+		if data := cmp.Or(l.data, l.started); !l.kept && !l.Stopped && data.IsValid() && l.task.Stop != nil {
 			outcome, _ := l.outcome()
 			j = append(j, p.hook(l.task, data, l.Run, exec.End{Outcome: outcome}))
 		}
 	}
 	for _, held := range p.released {
 		j = append(j, p.hook(held.to, held.value, 0, exec.End{}))
+	}
+	return j
+}
+
+// restarts enter the scopes and start the tasks that an export has left and stopped. A task whose ticket was out begins afresh.
+func (p *plan) restarts() (j jobs) {
+	b, agent := p.b, p.target
+	if slices.ContainsFunc(p.Memory, func(m memory) bool { return m.Left }) {
+		j = append(j, func() { b.Arrive(agent) })
+	}
+	for _, l := range p.open {
+		if !l.entered() || l.task == nil {
+			continue
+		}
+		_, ended := l.outcome()
+		if run, afresh := l.Run, l.Ticket && !l.task.Persistent; !ended && (afresh || l.Stopped) {
+			j = append(j, func() { b.Restart(agent, run, afresh) })
+		}
 	}
 	return j
 }

@@ -3,45 +3,82 @@ package snapshot
 import (
 	"encoding/json"
 	"reflect"
+	"sync"
 
-	"github.com/archebt/arche-bt/internal/base/value"
+	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/snapshot/internal/codec"
 )
 
-// datum is a user's value: as JSON, or in a hot reload as it is. The zero datum is absent.
-type datum struct {
-	raw  json.RawMessage
-	live reflect.Value
+// datum is a user's value. It is a json.RawMessage on its way out, and what encoding/json has made of that on
+// its way in. In a hot reload it is the reflect.Value itself, and in format 1 a [plainJSON].
+type datum = any
+
+// plainJSON is what encoding/json wrote for a value.
+type plainJSON []byte
+
+// UnmarshalJSON keeps it until its type is known.
+func (p *plainJSON) UnmarshalJSON(data []byte) error {
+	return (*json.RawMessage)(p).UnmarshalJSON(data)
 }
 
-// IsZero reports whether the datum is absent.
-func (d datum) IsZero() bool { return d.raw == nil && !d.live.IsValid() }
-
-// MarshalJSON writes the datum as it is.
-func (d datum) MarshalJSON() ([]byte, error) { return d.raw, nil }
-
-// UnmarshalJSON keeps the datum until its type is known.
-func (d *datum) UnmarshalJSON(data []byte) error { return d.raw.UnmarshalJSON(data) }
-
-// as returns an addressable value of type t.
-func (d datum) as(t reflect.Type) (reflect.Value, error) {
-	if d.live.IsValid() && d.live.Type() == t {
-		return d.live, nil
+// datum is nil if the value was absent.
+func (p plainJSON) datum() datum {
+	if p == nil {
+		return nil
 	}
-	v := reflect.New(t)
-	if d.live.IsValid() {
-		return v.Elem(), nil
+	return p
+}
+
+func isZero(d datum) bool {
+	if plain, is := d.(plainJSON); is {
+		d = codec.Parse(plain)
 	}
-	return v.Elem(), json.Unmarshal(d.raw, v.Interface())
+	return codec.IsZero(d)
 }
 
-func encode(v reflect.Value) (datum, error) {
-	data, err := value.Marshal(v)
-	return datum{raw: data}, err
+// values decodes the data of one file or reload.
+type values struct{ codec.Decoder }
+
+// The values of a file may take this much memory, and so much more for each of its bytes.
+const baseBudget, budgetPerByte = 64 << 20, 256
+
+func newValues(b *engine.Behaviours, size int) *values {
+	return &values{codec.Decoder{Types: typesOf(b), Budget: baseBudget + budgetPerByte*int64(size)}}
 }
 
-// keep is [encode] for a hot reload. The copy is shallow, since the original is given up.
+func typesOf(b *engine.Behaviours) codec.Types {
+	types := sync.OnceValue(b.Types)
+	return func(name string) reflect.Type { return types()[name] }
+}
+
+// decode returns an addressable value of type t.
+func (vs *values) decode(d datum, t reflect.Type) (reflect.Value, error) {
+	live, isLive := d.(reflect.Value)
+	if isLive && live.Type() == t {
+		return live, nil
+	}
+	v := reflect.New(t).Elem()
+	if plain, isPlain := d.(plainJSON); isPlain {
+		return v, vs.DecodeJSON(plain, v)
+	} else if !isLive {
+		return v, vs.Decode(d, v)
+	}
+	// A reload has changed its type, so it goes the way of a save.
+	encoder := codec.Encoder{Types: vs.Types}
+	data, err := encoder.Encode(live)
+	if err != nil {
+		return v, err
+	}
+	decoder := codec.Decoder{Types: vs.Types, Budget: baseBudget}
+	for _, target := range encoder.Shared {
+		decoder.Shared = append(decoder.Shared, codec.Parse(target))
+	}
+	return v, decoder.Decode(codec.Parse(data), v)
+}
+
+// keep is the datum of a hot reload. The copy is shallow, since the original is given up.
 func keep(v reflect.Value) (datum, error) {
 	live := reflect.New(v.Type()).Elem()
 	live.Set(v)
-	return datum{live: live}, nil
+	return live, nil
 }

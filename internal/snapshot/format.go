@@ -19,7 +19,9 @@ type file struct {
 	World  *world         `json:"world,omitempty"`
 	Trees  []outline      `json:"trees"`
 	Raised []engine.Event `json:"raised,omitempty"`
-	Agents []*agent       `json:"agents"`
+	// Shared holds what the agents' values point at.
+	Shared []datum  `json:"shared,omitempty"`
+	Agents []*agent `json:"agents"`
 }
 
 type world struct {
@@ -27,27 +29,6 @@ type world struct {
 	Seed uint64 `json:"seed,string"`
 	// Serial is where the run numbers of a new agent start.
 	Serial uint32 `json:"serial"`
-}
-
-// outline is as much of a tree as it takes to fit its agents to an edited one.
-type outline struct {
-	Name string `json:"name"`
-	// Nodes are in preorder, and the rest of the file names them by index. So too with variables.
-	Nodes     []outlineNode     `json:"nodes"`
-	Variables []outlineVariable `json:"variables,omitempty"`
-}
-
-type outlineNode struct {
-	ID   string         `json:"id"`
-	Kind blueprint.Kind `json:"kind"`
-	Name string         `json:"name,omitempty"`
-	// Parent takes the node's result. It is -1 for the root.
-	Parent int `json:"parent"`
-}
-
-type outlineVariable struct {
-	ID   string `json:"id"`
-	Type string `json:"type"`
 }
 
 type agent struct {
@@ -69,6 +50,15 @@ type agent struct {
 	Memory    []memory   `json:"memory,omitempty"`
 	Variables []variable `json:"variables,omitempty"`
 	Events    []string   `json:"events,omitempty"`
+	Detours   []detour   `json:"detours,omitempty"`
+}
+
+// detour is an [agents.Detour].
+type detour struct {
+	Node   int  `json:"node"`
+	Until  int  `json:"until"`
+	Failed bool `json:"failed,omitempty"`
+	Back   bool `json:"back,omitempty"`
 }
 
 type lane struct {
@@ -80,8 +70,11 @@ type lane struct {
 	Run uint32 `json:"run,omitempty"`
 
 	// Task is absent if its component is. Started is what a stop hook would then get.
-	Task    datum `json:"task,omitzero"`
-	Started datum `json:"started,omitzero"`
+	Task    datum `json:"task,omitempty"`
+	Started datum `json:"started,omitempty"`
+	// Ticket: work for the run may be under way, which a load will not find. Stopped: the export has called the stop hook.
+	Ticket  bool `json:"ticket,omitempty"`
+	Stopped bool `json:"stopped,omitempty"`
 	// Row is the task's place in the order in which its system sees the runs.
 	Row int `json:"row,omitempty"`
 	// A task may have Ended, have a TaskTransition, and have a result on its way by ticket.
@@ -97,7 +90,7 @@ type signal struct {
 
 type posted struct {
 	Outcome components.Code `json:"outcome"`
-	Outputs datum           `json:"outputs,omitzero"`
+	Outputs datum           `json:"outputs,omitempty"`
 }
 
 // memory is what an agent remembers of one node. Packages program and agents say what the words and marks mean.
@@ -106,7 +99,9 @@ type memory struct {
 	Words []int64 `json:"words,omitempty"`
 	// Marks holds a varint for each child.
 	Marks []byte `json:"marks,omitempty"`
-	State datum  `json:"state,omitzero"`
+	State datum  `json:"state,omitempty"`
+	// Left: the export has called the exit of this scope.
+	Left bool `json:"left,omitempty"`
 }
 
 type variable struct {

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/archebt/arche-bt/blueprint"
@@ -46,9 +48,9 @@ type agent1 struct {
 	Memory   map[string]struct {
 		Words []int64
 		Mark  int64 `json:",string"`
-		Data  datum
+		Data  plainJSON
 	}
-	Variables map[string]datum
+	Variables map[string]plainJSON
 	Events    []string
 }
 
@@ -58,12 +60,12 @@ type runner1 struct {
 	Run    uint32
 	// Lost: Node is just the top of its lane.
 	Lost   bool
-	Task   datum
+	Task   plainJSON
 	Signal *signal
 	Report *struct {
 		Outcome  components.Code
 		ByTicket bool
-		Outputs  datum
+		Outputs  plainJSON
 	}
 }
 
@@ -80,7 +82,7 @@ func (r *reader) readFormat1(rest, list []byte) error {
 	}
 	trees := map[string]numbers{}
 	for _, tree := range old.Trees {
-		o, n := outline{Name: tree.Name}, numbers{map[string]int{}, map[string]int{}}
+		o, n := outline{Name: tree.Name, lacksPorts: true}, numbers{map[string]int{}, map[string]int{}}
 		for i, node := range tree.Nodes {
 			parent, found := n.nodes[node.Parent]
 			if i == 0 {
@@ -89,6 +91,7 @@ func (r *reader) readFormat1(rest, list []byte) error {
 				return corrupt(fmt.Errorf("node %q is listed twice, or before its parent", node.ID))
 			}
 			n.nodes[node.ID], o.Nodes = i, append(o.Nodes, outlineNode{ID: node.ID, Kind: blueprint.Kind(node.Kind), Name: node.Name, Parent: parent})
+			o.Nodes[i].Own = !isPlace(&o.Nodes[i])
 		}
 		for i, id := range slices.Sorted(maps.Keys(tree.Variables)) {
 			n.variables[id], o.Variables = i, append(o.Variables, outlineVariable{ID: id, Type: tree.Variables[id]})
@@ -99,7 +102,7 @@ func (r *reader) readFormat1(rest, list []byte) error {
 		return err
 	}
 	return each(list, func(a *agent1) error {
-		saved, err := a.migrate(trees[a.Tree], r.matches[a.Tree])
+		saved, err := a.migrate(r.b, trees[a.Tree], r.matches[a.Tree], old.World != nil)
 		if err != nil {
 			return (&plan{agent: saved}).blame(err)
 		}
@@ -108,7 +111,14 @@ func (r *reader) readFormat1(rest, list []byte) error {
 	})
 }
 
-func (a *agent1) migrate(n numbers, m *match) (*agent, error) {
+// isPlace reports whether an ID looks like one that comes from a node's place.
+func isPlace(n *outlineNode) bool {
+	return placeID.MatchString(n.localID()) || strings.HasSuffix(n.ID, "."+n.Name) && (n.Kind == blueprint.KindState || n.Kind == blueprint.KindFinal)
+}
+
+var placeID = regexp.MustCompile(`^root$|\.\d+$`)
+
+func (a *agent1) migrate(b *engine.Behaviours, n numbers, m *match, isWorld bool) (*agent, error) {
 	saved := &agent{
 		Entity: a.Entity, Removed: a.Removed, replaced: a.Replaced && a.Removed, Random: a.Random, Timing: agents.Timing{Time: a.Time, Paused: a.Paused},
 		Tree: a.Tree, Detached: a.Detached, Result: a.Result, Events: a.Events,
@@ -125,7 +135,11 @@ func (a *agent1) migrate(n numbers, m *match) (*agent, error) {
 		if !found || r.Lost && r.Run != 0 {
 			return saved, fmt.Errorf("it stands on node %.100q, which the saved tree does not have, or has lost its runner", r.Node)
 		}
-		saved.Lanes = append(saved.Lanes, r.migrate(node, a.Removed))
+		l := r.migrate(node, a.Removed)
+		// Format 1 does not say whose ticket was out, but nothing else ends a task without a system.
+		leaf := b.Leaf(m.Nodes[node].Name)
+		l.Ticket = leaf != nil && leaf.Task != 0 && leaf.System == nil && !leaf.External && leaf.Start != nil && isWorld
+		saved.Lanes = append(saved.Lanes, l)
 	}
 	for id, value := range a.Variables {
 		if number, found := n.variables[id]; found {
@@ -137,13 +151,13 @@ func (a *agent1) migrate(n numbers, m *match) (*agent, error) {
 }
 
 func (r *runner1) migrate(node int, removed bool) lane {
-	l := lane{Entity: r.Entity, Lost: r.Lost, Node: node, Run: r.Run, Task: r.Task, Signal: r.Signal}
+	l := lane{Entity: r.Entity, Lost: r.Lost, Node: node, Run: r.Run, Task: r.Task.datum(), Signal: r.Signal}
 	switch {
 	case removed: // that release had written the tasks off, hooks and all
-		l.Task, l.Run = datum{}, 0
+		l.Task, l.Run = nil, 0
 	case r.Report == nil:
 	case r.Report.ByTicket:
-		l.Posted = &posted{r.Report.Outcome, r.Report.Outputs}
+		l.Posted = &posted{r.Report.Outcome, r.Report.Outputs.datum()}
 	default:
 		l.Ended = &r.Report.Outcome
 	}
@@ -162,7 +176,7 @@ func (a *agent1) migrateMemory(saved *agent, n numbers, m *match) error {
 		if !found {
 			return fmt.Errorf("it remembers node %.100q, which the saved tree does not have", id)
 		}
-		if entry(node).Words, entry(node).State = old.Words, old.Data; old.Mark != 0 && node > 0 {
+		if entry(node).Words, entry(node).State = old.Words, old.Data.datum(); old.Mark != 0 && node > 0 {
 			marked[m.Nodes[node].Parent] = true
 		}
 	}

@@ -66,6 +66,7 @@ func (p *plan) install() (placements []placement) {
 	defer m.Done()
 	p.installMemory()
 	p.installLanes(a)
+	a.SetDetours(p.detours)
 	for _, name := range p.Events {
 		if bit := slices.Index(tree.Events, name); bit >= 0 {
 			a.SetEvents(a.Events() | 1<<bit)
@@ -112,6 +113,11 @@ func (p *plan) installMemory() {
 			*mem.Word(&tree.Insts[state.to], program.Held) = 1
 		}
 	}
+	for _, saved := range p.Memory {
+		if i := p.match.now[saved.Node]; saved.Left && p.staysIn(i) && tree.Insts[i].Op == program.OpScope {
+			*mem.Word(&tree.Insts[i], program.Held) = 0
+		}
+	}
 	for _, i := range p.adopted {
 		m.Prime(i)
 	}
@@ -143,7 +149,7 @@ func (p *plan) installLanes(a agents.Agent) {
 		}
 		// A runner that is lost stays claimed, so that Reap finds it missing as it would have.
 		if (p.isReload || l.Lost && l.reusable) && !l.Entity.IsZero() {
-			if p.isReload && l.task != nil && !l.Task.IsZero() {
+			if p.isReload && l.task != nil && l.Task != nil {
 				*to.Task = l.task.Task
 			}
 			if a.IsOwnRunner(to) {
@@ -166,7 +172,10 @@ func (p *plan) installLanes(a agents.Agent) {
 
 func (p *plan) installTask(a agents.Agent, to agents.Lane, l *lanePlan) {
 	tree, table := p.match.tree, p.b.Agents()
-	if pool := tree.StartedPool(l.at); pool != nil {
+	if l.Ticket {
+		a.GiveTicket(to)
+	}
+	if pool := tree.StartedPool(l.at); pool != nil && !l.Stopped {
 		to.Started = table.Alloc(pool)
 		if started := cmp.Or(l.started, l.data); started.IsValid() {
 			value.At(l.task.Type, table.Block(to.Started)).Set(value.Clone(started))

@@ -76,7 +76,7 @@ func Import(b *engine.Behaviours, target agents.Entity, data []byte, translate f
 		return fmt.Errorf("entity %d has a tree already; stop it first", target.ID())
 	}
 	p.target = target
-	p.translate = func(e agents.Entity) agents.Entity {
+	p.values.Translate = func(e agents.Entity) agents.Entity {
 		switch {
 		case e == p.Entity:
 			return target
@@ -106,7 +106,7 @@ func (f *file) install(b *engine.Behaviours, plans []*plan, first jobs) {
 	var placements []placement
 	for _, p := range plans {
 		placements, first = append(placements, p.install()...), append(first, p.dismissals()...)
-		p.hooks().queue(b)
+		slices.Concat(p.hooks(), p.restarts()).queue(b)
 	}
 	slices.Concat(first, placeAll(placements)).run(b)
 }

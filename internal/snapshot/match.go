@@ -1,87 +1,43 @@
 package snapshot
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/agents"
-	"github.com/archebt/arche-bt/internal/base/grammar"
 	"github.com/archebt/arche-bt/internal/exec"
 	"github.com/archebt/arche-bt/internal/program"
 )
 
 const none = program.None
 
-func outlineOf(tree *exec.Tree) outline {
-	o := outline{Name: tree.Blueprint().Name}
-	for i, info := range tree.Info {
-		o.Nodes = append(o.Nodes, outlineNode{ID: info.ID, Kind: info.Kind, Name: info.Source.Name, Parent: int(tree.Insts[i].Parent)})
-	}
-	for _, v := range tree.Variables {
-		o.Variables = append(o.Variables, outlineVariable{v.ID, v.Type.String()})
-	}
-	return o
-}
-
 // match relates the outline of a tree as it was to the tree as it is.
 // Old nodes are indices into the outline.
 type match struct {
 	outline
-	tree     *exec.Tree
-	children [][]int
-	// now holds what each old node has become, or none, and variables the same for those.
+	// old is the tree that was outlined, in a reload.
+	tree, old *exec.Tree
+	children  [][]int
+	// now holds what each old node has become, or none. If the tree has the same shape, that is itself.
 	now       []program.Index
-	variables []*program.Variable
+	same      bool
+	variables []variableMatch
 	// descents are shared by all the agents that stand on one node.
 	descents map[[2]int]*descent
 }
 
 func newMatch(o outline, tree *exec.Tree) (*match, error) {
-	if len(o.Nodes) == 0 || len(o.Nodes) > grammar.MaxNodes {
-		return nil, errors.New("its outline has no nodes, or too many")
+	if err := o.check(); err != nil {
+		return nil, err
 	}
-	m := &match{outline: o, tree: tree, children: make([][]int, len(o.Nodes)), descents: map[[2]int]*descent{}}
-	depths := make([]int, len(o.Nodes))
-	for old, n := range o.Nodes {
-		if n.Parent >= old || n.Parent < min(old-1, 0) {
-			return nil, fmt.Errorf("node %.100q is listed before its parent", n.ID)
-		}
-		if _, known := grammar.Of(n.Kind); !known {
-			return nil, fmt.Errorf("node %.100q is of the unknown kind %.100q", n.ID, n.Kind)
-		}
-		if old > 0 {
-			m.children[n.Parent], depths[old] = append(m.children[n.Parent], old), depths[n.Parent]+1
-		}
-		if depths[old] > grammar.MaxDepth {
-			return nil, errors.New("its outline is too deep")
-		}
+	current := outlineOf(tree)
+	a := align(&o, &current)
+	m := &match{outline: o, tree: tree, children: a.old.children, same: len(o.Nodes) == len(current.Nodes), descents: map[[2]int]*descent{}}
+	for old, now := range a.old.partner {
+		m.now, m.same = append(m.now, program.Index(now)), m.same && now == old && current.Nodes[now].Parent == o.Nodes[old].Parent
 	}
-	m.align()
+	m.matchVariables()
 	return m, nil
-}
-
-func (m *match) align() {
-	taken := map[program.Index]bool{}
-	for _, n := range m.Nodes {
-		now, survives := m.tree.ByID[n.ID]
-		if !survives || taken[now] || m.tree.Info[now].Kind != n.Kind || m.tree.Info[now].Source.Name != n.Name {
-			now = none
-		}
-		m.now, taken[now] = append(m.now, now), true
-	}
-	byID := map[string]*program.Variable{}
-	for _, v := range m.tree.Variables {
-		byID[v.ID] = v
-	}
-	for _, old := range m.Variables {
-		v := byID[old.ID]
-		if v != nil && v.Type.String() != old.Type {
-			v = nil
-		}
-		m.variables = append(m.variables, v)
-	}
 }
 
 // lanePath returns the old nodes from the top of a lane down to one of them.
@@ -136,6 +92,10 @@ func (m *match) follow(cursor int, from program.Index) *descent {
 		}
 		d.inside, d.adopted = append(d.inside, between...), append(d.adopted, between...)
 		d.last, d.whole = now, true
+	}
+	// A loop keeps its count, a call its variables and a scope what it holds, though their child is new.
+	if !d.whole && d.last != from && slices.Contains([]program.Op{program.OpLoop, program.OpCall, program.OpScope}, m.tree.Insts[d.last].Op) {
+		d.inside, d.last = append(d.inside, d.last), d.last+1
 	}
 	m.descents[key] = d
 	return d

@@ -9,7 +9,6 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/agents"
-	"github.com/archebt/arche-bt/internal/base/value"
 	"github.com/archebt/arche-bt/internal/engine"
 	"github.com/archebt/arche-bt/internal/exec"
 	"github.com/archebt/arche-bt/internal/program"
@@ -20,12 +19,12 @@ import (
 type plan struct {
 	*agent
 	// match is nil for an entity without a tree.
-	match *match
-	b     *engine.Behaviours
-	// target is the entity that carries on, and translate replaces the others, if not nil.
-	target    agents.Entity
-	translate func(agents.Entity) agents.Entity
-	isReload  bool
+	match  *match
+	b      *engine.Behaviours
+	values *values
+	// target is the entity that carries on.
+	target   agents.Entity
+	isReload bool
 
 	// saved has the old lanes, and open the new ones in preorder.
 	saved []lanePlan
@@ -34,6 +33,7 @@ type plan struct {
 	inside, adopted []program.Index
 	variables       []assignment[*program.Variable]
 	states          []assignment[program.Index]
+	detours         []agents.Detour
 	// released are the scopes that it holds and is no longer inside, innermost first.
 	released []assignment[*exec.Leaf]
 	err      error
@@ -85,8 +85,18 @@ func (p *plan) make() error {
 		}
 	}
 	slices.Sort(p.inside)
-	p.decodeMemory()
-	return p.err
+	if p.decodeMemory(); p.err != nil {
+		return p.err
+	}
+	for _, d := range p.Detours {
+		if min(d.Node, d.Until) < 0 || max(d.Node, d.Until) >= len(p.match.Nodes) {
+			return errors.New("it is to pass over a node that the saved tree does not have")
+		}
+	}
+	if len(p.open) > 0 && p.Result == "" {
+		p.planDetours()
+	}
+	return p.decodeVariables()
 }
 
 // readLanes also hangs each below the lane that is on its parallel.
@@ -194,15 +204,6 @@ func (p *plan) staysIn(i program.Index) bool { return p.isInside(i) && !slices.C
 
 func (p *plan) decodeMemory() {
 	m := p.match
-	for _, saved := range p.Variables {
-		if saved.Variable < 0 || saved.Variable >= len(m.variables) {
-			p.err = fmt.Errorf("it has variable %d, which the saved tree does not have", saved.Variable)
-			return
-		}
-		if v := m.variables[saved.Variable]; v != nil && !saved.Value.IsZero() {
-			p.variables = append(p.variables, assignment[*program.Variable]{v, p.decode(saved.Value, v.Type, "variable", v.ID)})
-		}
-	}
 	next := len(m.Nodes)
 	for _, saved := range slices.Backward(p.Memory) {
 		if saved.Node < 0 || saved.Node >= next {
@@ -212,11 +213,12 @@ func (p *plan) decodeMemory() {
 		next = saved.Node
 		node, now := m.Nodes[saved.Node], m.now[saved.Node]
 		leaf := p.b.Leaf(node.Name)
-		if saved.State.IsZero() || leaf == nil || leaf.Kind != node.Kind {
+		if saved.State == nil || leaf == nil || leaf.Kind != node.Kind {
 			continue
 		}
 		state := p.decode(saved.State, leaf.Type, "the state of", leaf.Name)
 		switch {
+		case saved.Left && !p.staysIn(now):
 		case node.Kind == blueprint.KindScope && !p.staysIn(now):
 			p.released = append(p.released, assignment[*exec.Leaf]{leaf, state})
 		case now != none && m.tree.Is(now, program.HasState) && (p.staysIn(now) || m.tree.Lasts(now)):
@@ -227,15 +229,12 @@ func (p *plan) decodeMemory() {
 
 // decode returns an invalid value for a datum that is absent.
 func (p *plan) decode(d datum, t reflect.Type, what, name string) reflect.Value {
-	if d.IsZero() {
+	if d == nil {
 		return reflect.Value{}
 	}
-	v, err := d.as(t)
+	v, err := p.values.decode(d, t)
 	if err != nil && p.err == nil {
 		p.err = fmt.Errorf("%s %s: %w", what, name, err)
-	}
-	if p.translate != nil {
-		value.Replace(v, p.translate)
 	}
 	return v
 }

@@ -16,6 +16,7 @@ import (
 type reader struct {
 	b       *engine.Behaviours
 	file    file
+	values  *values
 	matches map[string]*match
 	plans   []*plan
 	check   func(*file, *plan) error
@@ -24,7 +25,7 @@ type reader struct {
 // read decodes a file, and returns a plan for each of its agents, if check accepts them all.
 func read(b *engine.Behaviours, data []byte, check func(*file, *plan) error) (*file, []*plan, error) {
 	data = jsonfile.TrimMark(data)
-	r := &reader{b: b, matches: map[string]*match{}, check: check}
+	r := &reader{b: b, values: newValues(b, len(data)), matches: map[string]*match{}, check: check}
 	// The version comes first: a newer file may have any other shape.
 	var head struct {
 		Format int
@@ -50,6 +51,7 @@ func read(b *engine.Behaviours, data []byte, check func(*file, *plan) error) (*f
 	} else if err = strictly(rest).Decode(&r.file); err != nil {
 		err = corrupt(err)
 	} else if err = r.matchTrees(); err == nil {
+		r.values.Shared = r.file.Shared
 		err = each(head.Agents, r.add)
 	}
 	return &r.file, r.plans, err
@@ -67,6 +69,7 @@ func (l *rawList) UnmarshalJSON(data []byte) error {
 func strictly(data []byte) *json.Decoder {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
+	decoder.UseNumber()
 	return decoder
 }
 
@@ -113,7 +116,7 @@ func (r *reader) add(saved *agent) error {
 	if saved.Tree != "" && r.matches[saved.Tree] == nil {
 		return corrupt(fmt.Errorf("agent number %d has a tree that the save does not describe", len(r.plans)))
 	}
-	p := &plan{agent: saved, match: r.matches[saved.Tree], b: r.b, target: saved.Entity}
+	p := &plan{agent: saved, match: r.matches[saved.Tree], b: r.b, values: r.values, target: saved.Entity}
 	if err := r.check(&r.file, p); err != nil {
 		return p.blame(err)
 	}

@@ -8,18 +8,24 @@ import (
 	"github.com/archebt/arche-bt/internal/exec"
 )
 
-// Reload puts a tree in the place of the one with its index, and moves the agents over.
-func Reload(b *engine.Behaviours, tree *exec.Tree) {
-	old, c := b.Tree(tree.Index), newCapturer(b, keep)
-	m, _ := newMatch(outlineOf(old), tree) // the outline of a real tree is sound
+// Reload puts trees in the places of those with their indices, and moves the agents over.
+func Reload(b *engine.Behaviours, trees []*exec.Tree) {
+	c, values, matches := newCapturer(b, keep), newValues(b, 0), map[uint16]*match{}
+	for _, tree := range trees {
+		old := b.Tree(tree.Index)
+		matches[tree.Index], _ = newMatch(outlineOf(old), tree) // the outline of a real tree is sound
+		matches[tree.Index].old = old
+	}
 	var plans []*plan
 	for a := range b.Agents().All(agents.Started) {
-		if a.Tree() == tree.Index {
-			plans = append(plans, &plan{agent: c.capture(a), match: m, b: b, target: a.Entity(), isReload: true})
+		if m := matches[a.Tree()]; m != nil {
+			plans = append(plans, &plan{agent: c.capture(a), match: m, b: b, values: values, target: a.Entity(), isReload: true})
 			b.Release(a)
 		}
 	}
-	b.Replace(tree)
+	for _, tree := range trees {
+		b.Replace(tree)
+	}
 
 	var dismissals, moves, hooks jobs
 	for _, p := range plans {
@@ -32,7 +38,7 @@ func Reload(b *engine.Behaviours, tree *exec.Tree) {
 		}
 		dismissals, hooks = append(dismissals, p.dismissals()...), append(hooks, p.hooks()...)
 		if b.Traced(p.target) {
-			hooks = append(hooks, p.notice(old))
+			hooks = append(hooks, p.notice(p.match.old))
 		}
 	}
 	b.Agents().Trim()

@@ -3,15 +3,31 @@ package snapshot
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
+	"reflect"
 	"slices"
 
+	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/snapshot/internal/codec"
 )
+
+// writer captures agents for a file.
+type writer struct {
+	*capturer
+	values codec.Encoder
+}
+
+func newWriter(b *engine.Behaviours) *writer {
+	w := &writer{values: codec.Encoder{Types: typesOf(b)}}
+	w.capturer = newCapturer(b, func(v reflect.Value) (datum, error) { return w.values.Encode(v) })
+	return w
+}
 
 // Save returns the state of all agents, and the clock.
 func Save(b *engine.Behaviours) ([]byte, error) {
-	c, table := newCapturer(b, encode), b.Agents()
+	c, table := newWriter(b), b.Agents()
 	c.notePosted()
 	c.noteRows()
 	f := &file{World: &world{Reading: table.Clock().Read()}, Raised: slices.Clone(b.Raised()), Agents: []*agent{}}
@@ -33,7 +49,8 @@ func Save(b *engine.Behaviours) ([]byte, error) {
 
 // Export returns the state of one agent.
 func Export(b *engine.Behaviours, a agents.Agent) ([]byte, error) {
-	c := newCapturer(b, encode)
+	c := newWriter(b)
+	c.departs = true
 	c.notePosted()
 	f := &file{Agents: []*agent{c.capture(a)}}
 	for _, event := range b.Raised() {
@@ -45,7 +62,7 @@ func Export(b *engine.Behaviours, a agents.Agent) ([]byte, error) {
 }
 
 // write adds the outlines of the trees that are in use, and encodes the file.
-func (c *capturer) write(f *file) ([]byte, error) {
+func (c *writer) write(f *file) ([]byte, error) {
 	if c.err != nil {
 		return nil, c.err
 	}
@@ -57,6 +74,26 @@ func (c *capturer) write(f *file) ([]byte, error) {
 	slices.SortFunc(f.Raised, func(x, y engine.Event) int {
 		return cmp.Or(cmp.Compare(x.Agent.ID(), y.Agent.ID()), cmp.Compare(x.Name, y.Name))
 	})
+	for _, target := range c.values.Shared {
+		f.Shared = append(f.Shared, target)
+	}
 	f.Format = version
 	return json.Marshal(f)
+}
+
+// Unsavable returns an error for each type of the leaves and trees of which no value could be saved.
+func Unsavable(b *engine.Behaviours) (problems blueprint.Problems) {
+	for _, leaf := range b.Leaves() {
+		if err := codec.Check(leaf.Type); err != nil && leaf.KeepsValue() {
+			problems = append(problems, blueprint.Problem{Message: fmt.Sprintf("%s %q cannot be saved: %v", leaf.Kind, leaf.Name, err)})
+		}
+	}
+	for _, tree := range b.Trees() {
+		for _, v := range tree.Variables {
+			if err := codec.Check(v.Type); err != nil {
+				problems = append(problems, tree.Problem(0, fmt.Sprintf("variable %s cannot be saved: %v", v.ID, err)))
+			}
+		}
+	}
+	return problems
 }

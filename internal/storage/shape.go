@@ -37,8 +37,8 @@ type pointer struct {
 }
 
 type shapes struct {
-	all map[ecs.Mask]*shape
-facts map[ID]facts
+	all   map[ecs.Mask]*shape
+	facts map[ID]facts
 	// recent is a cache in front of the map, which costs as much as a small move.
 	recent [1024]*shape
 	// mayHavePointers has every component that is not known to be free of them.

@@ -1,0 +1,76 @@
+package exec
+
+import (
+	"unsafe"
+
+	"github.com/archebt/arche-bt/internal/program"
+	"github.com/archebt/arche-bt/internal/storage"
+)
+
+// guard is the tests of a [program.Site.Sole] watch, laid out for the loop that reads them for a whole crowd in every frame.
+type guard struct {
+	first, last *test
+	frame       uint16
+}
+
+type test struct {
+	next *test
+	call func(*View, unsafe.Pointer) bool
+	data unsafe.Pointer
+	node index
+	id   storage.ID
+	asks asking
+	want bool
+}
+
+func (t *Tree) linkGuards() {
+	t.guards = make([]guard, len(t.Insts))
+	// The tests of one watch often begin with those of another, and then share their memory. So do these.
+	chains := map[*program.Test][]*test{}
+	for i, site := range t.Sites {
+		if site.Sole == nil || len(site.Sole.Tests) == 0 {
+			continue
+		}
+		tests := site.Sole.Tests
+		chain := chains[&tests[0]]
+		for k := len(chain); k < len(tests); k++ {
+			link := &t.links[tests[k].Node]
+			chain = append(chain, &test{call: link.call, data: link.template, node: tests[k].Node, id: link.id, asks: link.asks, want: tests[k].Want})
+			if k > 0 {
+				chain[k-1].next = chain[k]
+			}
+		}
+		chains[&tests[0]], t.guards[i] = chain, guard{chain[0], chain[len(tests)-1], site.Frame}
+	}
+}
+
+// passes is [Machine.unchanged] for the agent's first reading in a think. It notes the answers only if a step will need them.
+func (m *Machine) passes(g *guard) bool {
+	for t := g.first; !m.Gone(); t = t.next {
+		var answer bool
+		switch t.asks {
+		case askPresence:
+			answer = m.world.Has(m.place.Agent, t.id)
+		case askPlainly:
+			m.place.Node = uint16(t.node)
+			answer = t.call(&m.view, t.data)
+		default:
+			answer = m.ask(t.node)
+		}
+		if answer != t.want {
+			m.recall(g.first, t)
+			return false
+		}
+		if t == g.last {
+			return true
+		}
+	}
+	return false
+}
+
+// recall notes the answers of some tests: each as it was wanted, but the last.
+func (m *Machine) recall(first, last *test) {
+	for t := first; t != last.next; t = t.next {
+		m.remember(t.node, t.want != (t == last))
+	}
+}
