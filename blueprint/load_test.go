@@ -99,6 +99,7 @@ func TestLoadErrors(t *testing.T) {
 		"{\n\"version\": 1,\n}":         `t.json:2: not valid JSON: there is a comma before the closing }`,
 		"{\n// mine\n}":                 `t.json:2: not valid JSON: comments are not allowed`,
 		"{“version”: 1}":                `t.json:1: not valid JSON: invalid character '“'`,
+		"{\n<<<<<<< HEAD\n}":            `t.json:2: a merge conflict starts here; resolve it first`,
 		"{} {}":                         `t.json:1: not valid JSON: invalid character '{' after top-level value`,
 		"[]":                            `t.json:1: expected an object with "version", "name" and "root", not a list`,
 		"{}":                            `t.json:1: the file must say "version": 1`,

@@ -183,6 +183,9 @@ func (p *parser) value(depth int) Value {
 	return v
 }
 
+// ConflictMarker is what git puts before a conflict that it could not merge.
+const ConflictMarker = "<<<<<<<"
+
 // syntaxError places the fault of bad JSON, which a decoder of tokens does not,
 // and words the slips that are common in files typed by hand.
 func syntaxError(data []byte) *Error {
@@ -203,6 +206,8 @@ func syntaxError(data []byte) *Error {
 		at, message = bytes.LastIndexByte(data[:at], ','), fmt.Sprintf("there is a comma before the closing %c", r)
 	case bytes.HasPrefix(data[at:], []byte("//")) || bytes.HasPrefix(data[at:], []byte("/*")):
 		message = "comments are not allowed"
+	case bytes.HasPrefix(data[at:], []byte(ConflictMarker)):
+		return &Error{lineOf(at), "a merge conflict starts here; resolve it first"}
 	case r >= utf8.RuneSelf:
 		message = fmt.Sprintf("invalid character %q", r)
 	}

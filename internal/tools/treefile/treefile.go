@@ -119,7 +119,8 @@ func detect(path string, data []byte) Format {
 	switch extension := strings.ToLower(filepath.Ext(path)); {
 	case extension == ".b3":
 		return Behavior3
-	case bytes.HasPrefix(data, []byte("<")), extension == ".xml" && !bytes.HasPrefix(data, []byte("{")):
+	case bytes.HasPrefix(data, []byte("<")) && !bytes.HasPrefix(data, []byte(jsonfile.ConflictMarker)),
+		extension == ".xml" && !bytes.HasPrefix(data, []byte("{")):
 		return BTCPP
 	}
 	var top struct{ Version, Nodes, Trees, Data json.RawMessage }

@@ -33,6 +33,13 @@ func TestFormatsAreToldByContents(t *testing.T) {
 	}
 }
 
+func TestAMergeConflictIsNotTakenForXML(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "tree.json")
+	write(t, path, "<<<<<<< HEAD\n{}\n=======\n{}\n>>>>>>> theirs\n")
+	_, err := Open(path, Options{})
+	assert.EqualError(t, err, path+":1: a merge conflict starts here; resolve it first")
+}
+
 func TestReferencesStayWithinTheRoot(t *testing.T) {
 	game := t.TempDir()
 	guard := filepath.Join(game, "units", "guard.json")
