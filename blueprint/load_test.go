@@ -62,7 +62,7 @@ func TestLoadedValues(t *testing.T) {
 		{Name: "laps", Initial: 3},
 		{Name: "pause", Initial: 1500 * time.Millisecond},
 		{Name: "label", Type: "string", Initial: "{not a key}"},
-	}, tree.Variables)
+	}, withoutSources(&blueprint.Tree{Variables: tree.Variables}).Variables)
 	leaves := tree.Root.Children[0].Children[0].Children
 	assert.Equal(t, map[string]any{"range": blueprint.Text("12")}, leaves[0].Ports)
 	assert.Equal(t, blueprint.Node{
@@ -178,6 +178,9 @@ func withoutSources(main *blueprint.Tree) *blueprint.Tree {
 	for _, top := range append([]*blueprint.Tree{main}, main.Subtrees...) {
 		for _, tree := range top.Trees() {
 			tree.Source = blueprint.Source{}
+			for i := range tree.Variables {
+				tree.Variables[i].Source = blueprint.Source{}
+			}
 			for _, n := range tree.Walk() {
 				n.Source = blueprint.Source{}
 			}

@@ -59,6 +59,7 @@ func (r reader) readTree(v *jsonfile.Value, otherFields ...string) *Tree {
 				Type:    r.Text(variable.Field("type")),
 				Initial: readArgument(r.Checker, variable.Field("initial")),
 				Keep:    r.Flag(variable.Field("keep")),
+				Source:  Source{r.file, variable.Line},
 			})
 		}
 	}

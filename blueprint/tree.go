@@ -34,6 +34,8 @@ type Variable struct {
 	Initial any
 	// Keep carries the value from one run of a subtree call to the next.
 	Keep bool
+	// Source is where a reader found the variable.
+	Source Source
 }
 
 // NewTree returns a tree.

@@ -76,7 +76,7 @@ var badNodes = []struct {
 	{bp.Assign("camp.Name", bp.Key("camp.Tries")), `assign@: port "value" has type string, but key "camp.Tries" has type uint8`},
 	{bp.Call(bp.NewTree("one", bp.Idle(), bp.Var("speed", 1))).Set("sped", 1), `one@: tree "one" has no variable "sped"; did you mean "speed"?`},
 	{bp.Call(bp.NewTree("two", bp.Idle(), bp.Var("n", 1))).Bind("n", "camp.Name"), `two@: port "n" has type int, but key "camp.Name" has type string`},
-	{bp.Call(bp.NewTree("three", bp.Idle(), bp.Var("n", 1), bp.Var("n", 2))), `three@/idle: variable "n" is declared twice`},
+	{bp.Call(bp.NewTree("three", bp.Idle(), bp.Var("n", 1), bp.Var("n", 2))), `three@: variable "n" is declared twice`},
 }
 
 func problemsOf(t *testing.T, root bp.Node) (lines []string) {

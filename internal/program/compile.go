@@ -32,11 +32,17 @@ type compiler struct {
 	// literals are converted once, however often their tree is called.
 	literals map[literalUse]reflect.Value
 	faults   []fault
+	// variable is the one whose declaration is being checked.
+	variable *blueprint.Variable
+	// forAnyCall leaves open the types that a call could supply.
+	forAnyCall bool
 }
 
 type fault struct {
 	node    Index
 	message string
+	// variable, if any, is at fault in place of the node, which is then the root of its tree.
+	variable *blueprint.Variable
 }
 
 // Compile returns the program for a tree, and its errors. With a nil
@@ -44,15 +50,19 @@ type fault struct {
 //
 // A program that comes with errors may be read but not run. There is none
 // if the tree is beyond the limits, calls itself, or has a great many errors.
-func Compile(tree *blueprint.Tree, catalogue *blueprint.Catalogue) (p *Program, problems blueprint.Problems) {
+func Compile(tree *blueprint.Tree, catalogue *blueprint.Catalogue) (*Program, blueprint.Problems) {
 	if problems := measure(tree); problems != nil {
 		return nil, problems
 	}
 	c := newCompiler(catalogue)
+	return c.compile(tree), c.problems()
+}
+
+// compile returns nil if there are too many faults to go on.
+func (c *compiler) compile(tree *blueprint.Tree) *Program {
 	defer func() {
 		if len(c.faults) >= maxFaults {
 			_ = recover()
-			p, problems = nil, c.problems()
 		}
 	}()
 	c.expandTree(tree, None)
@@ -76,7 +86,7 @@ func Compile(tree *blueprint.Tree, catalogue *blueprint.Catalogue) (p *Program, 
 		c.planFlow()
 		c.planSite(0, Site{Uninterruptible: None})
 	}
-	return c.Program, c.problems()
+	return c.Program
 }
 
 func newCompiler(catalogue *blueprint.Catalogue) *compiler {
@@ -98,7 +108,7 @@ func newCompiler(catalogue *blueprint.Catalogue) *compiler {
 
 // errorf notes a fault. The last that there is room for unwinds to [Compile].
 func (c *compiler) errorf(i Index, format string, args ...any) {
-	if c.faults = append(c.faults, fault{i, fmt.Sprintf(format, args...)}); len(c.faults) == maxFaults {
+	if c.faults = append(c.faults, fault{i, fmt.Sprintf(format, args...), c.variable}); len(c.faults) == maxFaults {
 		panic("too many faults")
 	}
 }
@@ -106,15 +116,16 @@ func (c *compiler) errorf(i Index, format string, args ...any) {
 // problems returns the faults in tree order. One in a subtree is told once,
 // however often that is called.
 func (c *compiler) problems() (problems blueprint.Problems) {
+	c.blameCalls(&standalone{faulty: map[*blueprint.Tree]map[place]bool{}})
 	slices.SortStableFunc(c.faults, func(a, b fault) int { return cmp.Compare(a.node, b.node) })
 	type origin struct {
-		node    *blueprint.Node
+		place
 		message string
 	}
 	told := map[origin]bool{}
 	for _, f := range c.faults {
-		if same := (origin{c.Info[f.node].Source, f.message}); !told[same] && len(problems) < MaxProblems {
-			told[same], problems = true, append(problems, c.Problem(f.node, f.message))
+		if same := (origin{c.placeOf(f), f.message}); !told[same] && len(problems) < MaxProblems {
+			told[same], problems = true, append(problems, c.problemOf(f))
 		}
 	}
 	return problems

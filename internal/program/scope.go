@@ -40,8 +40,8 @@ func (c *compiler) arguments(s *scope) map[string]any {
 func (c *compiler) declare(s *scope) {
 	s.variables, s.aliases = map[string]*Variable{}, map[string]blueprint.Key{}
 	arguments := c.arguments(s)
-	for _, declared := range s.tree.Variables {
-		if declared.Name == "" {
+	for i, declared := range s.tree.Variables {
+		if c.variable = &s.tree.Variables[i]; declared.Name == "" {
 			c.errorf(s.root(), "a variable has no name")
 		} else if s.variables[declared.Name] != nil {
 			c.errorf(s.root(), "variable %q is declared twice", declared.Name)
@@ -51,6 +51,7 @@ func (c *compiler) declare(s *scope) {
 			s.aliases[declared.Name] = key
 		}
 	}
+	c.variable = nil
 	for _, name := range slices.Sorted(maps.Keys(arguments)) {
 		if s.variables[name] == nil {
 			c.errorf(s.call, "tree %q has no variable %q%s", s.tree.Name, name,
@@ -61,7 +62,7 @@ func (c *compiler) declare(s *scope) {
 
 // initialise checks a call's arguments, and gives each of its variables a first value.
 func (c *compiler) initialise(s *scope) {
-	for _, declared := range s.tree.Variables {
+	for i, declared := range s.tree.Variables {
 		v := s.variables[declared.Name]
 		if key, bound := s.aliases[declared.Name]; bound {
 			c.bindKey(s.call, blueprint.Port{Name: declared.Name, Type: v.Type}, key)
@@ -72,7 +73,9 @@ func (c *compiler) initialise(s *scope) {
 			v.call = None
 		}
 		if declared.Initial != nil {
+			c.variable = &s.tree.Variables[i]
 			v.Initial = c.sharedLiteral(s.root(), "variable "+declared.Name, declared.Initial, v.Type)
+			c.variable = nil
 		}
 		if argument, given := c.arguments(s)[declared.Name]; given {
 			v.Initial = c.sharedLiteral(s.call, "argument "+declared.Name, argument, v.Type)

@@ -110,7 +110,7 @@ func (c *compiler) inferTypes() {
 	}
 	for _, s := range c.calls {
 		for name, v := range s.variables {
-			if _, bound := s.aliases[name]; !bound {
+			if _, bound := s.aliases[name]; !bound && (!c.forAnyCall || s.call != None) {
 				in.assign(v, anyType)
 			}
 		}
