@@ -46,6 +46,22 @@ func Unmarshal(data []byte, fsys fs.FS, name string) (*Tree, error) {
 	return tree, nil
 }
 
+// UnmarshalVerbatim reads one file for an editor, which must give back unchanged what
+// it does not touch. It follows no call and interprets no value, so the tree cannot
+// be compiled: each port and initial value is a [encoding/json.RawMessage], and the
+// Tree of a call holds only the name and, in its Source, the file that the call gives.
+func UnmarshalVerbatim(data []byte, name string) (*Tree, error) {
+	l := &loader{files: map[string]map[string]*Tree{}, verbatim: true}
+	tree := l.read(name, data)
+	if l.problems != nil {
+		return nil, l.problems
+	}
+	for _, call := range l.calls {
+		call.node.Tree = &Tree{Name: call.callee, Source: Source{File: call.file}}
+	}
+	return tree, nil
+}
+
 type loader struct {
 	trail
 	fsys fs.FS
@@ -54,6 +70,7 @@ type loader struct {
 	calls []pendingCall
 	// bytes and nodes count across all files.
 	bytes, nodes int
+	verbatim     bool
 }
 
 // pendingCall is a subtree node whose tree may not have been read yet.

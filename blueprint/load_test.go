@@ -139,6 +139,18 @@ func TestLoadErrors(t *testing.T) {
 	}
 }
 
+func TestAVerbatimTreeIsAsWritten(t *testing.T) {
+	const value = `{"$duration": "90s"}`
+	call := `{"subtree": "t", "file": "../none.json", "ports": {"p": ` + value + `}}`
+	tree, err := blueprint.UnmarshalVerbatim([]byte(fileWith(call)), "t.json")
+	require.NoError(t, err)
+	assert.Equal(t, json.RawMessage(value), tree.Root.Ports["p"])
+	assert.Equal(t, &blueprint.Tree{Name: "t", Source: blueprint.Source{File: "../none.json"}}, tree.Root.Tree)
+
+	_, err = blueprint.UnmarshalVerbatim([]byte(fileWith(`{"sequense": []}`)), "t.json")
+	assert.ErrorContains(t, err, "there is no kind of node")
+}
+
 func TestProblemNamesTheNode(t *testing.T) {
 	_, err := blueprint.Unmarshal([]byte(fileWith(`{"id": "m", "machine": [{"state": "a", "do": {"idle": [], "x": 1}}]}`)), nil, "t.json")
 	var problems blueprint.Problems

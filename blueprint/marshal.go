@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -159,7 +160,11 @@ func (w *writer) treeFields(tree *Tree, level int) {
 		w.end(level, "]")
 	}
 	w.item(level, `"root": `)
-	w.node(&tree.Root, 0, 1, level)
+	if reflect.DeepEqual(tree.Root, Node{Source: tree.Root.Source}) {
+		w.write("null")
+	} else {
+		w.node(&tree.Root, 0, 1, level)
+	}
 }
 
 func (w *writer) variable(v Variable) {

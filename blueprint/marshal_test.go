@@ -27,6 +27,7 @@ func saveAndLoad(t *testing.T, tree *bp.Tree) *bp.Tree {
 
 func TestUnfinishedTreesSaveAndLoad(t *testing.T) {
 	for _, root := range []bp.Node{
+		{},
 		{Kind: bp.KindSequence},
 		{Kind: bp.KindTimeout},
 		{Kind: bp.KindEdge},

@@ -1,6 +1,7 @@
 package blueprint
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -57,13 +58,15 @@ func (r reader) readTree(v *jsonfile.Value, otherFields ...string) *Tree {
 			tree.Variables = append(tree.Variables, Variable{
 				Name:    r.Text(r.Need(&variable, "name")),
 				Type:    r.Text(variable.Field("type")),
-				Initial: readArgument(r.Checker, variable.Field("initial")),
+				Initial: r.argument(variable.Field("initial")),
 				Keep:    r.Flag(variable.Field("keep")),
 				Source:  Source{r.file, variable.Line},
 			})
 		}
 	}
-	if root := r.Need(v, "root"); root != nil {
+	if root := r.Need(v, "root"); root != nil && root.Token == nil {
+		tree.Root.Source = Source{r.file, root.Line}
+	} else if root != nil {
 		r.readNode(root, &tree.Root, 0, 1)
 	}
 	return tree
@@ -182,7 +185,7 @@ func (r reader) readPorts(v *jsonfile.Value, f *form, n *Node) {
 		if n.Ports == nil {
 			n.Ports = map[string]any{}
 		}
-		n.Ports[port] = readArgument(r.Checker, given)
+		n.Ports[port] = r.argument(given)
 	}
 	if head := v.Field(f.head); f.headPort != "" && head != nil && head.Token != nil {
 		if head.IsList() {
@@ -198,6 +201,13 @@ func (r reader) readPorts(v *jsonfile.Value, f *form, n *Node) {
 	for _, given := range r.Fields(v.Field("ports")) {
 		set(given.Name, &given)
 	}
+}
+
+func (r reader) argument(v *jsonfile.Value) any {
+	if r.verbatim && v != nil {
+		return json.RawMessage(v.String())
+	}
+	return readArgument(r.Checker, v)
 }
 
 // nodesIn returns the nodes of a field that holds one, or a list of them.

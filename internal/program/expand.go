@@ -72,6 +72,8 @@ func (c *compiler) classify(i Index) {
 	source := c.Info[i].Source
 	kind, known := grammar.Of(source.Kind)
 	switch {
+	case source.Kind == "" && source == &c.Info[i].Tree.Root:
+		c.errorf(i, "tree %.100q is empty: it needs a node", c.Info[i].Tree.Name)
 	case source.Kind == "":
 		c.errorf(i, "the node has no kind")
 	case !known:
