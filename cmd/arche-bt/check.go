@@ -22,10 +22,9 @@ func defineCheck(flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		options.Registered = append(options.Registered, controlNodes(catalogue)...)
 		bad := 0
 		for _, path := range paths {
-			if !checkFile(path, *options, catalogue, stderr) {
+			if !checkFile(path, options.WithControlNodes(catalogue), catalogue, stderr) {
 				bad++
 			}
 		}
@@ -48,17 +47,4 @@ func checkFile(path string, options treefile.Options, catalogue *blueprint.Catal
 		fmt.Fprintln(stderr, file.Locate(problems))
 	}
 	return !slices.ContainsFunc(problems, func(p blueprint.Problem) bool { return !p.Warning })
-}
-
-// controlNodes returns the names of what the game has registered that takes children.
-func controlNodes(catalogue *blueprint.Catalogue) (names []string) {
-	if catalogue == nil {
-		return nil
-	}
-	for _, leaf := range catalogue.Leaves {
-		if leaf.Kind == blueprint.KindControl || leaf.Kind == blueprint.KindScope {
-			names = append(names, leaf.Name)
-		}
-	}
-	return names
 }

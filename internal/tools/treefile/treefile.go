@@ -1,18 +1,15 @@
-// Package treefile opens a tree file on disk, in whichever format it is.
+// Package treefile opens a tree file on disk, in whichever format it is, and replaces one safely.
 package treefile
 
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"testing/fstest"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/behavior3"
@@ -42,14 +39,24 @@ type Options struct {
 	Registered []string
 }
 
+// WithControlNodes adds to Registered what a game has registered that takes children.
+func (o Options) WithControlNodes(catalogue *blueprint.Catalogue) Options {
+	if catalogue == nil {
+		return o
+	}
+	for _, leaf := range catalogue.Leaves {
+		if leaf.Kind == blueprint.KindControl || leaf.Kind == blueprint.KindScope {
+			o.Registered = append(slices.Clip(o.Registered), leaf.Name)
+		}
+	}
+	return o
+}
+
 // File is a tree and where it came from.
 type File struct {
 	Tree   *blueprint.Tree
 	Format Format
-	// FS is the root folder. Name, and each [blueprint.Source] of the tree, is a path in it.
-	FS   fs.FS
-	Name string
-	root string
+	Place
 }
 
 // Open reads the tree at a path. The error is a [blueprint.Problems] with paths on disk.
@@ -58,21 +65,20 @@ func Open(path string, options Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Format: detect(path, data)}
-	if f.root, f.Name, err = split(path, options.Root); err != nil {
-		return nil, blueprint.Problems{{Source: blueprint.Source{File: path}, Message: err.Error()}}
+	f := &File{Format: Detect(path, data)}
+	if f.Place, err = Find(path, options.Root); err != nil {
+		return nil, err
 	}
-	f.FS = folder(f.root)
 	// The path may be a pipe, which can be read only once.
-	fsys := overlay{f.FS, fstest.MapFS{f.Name: {Data: data}}}
+	fsys := Overlay(f.FS, map[string][]byte{f.Name: data})
 	switch f.Format {
 	case BTCPP:
 		f.Tree, err = btcpp.Load(fsys, f.Name, btcpp.Main(options.Main), btcpp.Registered(options.Registered...))
 	case Behavior3:
 		f.Tree, err = behavior3.Load(fsys, f.Name, behavior3.Main(options.Main), behavior3.Registered(options.Registered...))
 	case Native:
-		if f.Tree, err = blueprint.Load(fsys, f.Name); err == nil && options.Main != "" {
-			f.Tree, err = choose(f.Tree, options.Main)
+		if f.Tree, err = blueprint.Load(fsys, f.Name); err == nil {
+			f.Tree, err = Choose(f.Tree, options.Main)
 		}
 	}
 	if err != nil {
@@ -95,26 +101,8 @@ func ReadFile(path string) (data []byte, err error) {
 	return data, nil
 }
 
-// Locate turns the files of problems with the tree into paths on disk.
-// It returns any other error as it is.
-func (f *File) Locate(err error) error {
-	problems, ok := errors.AsType[blueprint.Problems](err)
-	if !ok {
-		return err
-	}
-	problems = slices.Clone(problems)
-	for i := range problems {
-		source := &problems[i].Source
-		if source.File == "" {
-			source.File = f.Name
-		}
-		source.File = filepath.Join(f.root, filepath.FromSlash(source.File))
-	}
-	return problems
-}
-
-// detect leaves what is in no format to the native reader, which says what is wrong.
-func detect(path string, data []byte) Format {
+// Detect tells a file's format. It leaves what is in none to the native reader, which says what is wrong.
+func Detect(path string, data []byte) Format {
 	data = bytes.TrimSpace(jsonfile.TrimMark(data))
 	switch extension := strings.ToLower(filepath.Ext(path)); {
 	case extension == ".b3":
@@ -130,56 +118,14 @@ func detect(path string, data []byte) Format {
 	return Native
 }
 
-// split returns the root folder, and the file's name within it.
-func split(path, root string) (_, name string, _ error) {
-	for _, candidate := range []string{root, ".", filepath.Dir(path)} {
-		if candidate == "" {
-			continue
-		}
-		from, err1 := filepath.Abs(candidate)
-		to, err2 := filepath.Abs(path)
-		relative, err3 := filepath.Rel(from, to)
-		if errors.Join(err1, err2, err3) == nil && filepath.IsLocal(relative) {
-			return candidate, filepath.ToSlash(relative), nil
-		}
-		if root != "" {
-			break
-		}
-	}
-	return "", "", fmt.Errorf("the file is not within the root folder %q", root)
-}
-
-func choose(main *blueprint.Tree, name string) (*blueprint.Tree, error) {
+// Choose returns the tree of a native file that has a name, or the main one for no name.
+func Choose(main *blueprint.Tree, name string) (*blueprint.Tree, error) {
 	var names []string
 	for _, tree := range append([]*blueprint.Tree{main}, main.Subtrees...) {
-		if tree.Name == name {
+		if tree.Name == name || name == "" {
 			return tree, nil
 		}
 		names = append(names, tree.Name)
 	}
 	return nil, blueprint.Problems{{Message: fmt.Sprintf("there is no tree %.60q%s", name, suggest.Hint(name, names))}}
-}
-
-// folder is an os.DirFS that not even a symbolic link leads out of.
-type folder string
-
-func (f folder) Open(name string) (fs.File, error) {
-	file, err := os.OpenInRoot(string(f), filepath.FromSlash(name))
-	if err != nil {
-		return nil, err
-	}
-	return file, nil
-}
-
-// overlay serves some files from memory.
-type overlay struct {
-	fs.FS
-	files fstest.MapFS
-}
-
-func (o overlay) Open(name string) (fs.File, error) {
-	if o.files[name] != nil {
-		return o.files.Open(name)
-	}
-	return o.FS.Open(name)
 }

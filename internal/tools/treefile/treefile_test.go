@@ -62,6 +62,28 @@ func TestReferencesStayWithinTheRoot(t *testing.T) {
 	write(t, "guard.json", `{"version": 1, "name": "t", "root": {"subtree": "lib", "file": "link.json"}}`)
 	if os.Symlink("../lib.json", "link.json") == nil {
 		_, err = Open("guard.json", Options{})
-		assert.ErrorContains(t, err, "escapes")
+		assert.ErrorContains(t, err, "a link leads out of the folder that trees are read from")
+
+		require.NoError(t, os.Remove("link.json"))
+		require.NoError(t, os.Symlink(filepath.Join(game, "lib.json"), "link.json"))
+		_, err = Open("guard.json", Options{Root: ".."})
+		assert.NoError(t, err, "an absolute link that stays inside")
 	}
+}
+
+func TestWritingFollowsLinksToAFileThatIsNotThereYet(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.MkdirAll("real/deep", 0o755))
+	for link, target := range map[string]string{"short": "real/deep", "real/deep/b.json": "../c.json", "a.json": "short/b.json", "loop": "loop"} {
+		if err := os.Symlink(target, link); err != nil {
+			t.Skip(err)
+		}
+	}
+	require.NoError(t, Write("a.json", []byte("new")))
+	data, err := os.ReadFile("real/c.json")
+	require.NoError(t, err)
+	assert.Equal(t, "new", string(data))
+
+	assert.EqualError(t, Write("loop", nil), "cannot write loop: too many links")
+	assert.EqualError(t, Write("none/a.json", nil), "cannot write none/a.json: its folder does not exist")
 }
