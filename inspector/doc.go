@@ -6,6 +6,7 @@
 //   - Show the world beside the tree: [Arena].
 //   - Hold the game's own systems at a breakpoint: [Inspector.Paused].
 //   - Edit a file with no game: [Edit], which "arche-bt edit" calls.
+//   - Say how files are read: [Root], [Main], [Registered].
 //
 // Requests wait for the plugin's next update and are served at its start, so the
 // world is touched on the game's goroutine alone. The game never waits for a page.

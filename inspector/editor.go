@@ -2,24 +2,16 @@ package inspector
 
 import (
 	"context"
+	"io/fs"
 	"net/http"
-	"path/filepath"
 	"slices"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/blueprint/check"
-	"github.com/archebt/arche-bt/internal/base/excerpt"
+	"github.com/archebt/arche-bt/internal/base/jsonfile"
 )
 
-// The page is told of maxProblems at once, each in at most longestProblem bytes.
-const maxProblems, longestProblem = 1000, 1000
-
-type problem struct {
-	UID     int    `json:"uid"`
-	Tree    string `json:"tree"`
-	Message string `json:"message"`
-	Warning bool   `json:"warning,omitempty"`
-}
+// maxFilesRead is the most that a tree can be read from.
+const maxFilesRead = 256
 
 // inGame runs a job on the game's goroutine, if there is a game.
 func (in *Inspector) inGame(ctx context.Context, job func(*game) error) error {
@@ -52,74 +44,91 @@ func (in *Inspector) setup(ctx context.Context, _ struct{}) (setup, error) {
 		return nil
 	})
 	for _, f := range in.files {
-		if !slices.Contains(s.Documents, f.name) {
-			s.Documents = append(s.Documents, f.name)
+		if !slices.Contains(s.Documents, f.document) {
+			s.Documents = append(s.Documents, f.document)
 		}
 	}
 	return s, err
 }
 
-// open returns the file of that name if it can be saved, and else the tree that the game runs.
-func (in *Inspector) open(ctx context.Context, request struct{ Name string }) (d document, err error) {
-	var contents fileContents
-	if f := in.file(request.Name); f != nil {
-		if contents, err = f.read(); err != nil {
-			return d, err
-		}
-		d.File, d.Version, d.Writable = filepath.Base(f.path), contents.version, contents.writable
-	}
-	d.Name = request.Name
+// goValues returns those of a running tree, if there is one of that name.
+func (in *Inspector) goValues(ctx context.Context, name string) (values goValues, err error) {
 	err = in.inGame(ctx, func(g *game) error {
-		// A literal in a tree built in Go may point into the game, so it is read here.
-		switch running := g.tree(d.Name); {
-		case running == nil:
-		case d.Writable:
-			d.Running, d.Ahead = true, running.String() != contents.tree.String()
-		default:
-			d.Running, d.Version = true, digest([]byte(running.String()))
-			d.fill(running.Blueprint(), &in.originals)
+		if running := g.tree(name); running != nil {
+			values = g.goValuesOf(running.Blueprint())
 		}
 		return nil
 	})
-	switch {
-	case err != nil || d.Trees != nil:
-	case contents.tree == nil:
-		err = refuse(http.StatusNotFound, "there is no tree %.100q", d.Name)
-	default:
-		d.fill(contents.tree, &in.originals)
+	return values, err
+}
+
+func (in *Inspector) errNoDocument(name string) error {
+	if in.game == nil {
+		return refuse(http.StatusNotFound, "the editor at this address now has another file, %s", in.files[0].absolute)
+	}
+	return refuse(http.StatusNotFound, "there is no tree %.100q", name)
+}
+
+// open returns the file of that name if it can be saved, and else the tree that the game runs.
+func (in *Inspector) open(ctx context.Context, request struct{ Name string }) (document, error) {
+	d, f := document{Name: request.Name}, in.file(request.Name)
+	var loaded *blueprint.Tree
+	if f != nil {
+		d.Origin, d.Writable, d.Shown, d.File = f.absolute, !f.imported, f.options.Main, f.read(f.Name, "")
+		if in.game != nil && d.Writable {
+			loaded, _ = f.load() // checking tells the page of an error
+		}
+	}
+	err := in.inGame(ctx, func(g *game) error {
+		running := g.tree(d.Name)
+		switch d.Running = running != nil; {
+		case running == nil:
+		case d.Writable:
+			d.Ahead = loaded != nil && running.String() != loaded.String()
+		default:
+			main := running.Blueprint()
+			values := g.goValuesOf(main)
+			trees := encodeTrees(treesWithCallees(main), newValueEncoder(g.ai.Catalogue(), values.bySite()))
+			d.File = wireFile{Version: values.version, Schema: main.Schema, Trees: trees}
+		}
+		return nil
+	})
+	if err == nil && f == nil && !d.Running {
+		err = in.errNoDocument(d.Name)
 	}
 	return d, err
 }
 
-func (in *Inspector) check(ctx context.Context, d document) ([]problem, error) {
-	tree, err := d.tree("", &in.originals, true)
-	if err != nil {
-		return nil, err
-	}
-	catalogue, err := in.currentCatalogue(ctx)
-	if err != nil {
-		return nil, err
-	}
-	found := check.Tree(tree, catalogue)
-	if len(found) > maxProblems { // errors come first, lest the tree seem sound
-		errorsOnly := slices.DeleteFunc(slices.Clone(found), func(p blueprint.Problem) bool { return p.Warning })
-		found = append(errorsOnly, slices.DeleteFunc(found, func(p blueprint.Problem) bool { return !p.Warning })...)[:maxProblems]
-	}
-	problems := []problem{}
-	for _, p := range found {
-		problems = append(problems, problem{
-			UID: p.Source.Line, Tree: excerpt.Of(p.Tree, longestProblem), Message: excerpt.Of(p.Message, longestProblem), Warning: p.Warning,
-		})
-	}
-	return problems, nil
+type readRequest struct {
+	Name  string
+	Files []fileVersion
 }
 
-// export returns a file that holds all the document's trees, to be kept anywhere.
-func (in *Inspector) export(_ context.Context, d document) (map[string]string, error) {
-	tree, err := d.tree("", &in.originals, false)
-	if err != nil {
-		return nil, err
+type fileVersion struct{ Path, Version string }
+
+// read returns those files below a document's root whose version is not the one that the page has.
+// It stops at the size that a tree's files may have together.
+func (in *Inspector) read(_ context.Context, request readRequest) ([]wireFile, error) {
+	f := in.file(request.Name)
+	switch {
+	case f == nil:
+		return nil, in.errNoDocument(request.Name)
+	case len(request.Files) > maxFilesRead:
+		return nil, refuse(http.StatusBadRequest, "a tree may be read from at most %d files", maxFilesRead)
 	}
-	data, err := blueprint.Marshal(tree)
-	return map[string]string{"json": string(data)}, err
+	changed, room := []wireFile{}, int64(jsonfile.MaxSize)
+	for _, known := range request.Files {
+		if known.Path != f.Name && (f.imported || !isNative(known.Path)) {
+			continue // checking says why
+		}
+		if file := f.read(known.Path, known.Version); file.Version != known.Version {
+			changed = append(changed, file)
+		}
+		if info, err := fs.Stat(f.FS, known.Path); f.imported || err == nil && info.Size() > room {
+			break
+		} else if err == nil {
+			room -= info.Size()
+		}
+	}
+	return changed, nil
 }

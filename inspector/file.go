@@ -1,9 +1,9 @@
 package inspector
 
 import (
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,79 +17,123 @@ import (
 	"github.com/archebt/arche-bt/internal/tools/treefile"
 )
 
-// absent is the version of a file that does not exist yet.
+// absent is the version of a file that does not exist.
 const absent = "absent"
 
-// treeFile is a file that the inspector was given.
+// treeFile is a file that the inspector was given. Nothing of its contents is kept.
 type treeFile struct {
-	path, root string
-	mayBeNew   bool
-	// name is that of its tree when it was given. Pages ask by this name, never by a path.
-	name string
+	// document is what pages ask for: in a game the name of the file's tree, and otherwise absolute.
+	document       string
+	path, absolute string
+	options        treefile.Options
+	imported       bool
+	treefile.Place
 }
 
-// fileContents is a tree file as it is on disk now.
-type fileContents struct {
-	tree     *blueprint.Tree
-	version  string
-	writable bool
-	// fsys and name are where the file's calls into other files start from.
-	fsys fs.FS
-	name string
+func newTreeFile(path string, options treefile.Options) (f *treeFile, err error) {
+	f = &treeFile{path: path, options: options}
+	if f.absolute, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	data, _ := f.bytes() // an error is told when the file is read
+	f.imported = data != nil && treefile.Detect(path, data) != treefile.Native
+	f.Place, err = treefile.Find(path, options.Root)
+	return f, err
 }
 
-func (in *Inspector) addFile(f treeFile) error {
-	contents, err := f.read()
-	if err != nil {
+// checkEditable refuses a file that the page could not show, or not create.
+func (f *treeFile) checkEditable() error {
+	if f.imported {
+		_, err := f.load()
 		return err
 	}
-	f.name = contents.tree.Name
-	if other := in.file(f.name); other != nil {
-		return fmt.Errorf("%s and %s both hold a tree named %q", other.path, f.path, f.name)
-	}
-	in.files = append(in.files, f)
-	return nil
-}
-
-func (in *Inspector) file(name string) *treeFile {
-	for i := range in.files {
-		if in.files[i].name == name {
-			return &in.files[i]
+	data, err := f.bytes()
+	switch {
+	case err == nil:
+		var main *blueprint.Tree
+		if main, err = blueprint.UnmarshalVerbatim(data, f.Name); err == nil {
+			_, err = treefile.Choose(main, f.options.Main)
+		}
+	case !errors.Is(err, fs.ErrNotExist):
+		err = blueprint.Problems{{Message: jsonfile.Cause(err)}}
+	case filepath.Ext(f.path) != ".json":
+		err = fmt.Errorf("%s: there is no such file, and the name of a new one must end in .json", f.path)
+	default:
+		if _, err = os.Stat(filepath.Dir(f.path)); err != nil {
+			err = fmt.Errorf("%s: there is no such folder", filepath.Dir(f.path))
 		}
 	}
+	return f.Locate(err)
+}
+
+func (in *Inspector) file(document string) *treeFile {
+	if i := slices.IndexFunc(in.files, func(f *treeFile) bool { return f.document == document }); i >= 0 {
+		return in.files[i]
+	}
 	return nil
 }
 
-func (f *treeFile) read() (fileContents, error) {
-	// The version is taken first: if the file changes between the two reads, saving is refused.
-	version := f.version()
-	if version == absent && f.mayBeNew {
-		return f.blank()
-	}
-	opened, err := treefile.Open(f.path, treefile.Options{Root: f.root})
+// bytes reads the file that the user named, even through a link that leaves the root.
+func (f *treeFile) bytes() ([]byte, error) {
+	return jsonfile.Read(os.DirFS(filepath.Dir(f.path)), filepath.Base(f.path))
+}
+
+// load returns the tree as a game would read it.
+func (f *treeFile) load() (*blueprint.Tree, error) {
+	opened, err := treefile.Open(f.path, f.options)
 	if err != nil {
-		return fileContents{}, err
+		return nil, err
 	}
-	return fileContents{opened.Tree, version, opened.Format == treefile.Native, opened.FS, opened.Name}, nil
+	return opened.Tree, nil
 }
 
-func (f *treeFile) blank() (fileContents, error) {
-	name, isJSON := strings.CutSuffix(filepath.Base(f.path), ".json")
-	if !isJSON {
-		return fileContents{}, fmt.Errorf("%s: there is no such file, and the name of a new one must end in .json", f.path)
+// read returns the file, or another below its root. It leaves out the trees of the version that the page has.
+func (f *treeFile) read(name, known string) wireFile {
+	if f.imported {
+		return f.readImported()
 	}
-	if _, err := os.Stat(filepath.Dir(f.path)); err != nil {
-		return fileContents{}, fmt.Errorf("%s: there is no such folder", filepath.Dir(f.path))
+	var data []byte
+	var err error
+	if name == f.Name {
+		data, err = f.bytes()
+	} else {
+		data, err = jsonfile.Read(f.FS, name)
 	}
-	return fileContents{tree: &blueprint.Tree{Name: name}, version: absent, writable: true, name: filepath.Base(f.path)}, nil
+	wire := wireFile{Path: name, Version: versionOf(data, err), Trees: []wireTree{}}
+	if wire.Version == known {
+		return wire
+	}
+	var main *blueprint.Tree
+	if err != nil {
+		err = blueprint.Problems{{Source: blueprint.Source{File: name}, Message: jsonfile.Cause(err)}}
+	} else if main, err = blueprint.UnmarshalVerbatim(data, name); err == nil {
+		wire.Schema, wire.Trees = main.Schema, encodeTrees(treesOfFile(main), verbatimValue)
+		return wire
+	}
+	wire.Fault = f.Locate(err).Error()
+	return wire
 }
 
-func (f *treeFile) version() string {
-	data, err := jsonfile.Read(os.DirFS(filepath.Dir(f.path)), filepath.Base(f.path))
-	if errors.Is(err, fs.ErrNotExist) {
+// readImported takes its version from the trees, which may come from several files.
+func (f *treeFile) readImported() wireFile {
+	wire := wireFile{Path: f.Name, Trees: []wireTree{}}
+	if tree, err := f.load(); err != nil {
+		wire.Fault = err.Error()
+	} else {
+		wire.Trees = encodeTrees(treesWithCallees(tree), newValueEncoder(nil, nil))
+	}
+	wire.Version = versionOf(json.Marshal(wire))
+	return wire
+}
+
+func versionOf(data []byte, err error) string {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return absent
+	case err != nil:
+		return digest([]byte(err.Error()))
 	}
-	return digest(data) // any other error is told when the file is opened
+	return digest(data)
 }
 
 func digest(data []byte) string {
@@ -97,39 +141,19 @@ func digest(data []byte) string {
 	return hex.EncodeToString(sum[:12])
 }
 
-// write replaces the file in one step, so that no reader and no crash meets half of it.
-// It keeps the file's permissions, and a link stays a link.
-func (f *treeFile) write(data []byte) error {
-	path, mode := f.path, fs.FileMode(0o666)
-	info, err := os.Stat(path)
-	exists := err == nil
-	if exists {
-		if mode = info.Mode().Perm(); mode&0o200 == 0 {
-			return fmt.Errorf("%s is read-only", f.path)
-		}
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-	}
-	temporary, err := os.OpenFile(filepath.Join(filepath.Dir(path), "."+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	if _, err = temporary.Write(data); err == nil && exists {
-		err = temporary.Chmod(mode) // whatever the umask
-	}
-	if err := errors.Join(err, temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), path)
-}
+func isNative(name string) bool { return strings.EqualFold(filepath.Ext(name), ".json") }
 
-// callsInto reports whether any tree that this one calls was read from the file at path.
-func (c fileContents) callsInto(path string) bool {
-	target, err := os.Stat(path)
-	return err == nil && c.writable && slices.ContainsFunc(c.tree.Trees(), func(tree *blueprint.Tree) bool {
-		info, err := fs.Stat(c.fsys, tree.Source.File)
-		return err == nil && os.SameFile(info, target)
-	})
+// treeCallingInto returns the file's tree, if any tree that this calls was read from the file at path.
+func (f *treeFile) treeCallingInto(path string) *blueprint.Tree {
+	target, err1 := os.Stat(path)
+	main, err2 := f.load()
+	if err1 != nil || err2 != nil || f.imported {
+		return nil
+	}
+	for _, tree := range main.Trees() {
+		if info, err := fs.Stat(f.FS, tree.Source.File); err == nil && os.SameFile(info, target) {
+			return main
+		}
+	}
+	return nil
 }

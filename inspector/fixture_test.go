@@ -46,6 +46,16 @@ func open(t *testing.T, h http.Handler, name string) document {
 	return call[document](t, h, "open", map[string]string{"name": name})
 }
 
+// checkText returns the problems of a document that has this text.
+func checkText(t *testing.T, h http.Handler, d document, text string) []problem {
+	t.Helper()
+	return call[[]problem](t, h, "check", checkRequest{d.Name, []fileText{{d.File.Path, text}}})
+}
+
+func replacing(d document, text string) saveRequest {
+	return saveRequest{Name: d.Name, Version: d.File.Version, Text: text}
+}
+
 func writeFile(t *testing.T, folder, name, text string) string {
 	path := filepath.Join(folder, name)
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o644))

@@ -36,6 +36,8 @@ type game struct {
 	ai      *bttask.Plugin
 	arena   *arena
 	viewers map[string]*viewer
+	// goValues has an entry for each tree that a page has opened without a file.
+	goValues map[string]goValues
 	// census is open while there are viewers.
 	census   *census
 	paused   bool
@@ -52,7 +54,7 @@ type game struct {
 func newGame(ai *bttask.Plugin, arena *arena) *game {
 	g := &game{
 		id: rand.Text(), jobs: make(chan func()), closed: make(chan struct{}),
-		ai: ai, arena: arena, viewers: map[string]*viewer{},
+		ai: ai, arena: arena, viewers: map[string]*viewer{}, goValues: map[string]goValues{},
 	}
 	removeGate := ai.Gate(g.gate)
 	g.close = sync.OnceFunc(func() {

@@ -25,6 +25,15 @@ type setup struct {
 	Leaves    []entry  `json:"leaves"`
 	Keys      []typed  `json:"keys"`
 	Types     []shape  `json:"types"`
+	Tags      []typed  `json:"tags"`
+}
+
+// tags are those that a form offers for a value whose type is open, each with the input that suits it.
+var tags = []typed{
+	{"$duration", shape{Name: "duration", Form: "duration"}},
+	{"$int", shape{Name: "int", Form: "number"}},
+	{"$float32", shape{Name: "float32", Form: "number"}},
+	{"$text", shape{Name: "text", Form: "string"}},
 }
 
 type entry struct {
@@ -90,7 +99,7 @@ func newSetup(catalogue *blueprint.Catalogue) setup {
 	if catalogue == nil {
 		catalogue = &blueprint.Catalogue{}
 	}
-	s := setup{Documents: []string{}, Leaves: []entry{}, Keys: []typed{}}
+	s := setup{Documents: []string{}, Leaves: []entry{}, Keys: []typed{}, Tags: tags}
 	g := &describer{names: map[reflect.Type]string{reflect.TypeFor[any](): "any"}, room: roomForFields}
 	g.visible = map[reflect.Type][]reflect.StructField{}
 	types := []reflect.Type{

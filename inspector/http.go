@@ -18,8 +18,8 @@ import (
 	"github.com/archebt/arche-bt/internal/base/excerpt"
 )
 
-// A request has room for the largest tree file in its wire form. Its commas and opening
-// brackets bound its values, of which two bytes can otherwise become a whole node.
+// A request has room for the largest tree file as a JSON string. Its commas and opening
+// brackets bound its values, of which two bytes can otherwise become a whole struct.
 const (
 	maxRequest       = 16 << 20
 	maxRequestValues = 1_500_000
@@ -38,12 +38,15 @@ func (in *Inspector) routes() http.Handler {
 	mux.Handle("GET /", http.FileServerFS(files))
 	mux.Handle("POST /api/setup", action(in.setup))
 	mux.Handle("POST /api/open", action(in.open))
+	mux.Handle("POST /api/read", action(in.read))
 	mux.Handle("POST /api/check", action(in.check))
-	mux.Handle("POST /api/export", action(in.export))
 	mux.Handle("POST /api/save", action(in.save))
 	if in.game != nil {
 		mux.Handle("POST /api/poll", action(in.game.poll))
 		mux.Handle("POST /api/command", action(in.game.command))
+	} else {
+		mux.Handle("POST /api/drafts", action(in.drafts))
+		mux.Handle("POST /api/draft", action(in.keepDraft))
 	}
 	return http.MaxBytesHandler(http.NewCrossOriginProtection().Handler(mux), maxRequest)
 }
@@ -79,7 +82,7 @@ func refuse(status int, format string, args ...any) error {
 	return refusal{status, fmt.Errorf(format, args...)}
 }
 
-func readRequest(body io.Reader, request any) error {
+func decodeRequest(body io.Reader, request any) error {
 	data, err := io.ReadAll(body)
 	switch count := func(mark byte) int { return bytes.Count(data, []byte{mark}) }; {
 	case errors.As(err, new(*http.MaxBytesError)):
@@ -99,7 +102,7 @@ func readRequest(body io.Reader, request any) error {
 func action[Request, Reply any](do func(context.Context, Request) (Reply, error)) http.HandlerFunc {
 	serve := func(r *http.Request) ([]byte, error) {
 		var request Request
-		if err := readRequest(r.Body, &request); err != nil {
+		if err := decodeRequest(r.Body, &request); err != nil {
 			return nil, err
 		}
 		reply, err := do(r.Context(), request)

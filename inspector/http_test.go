@@ -52,12 +52,11 @@ func TestBadRequests(t *testing.T) {
 	in := newEditor(t)
 	refused(t, in, "open", map[string]string{"name": strings.Repeat("a", maxRequest)}, http.StatusRequestEntityTooLarge, "16 MiB")
 	refused(t, in, "open", 3, http.StatusBadRequest, "not the JSON")
-	refused(t, in, "open", map[string]string{"name": "../new.json"}, http.StatusNotFound, "there is no tree")
-	refused(t, in, "check", document{}, http.StatusUnprocessableEntity, "has no tree")
-
-	d := open(t, in, "new")
-	d.Trees[0].Root = &wireNode{Kind: "wait", Ports: []wirePort{{"duration", wireValue{JSON: "{"}}}}
-	refused(t, in, "check", d, http.StatusUnprocessableEntity, "the value {")
+	for _, action := range []string{"open", "read", "save", "drafts", "draft"} {
+		refused(t, in, action, map[string]string{"name": "../new.json"}, http.StatusNotFound, "now has another file")
+	}
+	refused(t, in, "check", checkRequest{}, http.StatusBadRequest, "no file")
+	refused(t, in, "save", replacing(open(t, in, in.files[0].document), "{"), http.StatusUnprocessableEntity, "not valid JSON")
 }
 
 func TestListensOnLoopbackUnlessTold(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
+	"github.com/archebt/arche-bt/internal/tools/treefile"
 )
 
 // Inspector is the [http.Handler] of the editor and debugger.
@@ -24,8 +25,7 @@ type Inspector struct {
 	game      *game
 	catalogue *blueprint.Catalogue
 
-	files     []treeFile
-	originals originals
+	files []*treeFile
 	// saving keeps a save's test for changes and its write together.
 	saving sync.Mutex
 }
@@ -35,7 +35,7 @@ type Option func(*options)
 
 type options struct {
 	paths, hosts []string
-	root         string
+	reading      treefile.Options
 	arena        *arena
 }
 
@@ -47,7 +47,17 @@ func Files(paths ...string) Option {
 }
 
 // Root names the folder within which tree files may call into each other.
-func Root(folder string) Option { return func(o *options) { o.root = folder } }
+func Root(folder string) Option { return func(o *options) { o.reading.Root = folder } }
+
+// Main names the tree of a file that holds several. Of an imported file, [Edit] opens
+// that tree and what it calls; of a native one it opens all, and shows that tree first.
+func Main(tree string) Option { return func(o *options) { o.reading.Main = tree } }
+
+// Registered names the project's own control nodes in an imported file.
+// Those of the game or the catalogue need not be named.
+func Registered(names ...string) Option {
+	return func(o *options) { o.reading.Registered = append(o.reading.Registered, names...) }
+}
 
 // Hosts allows host names in the page's address. Without it, only "localhost",
 // IP addresses and the name given to [Inspector.Listen] are answered.
@@ -71,10 +81,20 @@ func Serve(ai *bttask.Plugin, address string, options ...Option) (*Inspector, er
 // While no page is open, it costs each update a few nanoseconds.
 func New(ai *bttask.Plugin, options ...Option) (*Inspector, error) {
 	in, o := configure(options)
+	o.reading.Main = "" // a file belongs to its main tree
 	for _, path := range o.paths {
-		if err := in.addFile(treeFile{path: path, root: o.root}); err != nil {
+		f, err := newTreeFile(path, o.reading.WithControlNodes(ai.Catalogue()))
+		if err != nil {
 			return nil, err
 		}
+		tree, err := f.load()
+		if err != nil {
+			return nil, err
+		}
+		if other := in.file(tree.Name); other != nil {
+			return nil, fmt.Errorf("%s and %s both hold a tree named %q", other.path, path, tree.Name)
+		}
+		f.document, in.files = tree.Name, append(in.files, f)
 	}
 	in.game = newGame(ai, o.arena)
 	in.handler = in.routes()
@@ -83,12 +103,18 @@ func New(ai *bttask.Plugin, options ...Option) (*Inspector, error) {
 
 // Edit returns an editor for one tree file, which need not exist yet.
 // With a nil catalogue, any leaf and any component is taken on trust.
+// It keeps drafts of unsaved work below [os.UserCacheDir].
 func Edit(path string, catalogue *blueprint.Catalogue, options ...Option) (*Inspector, error) {
 	in, o := configure(options)
-	if err := in.addFile(treeFile{path: path, root: o.root, mayBeNew: true}); err != nil {
+	f, err := newTreeFile(path, o.reading.WithControlNodes(catalogue))
+	if err == nil {
+		err = f.checkEditable()
+	}
+	if err != nil {
 		return nil, err
 	}
-	in.catalogue = catalogue
+	f.document = f.absolute
+	in.files, in.catalogue = []*treeFile{f}, catalogue
 	in.handler = in.routes()
 	return in, nil
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -18,41 +17,37 @@ import (
 
 func TestSmallRequestsCannotAskForMuch(t *testing.T) {
 	in := newEditor(t)
-	children := func(count int, child string) string {
-		return `{"trees": [{"uid": 1, "root": {"kind": "sequence", "children": [` + strings.Repeat(child+",", count) + child + `]}}`
-	}
-	long := strings.Repeat("x", 1<<20)
 	for _, c := range []struct {
-		request string
-		status  int
-		want    string
+		action string
+		files  int
+		status int
+		want   string
 	}{
-		{children(5_000_000, "{}") + "]}", http.StatusRequestEntityTooLarge, "more than 1500000 values"},
-		{children(100_000, "{}") + "]}", http.StatusUnprocessableEntity, "more than 60000 nodes"},
-		{children(20_000, `{"kind":"subtree","calls":2}`) + `, {"uid": 2, "name": "` + long + `"}]}`, http.StatusUnprocessableEntity, "larger than 8 MiB"},
+		{"check", 5_000_000, http.StatusRequestEntityTooLarge, "more than 1500000 values"},
+		{"read", 1000, http.StatusBadRequest, "at most 256 files"},
 	} {
-		check := budget.Start(t, len(c.request))
-		refused(t, in, "export", json.RawMessage(c.request), c.status, c.want)
+		request := fmt.Sprintf(`{"name": %q, "files": [%s{}]}`, in.files[0].document, strings.Repeat("{},", c.files))
+		check := budget.Start(t, len(request))
+		refused(t, in, c.action, json.RawMessage(request), c.status, c.want)
 		check()
 	}
 }
 
 func TestTheLargestFileFitsARequest(t *testing.T) {
 	const leaf = `{"task": "GoTo", "ports": {"a": 1, "b": 1, "c": 1, "d": 1, "e": 1, "f": 1, "g": 1}}`
-	in := edit(t, writeFile(t, t.TempDir(), "t.json", `{"version": 1, "name": "t", "root": {"sequence": [`+strings.Repeat(leaf+",", 29_990)+leaf+`]}}`))
-	assert.Empty(t, call[[]problem](t, in, "check", open(t, in, "t")))
+	text := `{"version": 1, "name": "t", "root": {"sequence": [` + strings.Repeat(leaf+",", 29_990) + leaf + `]}}`
+	in, d := edit(t, writeFile(t, t.TempDir(), "t.json", text))
+	assert.Empty(t, checkText(t, in, d, text))
 }
 
 func TestThePageIsToldOfFewAndShortProblems(t *testing.T) {
 	in := newEditor(t)
-	d := open(t, in, "new")
-	d.Trees[0].Name = strings.Repeat("x", 10_000)
-	d.Trees[0].Root = &wireNode{Kind: "sequence", Children: slices.Repeat([]wireNode{{Kind: "idle"}}, 2000)}
-	d.Trees = append(d.Trees, wireTree{UID: 2, Name: "spare", Root: &wireNode{Kind: "sequence"}})
-	problems := call[[]problem](t, in, "check", d)
-	assert.LessOrEqual(t, len(problems), maxProblems)
-	assert.True(t, slices.ContainsFunc(problems, func(p problem) bool { return !p.Warning }))
-	assert.False(t, slices.ContainsFunc(problems, func(p problem) bool { return len(p.Tree) > 2*longestProblem }))
+	problems := checkText(t, in, open(t, in, in.files[0].document), `{"version": 1, "name": "t",
+		"root": {"sequence": [`+strings.Repeat("{\"idle\": []},\n", 2000)+`{"idle": []}]},
+		"subtrees": [{"name": "spare", "root": {"subtree": "`+strings.Repeat("x", 10_000)+`"}}]}`)
+	assert.Len(t, problems, maxProblems)
+	assert.False(t, problems[0].Warning)
+	assert.LessOrEqual(t, len(problems[0].Message), 2*longestProblem)
 }
 
 func TestFormsOfTypesThatDoubleStaySmall(t *testing.T) {

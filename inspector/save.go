@@ -9,76 +9,83 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/check"
+	"github.com/archebt/arche-bt/internal/tools/treefile"
 )
+
+type saveRequest struct {
+	Name string
+	// Version is the one that the page means to replace.
+	Version string
+	Text    string
+	// Unchanged lets a file that someone laid out by hand stay so.
+	Unchanged bool
+}
 
 type saved struct {
 	Version string `json:"version"`
 }
 
 // save writes a document's file, if it has one that may be written, and reloads the agents that run it.
-func (in *Inspector) save(ctx context.Context, d document) (saved, error) {
+func (in *Inspector) save(ctx context.Context, request saveRequest) (saved, error) {
 	in.saving.Lock()
 	defer in.saving.Unlock()
-	f := in.file(d.Name)
-	if f == nil {
-		return in.apply(ctx, d)
+	switch f := in.file(request.Name); {
+	case f != nil && !f.imported:
+		return in.saveFile(ctx, request, f)
+	case in.game != nil:
+		return in.apply(ctx, request)
+	case f == nil:
+		return saved{}, in.errNoDocument(request.Name)
 	}
-	contents, err := f.read()
-	switch {
-	case err == nil && !contents.writable:
-		return in.apply(ctx, d)
-	case f.version() != d.Version:
-		return saved{}, errChanged(f.path)
-	case err != nil:
-		return saved{}, err
-	}
-	return in.saveFile(ctx, d, f, contents)
+	return saved{}, refuse(http.StatusForbidden, "an imported file is never written")
 }
 
 func errChanged(what string) error {
 	return refuse(http.StatusConflict, "%s has changed since it was opened", what)
 }
 
-func (in *Inspector) saveFile(ctx context.Context, d document, f *treeFile, old fileContents) (saved, error) {
-	tree, err := d.tree(old.name, &in.originals, false)
+func (in *Inspector) saveFile(ctx context.Context, request saveRequest, f *treeFile) (saved, error) {
+	data := []byte(request.Text)
+	tree, err := in.admit(ctx, data, f)
 	if err != nil {
 		return saved{}, err
 	}
-	data, err := blueprint.Marshal(tree)
-	if err != nil {
-		return saved{}, err
+	// This comes after asking the game, which may take seconds.
+	old, err := f.bytes()
+	switch version := versionOf(old, err); {
+	case version == absent:
+	case version != request.Version:
+		return saved{}, errChanged(f.path)
+	case request.Unchanged:
+		data = old
+	case bytes.Contains(old, []byte("\r\n")):
+		data = bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))
 	}
-	// What is checked and run is what the next start of the game will load.
-	if tree, err = blueprint.Unmarshal(data, old.fsys, old.name); err != nil {
-		return saved{}, err
-	}
-	if err := in.refuseErrors(ctx, d.Name, tree); err != nil {
-		return saved{}, err
-	}
-	// A file that someone laid out by hand stays so until its meaning changes.
-	version := d.Version
-	if before, _ := blueprint.Marshal(old.tree); !bytes.Equal(before, data) {
-		// Asking the game may have taken seconds.
-		if f.version() != d.Version {
-			return saved{}, errChanged(f.path)
+	if !bytes.Equal(data, old) {
+		if err := treefile.Write(f.path, data); err != nil {
+			return saved{}, refusal{http.StatusInternalServerError, err}
 		}
-		if err := f.write(data); err != nil {
-			return saved{}, err
-		}
-		version = digest(data)
 	}
 	if err := in.reloadUsersOf(ctx, f, tree); err != nil {
 		return saved{}, fmt.Errorf("%s was written, but the game did not take it: %w", f.path, err)
 	}
-	return saved{version}, nil
+	return saved{digest(data)}, nil
 }
 
-// refuseErrors keeps a game from being left with a file that it cannot load.
-// Without a game, unfinished work may be saved.
-func (in *Inspector) refuseErrors(ctx context.Context, name string, tree *blueprint.Tree) error {
+// admit refuses a file that its reader could not open again. The editor opens
+// unfinished work, but a game is not left with a file that it cannot load.
+func (in *Inspector) admit(ctx context.Context, data []byte, f *treeFile) (*blueprint.Tree, error) {
 	if in.game == nil {
-		return nil
+		return blueprint.UnmarshalVerbatim(data, f.Name)
 	}
+	tree, err := blueprint.Unmarshal(data, f.FS, f.Name)
+	if err != nil {
+		return nil, err
+	}
+	return tree, in.refuseErrors(ctx, f.document, tree)
+}
+
+func (in *Inspector) refuseErrors(ctx context.Context, name string, tree *blueprint.Tree) error {
 	if tree.Name != name {
 		return fmt.Errorf("the game knows this tree as %q, so it cannot be renamed here", name)
 	}
@@ -96,9 +103,11 @@ func (in *Inspector) refuseErrors(ctx context.Context, name string, tree *bluepr
 func (in *Inspector) reloadUsersOf(ctx context.Context, written *treeFile, tree *blueprint.Tree) error {
 	trees := []*blueprint.Tree{tree}
 	for _, f := range in.files {
-		// A file that does not load has its error shown when it is opened.
-		if contents, err := f.read(); err == nil && f != *written && contents.callsInto(written.path) {
-			trees = append(trees, contents.tree)
+		if f == written {
+			continue
+		}
+		if caller := f.treeCallingInto(written.path); caller != nil {
+			trees = append(trees, caller)
 		}
 	}
 	return in.inGame(ctx, func(g *game) error {
@@ -115,27 +124,36 @@ func (in *Inspector) reloadUsersOf(ctx context.Context, written *treeFile, tree 
 }
 
 // apply reloads a tree that has no file to be written.
-func (in *Inspector) apply(ctx context.Context, d document) (result saved, err error) {
-	refused := refuse(http.StatusForbidden, "%.100q is not a native file that the inspector was given, nor a tree that is running", d.Name)
-	if in.game == nil {
-		return result, refused
-	}
-	tree, err := d.tree("", &in.originals, false)
+func (in *Inspector) apply(ctx context.Context, request saveRequest) (result saved, err error) {
+	tree, err := blueprint.Unmarshal([]byte(request.Text), nil, "")
 	if err != nil {
 		return result, err
 	}
-	if err := in.refuseErrors(ctx, d.Name, tree); err != nil {
+	values, err := in.goValues(ctx, request.Name)
+	if err != nil {
+		return result, err
+	}
+	var problems blueprint.Problems
+	if values.inOrder, problems = values.restore(tree); problems != nil {
+		return result, problems
+	}
+	if err := in.refuseErrors(ctx, request.Name, tree); err != nil {
 		return result, err
 	}
 	err = in.inGame(ctx, func(g *game) error {
-		switch running := g.tree(d.Name); {
-		case running == nil:
-			return refused
-		case digest([]byte(running.String())) != d.Version:
+		running := g.tree(request.Name)
+		if running == nil {
+			return refuse(http.StatusForbidden, "%.100q is not a native file that the inspector was given, nor a tree that is running", request.Name)
+		}
+		if running.Blueprint() != values.running || values.version != request.Version {
 			return errChanged("the game's tree")
 		}
-		result.Version = digest([]byte(tree.String()))
-		return g.ai.Reload(tree)
+		if err := g.ai.Reload(tree); err != nil {
+			return err
+		}
+		values.running, values.version = running.Blueprint(), digest([]byte(running.String()))
+		g.goValues[request.Name], result.Version = values, values.version
+		return nil
 	})
 	return result, err
 }

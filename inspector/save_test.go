@@ -7,13 +7,11 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/bttask"
 )
 
 const nap = `{
@@ -23,80 +21,81 @@ const nap = `{
 }
 `
 
-func edit(t *testing.T, path string) *Inspector {
+func edit(t *testing.T, path string) (*Inspector, document) {
 	in, err := Edit(path, nil)
 	require.NoError(t, err)
-	return in
+	return in, open(t, in, path)
 }
 
-func withDuration(d document, duration string) document {
-	d.Trees[0].Root.Ports = []wirePort{{"duration", wireValue{JSON: `"` + duration + `"`}}}
-	return d
-}
+func napFor(duration string) string { return strings.Replace(nap, "1s", duration, 1) }
 
-func TestSavingChangesOnlyWhatWasEdited(t *testing.T) {
+func TestSavingWritesOnlyTheFileThatWasGiven(t *testing.T) {
 	folder := t.TempDir()
-	require.NoError(t, os.CopyFS(folder, os.DirFS("../blueprint/testdata/v1")))
-	path, library := filepath.Join(folder, "everything.json"), filepath.Join(folder, "lib", "errands.json")
-	before, libraryBefore := readFile(t, path), readFile(t, library)
+	path := writeFile(t, folder, "nap.json", strings.ReplaceAll(nap, "\n", "\r\n"))
+	in, d := edit(t, path)
+	version := call[saved](t, in, "save", replacing(d, napFor("2s"))).Version
 
-	in := edit(t, path)
-	d := open(t, in, "everything")
-	d.Trees[0].Root.Note = "Edited."
-	assert.Equal(t, "lib/errands.json", d.Trees[3].Elsewhere)
-	d.Trees[3].Note = "This file was not given."
-	version := call[saved](t, in, "save", d).Version
+	assert.Equal(t, strings.ReplaceAll(napFor("2s"), "\n", "\r\n"), readFile(t, path), "line ends stay")
+	assert.Equal(t, version, open(t, in, path).File.Version)
+	all, _ := filepath.Glob(filepath.Join(folder, "*"))
+	assert.Equal(t, []string{path}, all)
 
-	assert.Equal(t, strings.Replace(before, "Nodes may have notes.", "Edited.", 1), readFile(t, path))
-	assert.Equal(t, libraryBefore, readFile(t, library))
-	assert.Equal(t, version, open(t, in, "everything").Version)
-	temporary, _ := filepath.Glob(filepath.Join(folder, ".*"))
-	assert.Empty(t, temporary)
+	const xml = `<root><BehaviorTree ID="t"><AlwaysSuccess/></BehaviorTree></root>`
+	in, d = edit(t, writeFile(t, folder, "t.xml", xml))
+	refused(t, in, "save", replacing(d, nap), http.StatusForbidden, "never written")
 }
 
 func TestAFileLaidOutByHandStaysUntilItsMeaningChanges(t *testing.T) {
 	const byHand = `{"version":1,"name":"nap","root":{"wait":"1s"}}`
 	path := writeFile(t, t.TempDir(), "nap.json", byHand)
-	in := edit(t, path)
-	call[saved](t, in, "save", open(t, in, "nap"))
+	in, d := edit(t, path)
+	request := replacing(d, nap)
+	request.Unchanged = true
+	assert.Equal(t, d.File.Version, call[saved](t, in, "save", request).Version)
 	assert.Equal(t, byHand, readFile(t, path))
 }
 
-func TestAFileThatChangedIsNotOverwritten(t *testing.T) {
-	for _, theirs := range []string{strings.Replace(nap, "1s", "9s", 1), "<<<<<<< half a merge", ""} {
-		path := writeFile(t, t.TempDir(), "nap.json", nap)
-		in := edit(t, path)
-		d := withDuration(open(t, in, "nap"), "2s")
-		writeFile(t, filepath.Dir(path), "nap.json", theirs)
-		refused(t, in, "save", d, http.StatusConflict, "has changed")
-		assert.Equal(t, theirs, readFile(t, path))
-		assert.Contains(t, call[map[string]string](t, in, "export", d)["json"], `"2s"`)
+func TestAFileThatChangedOrAppearedIsNotOverwritten(t *testing.T) {
+	for _, theirs := range []string{napFor("9s"), "<<<<<<< half a merge", ""} {
+		for _, path := range []string{writeFile(t, t.TempDir(), "nap.json", nap), filepath.Join(t.TempDir(), "nap.json")} {
+			in, d := edit(t, path)
+			writeFile(t, filepath.Dir(path), "nap.json", theirs)
+			refused(t, in, "save", replacing(d, napFor("2s")), http.StatusConflict, "has changed")
+			assert.Equal(t, theirs, readFile(t, path))
+		}
 	}
-}
-
-func TestANewFileDoesNotReplaceOneThatAppeared(t *testing.T) {
-	folder := t.TempDir()
-	in := edit(t, filepath.Join(folder, "nap.json"))
-	d := open(t, in, "nap")
-	d.Trees[0].Root = &wireNode{Kind: "idle"}
-	writeFile(t, folder, "nap.json", nap)
-	refused(t, in, "save", d, http.StatusConflict, "has changed")
 }
 
 func TestSavingKeepsLinksAndPermissions(t *testing.T) {
 	folder := t.TempDir()
-	target, link := writeFile(t, folder, "target.json", nap), filepath.Join(folder, "nap.json")
+	target, link := filepath.Join(folder, "target.json"), filepath.Join(folder, "nap.json")
 	require.NoError(t, os.Symlink(target, link))
-	in := edit(t, link)
+	in, d := edit(t, link)
+	call[saved](t, in, "save", replacing(d, nap))
 
 	require.NoError(t, os.Chmod(target, 0o444))
-	refused(t, in, "save", withDuration(open(t, in, "nap"), "2s"), http.StatusUnprocessableEntity, "read-only")
+	refused(t, in, "save", replacing(open(t, in, link), napFor("2s")), http.StatusInternalServerError, link+": it is read-only")
 
 	require.NoError(t, os.Chmod(target, 0o660))
-	call[saved](t, in, "save", withDuration(open(t, in, "nap"), "2s"))
+	call[saved](t, in, "save", replacing(open(t, in, link), napFor("2s")))
 	assert.Contains(t, readFile(t, target), "2s")
 	info, _ := os.Stat(target)
 	assert.EqualValues(t, 0o660, info.Mode().Perm())
+}
+
+func TestOnlyTreeFilesWithinTheRootAreRead(t *testing.T) {
+	outer := t.TempDir()
+	folder := filepath.Join(outer, "trees")
+	require.NoError(t, os.Mkdir(folder, 0o755))
+	require.NoError(t, os.Symlink(writeFile(t, outer, "out.json", nap), filepath.Join(folder, "link.json")))
+	writeFile(t, folder, "nap.txt", nap)
+	writeFile(t, folder, "nap.json", nap)
+	in, d := edit(t, filepath.Join(folder, "new.json"))
+	for path, isRead := range map[string]bool{"nap.json": true, "nap.txt": false, "../out.json": false, "link.json": false} {
+		files := call[[]wireFile](t, in, "read", readRequest{d.Name, []fileVersion{{Path: path}}})
+		assert.Equal(t, isRead, len(files) == 1 && len(files[0].Trees) == 1, path)
+	}
+	assert.Empty(t, call[[]wireFile](t, in, "read", readRequest{d.Name, []fileVersion{{"nap.json", digest([]byte(nap))}}}))
 }
 
 func TestFilesThatCannotBeEdited(t *testing.T) {
@@ -115,12 +114,14 @@ func TestFilesThatCannotBeEdited(t *testing.T) {
 	assert.ErrorContains(t, err, `both hold a tree named "nap"`)
 }
 
-func TestProblemsNameThePagesNodes(t *testing.T) {
-	in := newEditor(t)
-	d := open(t, in, "new")
-	d.Trees[0].Root = &wireNode{UID: 7, Kind: "sequence", Children: []wireNode{{UID: 9, Kind: "selector"}}}
-	assert.Equal(t, []problem{{UID: 9, Tree: "new", Message: "selector is empty: it needs a child"}}, call[[]problem](t, in, "check", d))
-	call[saved](t, in, "save", d) // unfinished work may be kept
+func TestCheckingPrefersThePagesFilesToTheDisks(t *testing.T) {
+	folder := t.TempDir()
+	writeFile(t, folder, "nap.json", nap)
+	in, d := edit(t, filepath.Join(folder, "day.json"))
+	day := fileText{"day.json", `{"version": 1, "name": "day", "root": {"subtree": "nap", "file": "nap.json"}}`}
+	assert.Empty(t, checkText(t, in, d, day.Text))
+	assert.Equal(t, []problem{{File: "nap.json", Line: 4, Message: "duration is negative: -1s"}},
+		call[[]problem](t, in, "check", checkRequest{d.Name, []fileText{day, {"nap.json", napFor("-1s")}}}))
 }
 
 func TestSavingInAGameReloadsEveryTreeThatUsesTheFile(t *testing.T) {
@@ -135,38 +136,13 @@ func TestSavingInAGameReloadsEveryTreeThatUsesTheFile(t *testing.T) {
 		g.run(t, Files(main, library))
 		assert.Equal(t, []string{"day", "nap"}, call[setup](t, g, "setup", nil).Documents)
 
-		refused(t, g, "save", withDuration(open(t, g, "nap"), "soon"), http.StatusUnprocessableEntity, `"soon" is not a duration`)
+		refused(t, g, "save", replacing(open(t, g, "nap"), napFor("soon")), http.StatusUnprocessableEntity, `"soon" is not a duration`)
 		assert.Equal(t, nap, readFile(t, library))
 
-		call[saved](t, g, "save", withDuration(open(t, g, "nap"), "7s"))
+		call[saved](t, g, "save", replacing(open(t, g, "nap"), napFor("7s")))
 		g.between(t, func() { assert.Contains(t, g.ai.Trees()[0].String(), "duration=7s") })
 		assert.False(t, open(t, g, "day").Ahead)
 		writeFile(t, folder, "nap.json", nap)
 		assert.True(t, open(t, g, "day").Ahead)
-	})
-}
-
-func TestATreeBuiltInGoKeepsItsLiterals(t *testing.T) {
-	type tally struct{ calls int }
-	type count struct {
-		Into *tally
-		Step int
-	}
-	synctest.Test(t, func(t *testing.T) {
-		g, shared := newTestGame(), &tally{}
-		add := bttask.ActionWith(g.ai, "Add", func(_ bttask.Run, c *count) bool { c.Into.calls += c.Step; return true })
-		g.spawn(t, blueprint.NewTree("count", blueprint.Forever(add.Set("Into", shared).Set("Step", 0))), 1)
-		g.run(t)
-
-		d := open(t, g, "count")
-		d.Trees[0].Root.Children[0].Ports[1].Value = wireValue{JSON: "1"}
-		call[saved](t, g, "save", d)
-		time.Sleep(time.Second)
-		g.between(t, func() { assert.Positive(t, shared.calls) })
-
-		refused(t, g, "save", d, http.StatusConflict, "has changed")
-		d = open(t, g, "count")
-		d.Trees[0].Name = "other"
-		refused(t, g, "save", d, http.StatusUnprocessableEntity, "cannot be renamed")
 	})
 }

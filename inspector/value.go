@@ -1,70 +1,116 @@
 package inspector
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"strconv"
-	"sync"
+	"reflect"
+	"strings"
+	"time"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/base/jsonfile"
 	"github.com/archebt/arche-bt/internal/base/literaljson"
 )
 
-// wireValue is a key or a literal. JSON travels as a string, which no browser rounds.
+// wireValue is a key or a literal, with all that a file says of it.
+// JSON travels as a string, which no browser rounds.
 type wireValue struct {
-	Key      *blueprint.Key  `json:"key,omitempty"`
-	Text     *blueprint.Text `json:"text,omitempty"`
-	JSON     string          `json:"json,omitempty"`
-	Original string          `json:"original,omitempty"`
+	Key  *string `json:"key,omitempty"`
+	JSON string  `json:"json,omitempty"`
+	// Tag is such as "$int".
+	Tag string   `json:"tag,omitempty"`
+	Go  *goValue `json:"go,omitempty"`
 }
 
-// originals keeps the Go values behind the JSON that pages were shown. A literal
-// that comes back untouched is the very same value again, with its type, its
-// unexported fields and its pointers.
-type originals struct {
-	values sync.Map // name → original
-}
-
-type original struct {
-	value any
-	json  string
-}
-
-// encoder returns a function that encodes the values of one version of a document.
-// It names them by their order, so opening that version again keeps nothing more.
-func (o *originals) encoder(version string) func(any) wireValue {
-	count := 0
-	return func(v any) wireValue {
-		switch v := v.(type) {
-		case blueprint.Key:
-			return wireValue{Key: &v}
-		case blueprint.Text:
-			return wireValue{Text: &v}
-		case nil, bool, string, json.Number:
-			return wireValue{JSON: literalJSON(v)}
+// verbatimValue encodes a value from [blueprint.UnmarshalVerbatim].
+func verbatimValue(_ site, value any) wireValue {
+	raw := value.(json.RawMessage)
+	var text string
+	if bytes.HasPrefix(raw, []byte(`"{`)) && bytes.HasSuffix(raw, []byte(`}"`)) && json.Unmarshal(raw, &text) == nil {
+		return wireValue{Key: new(text[1 : len(text)-1])}
+	}
+	if bytes.HasPrefix(raw, []byte(`{"$`)) {
+		if v, err := jsonfile.Parse(raw); err == nil && len(v.Items) == 1 {
+			return wireValue{Tag: v.Items[0].Name, JSON: v.Items[0].String()}
 		}
-		count++
-		wire := wireValue{JSON: literalJSON(v), Original: version + "/" + strconv.Itoa(count)}
-		o.values.Store(wire.Original, original{v, wire.JSON})
-		return wire
 	}
+	return wireValue{JSON: string(raw)}
 }
 
-func (o *originals) decode(wire wireValue) (any, error) {
-	switch kept, _ := o.values.Load(wire.Original); {
-	case wire.Key != nil:
-		return *wire.Key, nil
-	case wire.Text != nil:
-		return *wire.Text, nil
-	case kept != nil && kept.(original).json == wire.JSON:
-		return kept.(original).value, nil
+// valueEncoder encodes the values of a tree that was imported or built in Go.
+type valueEncoder struct {
+	catalogue *blueprint.Catalogue
+	// untyped holds the names of each tree's variables whose type is open.
+	untyped map[*blueprint.Tree]map[string]bool
+	held    map[site]*goValue
+}
+
+func newValueEncoder(catalogue *blueprint.Catalogue, held map[site]*goValue) func(site, any) wireValue {
+	return valueEncoder{catalogue, map[*blueprint.Tree]map[string]bool{}, held}.encode
+}
+
+func (e valueEncoder) encode(at site, value any) wireValue {
+	switch value := value.(type) {
+	case blueprint.Key:
+		return wireValue{Key: new(string(value))}
+	case blueprint.Text:
+		return wireValue{Tag: "$text", JSON: literalJSON(value)}
 	}
-	parsed, err := jsonfile.Parse([]byte(wire.JSON))
-	if err != nil {
-		return nil, fmt.Errorf("the value %.60s: %s", wire.JSON, err.Message)
+	if held := e.held[at]; held != nil {
+		return wireValue{JSON: cmp.Or(held.edit, held.JSON), Go: held}
 	}
-	return parsed.Any(), nil
+	wire := wireValue{JSON: literalJSON(value)}
+	if tag := numberTag(value); tag != "" && e.takesItsType(at) {
+		wire.Tag = tag
+	}
+	return wire
+}
+
+// numberTag returns the tag that keeps a number's type in a file, if JSON alone would lose it.
+func numberTag(value any) string {
+	switch value.(type) {
+	case int, int8, int16, int32, int64, uint, uint8, uint16, uint32, uint64, float32, time.Duration:
+		return "$" + strings.ToLower(reflect.TypeOf(value).Name())
+	}
+	return ""
+}
+
+// takesItsType reports whether nothing but the value says what type it has.
+func (e valueEncoder) takesItsType(at site) bool {
+	switch n := at.node; {
+	case n == nil:
+		return e.isUntyped(at.tree, at.variable.Name)
+	case n.Tree != nil:
+		return e.isUntyped(n.Tree, at.port)
+	case n.Kind == blueprint.KindCompare:
+		key, _ := n.Ports["left"].(blueprint.Key)
+		return e.isUntyped(at.tree, string(key))
+	case n.Kind == blueprint.KindAssign:
+		key, _ := n.Ports["key"].(blueprint.Key)
+		return e.isUntyped(at.tree, string(key))
+	case e.catalogue == nil:
+		return false
+	}
+	for _, leaf := range e.catalogue.Leaves {
+		for i := 0; leaf.Name == at.node.Name && i < len(leaf.Ports); i++ {
+			if leaf.Ports[i].Name == at.port {
+				return leaf.Ports[i].Type.Kind() == reflect.Interface
+			}
+		}
+	}
+	return false
+}
+
+func (e valueEncoder) isUntyped(tree *blueprint.Tree, variable string) bool {
+	if e.untyped[tree] == nil {
+		e.untyped[tree] = map[string]bool{}
+		for _, v := range tree.Variables {
+			e.untyped[tree][v.Name] = v.Type == "" || v.Type == "any" || v.Type == "interface {}"
+		}
+	}
+	return e.untyped[tree][variable]
 }
 
 // literalJSON returns a value as a tree file has it, or else a string that names its type.

@@ -1,33 +1,41 @@
 package inspector
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/base/grammar"
 )
 
-// document is a tree and its subtrees as the page holds them; see page/types.js.
+// Trees reach the page in the form below (see page/types.js), and come back as the text of a file.
+
+// document is what the page edits: a file that the inspector was given, or a tree that the game runs.
 type document struct {
-	Name    string `json:"name"`
-	Version string `json:"version"`
-	File    string `json:"file,omitempty"`
-	// Writable and Running say what saving does. They are never read back from the page.
-	Writable bool       `json:"writable"`
-	Running  bool       `json:"running"`
-	Ahead    bool       `json:"ahead,omitempty"`
-	Schema   string     `json:"schema,omitempty"`
-	Trees    []wireTree `json:"trees"`
+	Name string `json:"name"`
+	// Origin is the file's path on disk, if there is a file.
+	Origin string `json:"origin,omitempty"`
+	// Writable and Running say what saving does.
+	Writable bool `json:"writable"`
+	Running  bool `json:"running"`
+	Ahead    bool `json:"ahead"`
+	// Shown names the tree to show first.
+	Shown string   `json:"shown,omitempty"`
+	File  wireFile `json:"file"`
+}
+
+// wireFile has either trees or a fault.
+type wireFile struct {
+	Path    string     `json:"path"`
+	Version string     `json:"version"`
+	Fault   string     `json:"fault,omitempty"`
+	Schema  string     `json:"schema,omitempty"`
+	Trees   []wireTree `json:"trees"`
 }
 
 type wireTree struct {
 	UID       int            `json:"uid"`
 	Name      string         `json:"name"`
 	Note      string         `json:"note,omitempty"`
-	Elsewhere string         `json:"elsewhere,omitempty"`
 	Variables []wireVariable `json:"variables"`
 	Root      *wireNode      `json:"root"`
 }
@@ -40,14 +48,20 @@ type wireVariable struct {
 }
 
 type wireNode struct {
-	UID      int            `json:"uid"`
 	Kind     blueprint.Kind `json:"kind"`
 	Name     string         `json:"name,omitempty"`
-	Calls    int            `json:"calls,omitempty"`
+	Calls    *wireCall      `json:"calls,omitempty"`
 	ID       string         `json:"id,omitempty"`
 	Note     string         `json:"note,omitempty"`
 	Ports    []wirePort     `json:"ports"`
 	Children []wireNode     `json:"children"`
+}
+
+// wireCall has a Target where the name may not do: trees that are built in Go can share one.
+type wireCall struct {
+	Name   string `json:"name"`
+	File   string `json:"file,omitempty"`
+	Target int    `json:"target,omitempty"`
 }
 
 type wirePort struct {
@@ -55,146 +69,84 @@ type wirePort struct {
 	Value wireValue `json:"value"`
 }
 
-// encoder turns the trees of one document into their wire form.
-type encoder struct {
-	// trees grows as calls are met. A tree's UID is its place here, from 1.
-	trees []*blueprint.Tree
-	uids  map[*blueprint.Tree]int
-	value func(any) wireValue
+// site is where a value is given: at a port of a node, or to a variable.
+type site struct {
+	tree     *blueprint.Tree
+	node     *blueprint.Node
+	port     string
+	variable *blueprint.Variable
 }
 
-// fill sets the document's trees. Only a writable document knows of other files:
-// any other is downloaded whole.
-func (d *document) fill(main *blueprint.Tree, originals *originals) {
-	e := encoder{trees: append([]*blueprint.Tree{main}, main.Subtrees...), value: originals.encoder(d.Version)}
-	e.uids = map[*blueprint.Tree]int{}
-	for i, tree := range slices.Backward(e.trees) {
+type encoder struct {
+	uids  map[*blueprint.Tree]int
+	value func(site, any) wireValue
+}
+
+// encodeTrees returns the trees' wire form. A call of any other tree leads into that tree's file.
+func encodeTrees(trees []*blueprint.Tree, value func(site, any) wireValue) (all []wireTree) {
+	e := encoder{map[*blueprint.Tree]int{}, value}
+	for i, tree := range trees {
 		e.uids[tree] = i + 1
 	}
-	d.Schema = main.Schema
-	for i := 0; i < len(e.trees); i++ {
-		tree := e.trees[i]
-		wire := wireTree{UID: i + 1, Name: tree.Name, Note: tree.Note, Variables: []wireVariable{}}
-		if d.Writable && tree.Source.File != main.Source.File {
-			wire.Elsewhere = tree.Source.File
-		}
-		for _, v := range tree.Variables {
+	for _, tree := range trees {
+		wire := wireTree{UID: e.uids[tree], Name: tree.Name, Note: tree.Note, Variables: []wireVariable{}}
+		for i, v := range tree.Variables {
 			variable := wireVariable{Name: v.Name, Type: v.Type, Keep: v.Keep}
 			if v.Initial != nil {
-				variable.Initial = new(e.value(v.Initial))
+				variable.Initial = new(value(site{tree: tree, variable: &tree.Variables[i]}, v.Initial))
 			}
 			wire.Variables = append(wire.Variables, variable)
 		}
 		if tree.Root.Kind != "" {
-			wire.Root = new(e.node(tree.Root))
+			wire.Root = new(e.node(tree, &tree.Root))
 		}
-		d.Trees = append(d.Trees, wire)
+		all = append(all, wire)
 	}
+	return all
 }
 
-func (e *encoder) node(n blueprint.Node) wireNode {
+func (e encoder) node(tree *blueprint.Tree, n *blueprint.Node) wireNode {
 	wire := wireNode{Kind: n.Kind, Name: n.Name, ID: n.ID, Note: n.Note, Ports: []wirePort{}, Children: []wireNode{}}
-	if n.Tree != nil {
-		if e.uids[n.Tree] == 0 {
-			e.trees = append(e.trees, n.Tree)
-			e.uids[n.Tree] = len(e.trees)
+	if n.Kind == blueprint.KindSubtree {
+		if wire.Calls = (&wireCall{Name: n.Name, Target: e.uids[n.Tree]}); n.Tree != nil {
+			wire.Calls.Name = n.Tree.Name
 		}
-		wire.Calls = e.uids[n.Tree]
+		if n.Tree != nil && wire.Calls.Target == 0 {
+			wire.Calls.File = n.Tree.Source.File
+		}
+		if wire.Name == wire.Calls.Name {
+			wire.Name = "" // no label
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(n.Ports)) {
-		wire.Ports = append(wire.Ports, wirePort{name, e.value(n.Ports[name])})
+		wire.Ports = append(wire.Ports, wirePort{name, e.value(site{tree: tree, node: n, port: name}, n.Ports[name])})
 	}
-	for _, child := range n.Children {
-		wire.Children = append(wire.Children, e.node(child))
+	for i := range n.Children {
+		wire.Children = append(wire.Children, e.node(tree, &n.Children[i]))
 	}
 	return wire
 }
 
-// decoder is the inverse of encoder.
-type decoder struct {
-	trees     map[int]*blueprint.Tree
-	originals *originals
-	marked    bool
-	err       error
+// treesOfFile returns a tree and the other trees of its file.
+func treesOfFile(main *blueprint.Tree) []*blueprint.Tree {
+	return append([]*blueprint.Tree{main}, main.Subtrees...)
 }
 
-// maxDocumentNodes leaves room for a tree to be told that it is too large, and to be cut down.
-const maxDocumentNodes = 2 * grammar.MaxNodes
-
-// countNodes counts a missing root as a node too.
-func (d *document) countNodes() (count int) {
-	for _, tree := range d.Trees {
-		if count++; tree.Root != nil {
-			count += tree.Root.descendants()
+// treesWithCallees adds all that those call, each once.
+func treesWithCallees(main *blueprint.Tree) (trees []*blueprint.Tree) {
+	met := map[*blueprint.Tree]bool{nil: true}
+	meet := func(tree *blueprint.Tree) {
+		if !met[tree] {
+			met[tree], trees = true, append(trees, tree)
 		}
 	}
-	return count
-}
-
-func (n *wireNode) descendants() int {
-	count := len(n.Children)
-	for i := range n.Children {
-		count += n.Children[i].descendants()
+	for _, tree := range treesOfFile(main) {
+		meet(tree)
 	}
-	return count
-}
-
-// tree returns the document's main tree, as if read from the named file.
-// If marked, the line of each node's Source is its UID, which problems then carry.
-func (d *document) tree(file string, originals *originals, marked bool) (*blueprint.Tree, error) {
-	if len(d.Trees) == 0 {
-		return nil, fmt.Errorf("the document has no tree")
-	}
-	if d.countNodes() > maxDocumentNodes {
-		return nil, fmt.Errorf("the document has more than %d nodes", maxDocumentNodes)
-	}
-	dec := decoder{trees: map[int]*blueprint.Tree{}, originals: originals, marked: marked}
-	for _, wire := range d.Trees {
-		if wire.UID == 0 || dec.trees[wire.UID] != nil {
-			return nil, fmt.Errorf("tree %.60q has no UID of its own", wire.Name)
-		}
-		dec.trees[wire.UID] = &blueprint.Tree{Name: wire.Name, Note: wire.Note, Source: blueprint.Source{File: cmp.Or(wire.Elsewhere, file)}}
-	}
-	main := dec.trees[d.Trees[0].UID]
-	main.Schema = d.Schema
-	for _, wire := range d.Trees {
-		tree := dec.trees[wire.UID]
-		for _, v := range wire.Variables {
-			variable := blueprint.Variable{Name: v.Name, Type: v.Type, Keep: v.Keep}
-			if v.Initial != nil {
-				variable.Initial = dec.value(*v.Initial)
-			}
-			tree.Variables = append(tree.Variables, variable)
-		}
-		if wire.Root != nil {
-			tree.Root = dec.node(*wire.Root)
-		}
-		if tree != main && wire.Elsewhere == "" {
-			main.Subtrees = append(main.Subtrees, tree)
+	for i := 0; i < len(trees); i++ {
+		for n := range trees[i].Nodes() {
+			meet(n.Tree)
 		}
 	}
-	return main, dec.err
-}
-
-func (d *decoder) node(wire wireNode) blueprint.Node {
-	n := blueprint.Node{Kind: wire.Kind, Name: wire.Name, ID: wire.ID, Note: wire.Note, Tree: d.trees[wire.Calls]}
-	if d.marked {
-		n.Source.Line = wire.UID
-	}
-	if len(wire.Ports) > 0 {
-		n.Ports = map[string]any{}
-	}
-	for _, port := range wire.Ports {
-		n.Ports[port.Name] = d.value(port.Value)
-	}
-	for _, child := range wire.Children {
-		n.Children = append(n.Children, d.node(child))
-	}
-	return n
-}
-
-func (d *decoder) value(wire wireValue) any {
-	v, err := d.originals.decode(wire)
-	d.err = cmp.Or(d.err, err)
-	return v
+	return trees
 }

@@ -4,17 +4,20 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 
 	"github.com/archebt/arche-bt/inspector"
 )
 
 func defineEdit(flags *flag.FlagSet) action {
 	cataloguePath := flags.String("catalogue", "", "offer and check the leaves, ports and keys of this `file`, which a game exports")
-	address := flags.String("serve", "localhost:0", "listen at this `address`; port 0 is any free one")
-	root := flags.String("root", "", "the `folder` that references to other files cannot leave")
+	address := flags.String("serve", "", "listen at this `address`; port 0 is any free one\n"+
+		"(default a port of localhost that depends on the file, so that an open page outlasts a restart)")
+	options := treeFlags(flags)
 	return func(paths []string, stdout, _ io.Writer) error {
 		if len(paths) != 1 {
 			return wrongCall("name one tree file, which need not exist yet")
@@ -23,17 +26,31 @@ func defineEdit(flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		editor, err := inspector.Edit(paths[0], catalogue, inspector.Root(*root))
+		editor, err := inspector.Edit(paths[0], catalogue,
+			inspector.Root(options.Root), inspector.Main(options.Main), inspector.Registered(options.Registered...))
 		if err != nil {
 			return err
 		}
 		interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 		defer stop()
-		if err := editor.Listen(*address); err != nil {
+		if err := listen(editor, *address, paths[0]); err != nil {
 			return err
 		}
 		fmt.Fprintf(stdout, "Open %s to edit %s. Ctrl-C stops the editor.\n", editor.URL(), paths[0])
 		<-interrupt.Done()
 		return editor.Close()
 	}
+}
+
+func listen(editor *inspector.Inspector, address, path string) error {
+	if address != "" {
+		return editor.Listen(address)
+	}
+	// These lie below the ports that systems give to outgoing connections.
+	const firstPort, ports = 20_000, 10_000
+	absolute, _ := filepath.Abs(path) // the editor has found the file
+	if editor.Listen(fmt.Sprint("localhost:", firstPort+crc32.ChecksumIEEE([]byte(absolute))%ports)) == nil {
+		return nil
+	}
+	return editor.Listen("localhost:0")
 }

@@ -1,4 +1,4 @@
-import { byID, fill, html } from './dom.js';
+import { byID, fill, html, refill } from './dom.js';
 
 /**
  * Says something for a few seconds.
@@ -9,16 +9,28 @@ export function toast(message) {
 }
 
 /**
- * Says something until it is replaced or closed.
+ * Says something until it is closed, or there is other news on its topic.
+ * @param {string} topic
  * @param {string} message empty takes the banner away
  * @param {Record<string, () => unknown>} choices
  */
-export function banner(message, choices = {}) {
-  const buttons = Object.entries({ ...choices, Close: () => banner('') }).map(([label, onclick]) =>
-    html('button', { onclick }, label),
-  );
-  fill(byID('banner'), message ? [html('span', {}, message), ...buttons] : []);
+export function banner(topic, message, choices = {}) {
+  const old = byID('banner').querySelector(`[data-topic="${topic}"]`);
+  if (!message) return old?.remove();
+  const all = { ...choices, Close: () => banner(topic, '') };
+  const shown = old ?? byID('banner').appendChild(html('div', { 'data-topic': topic }));
+  offered.set(topic, all);
+  // Returning to the window brings the same news again, and the click that did so must find its button still there.
+  refill(shown, [message, Object.keys(all)], () => [
+    html('span', {}, message),
+    ...Object.keys(all).map((label) => html('button', { onclick: () => offered.get(topic)?.[label]() }, label)),
+  ]);
 }
+
+/** @type {Map<string, Record<string, () => unknown>>} */
+const offered = new Map();
+
+export const closeBanners = () => fill(byID('banner'), []);
 
 /** @param {string} trouble empty if the server answers */
 export function connection(trouble) {

@@ -1,13 +1,15 @@
-/** @import { Document, Node, Problem, Setup, Tree } from './types.js' */
+/** @import { Document, File, Node, Problem, Setup, Tree } from './types.js' */
 /** @import { Place } from './model/tree.js' */
 
 /** What the editor's parts share. Whoever changes it announces that. */
 export const state = {
   /** @type {Setup} */
-  setup: { live: false, documents: [], kinds: [], leaves: [], keys: [], types: [] },
+  setup: { live: false, documents: [], kinds: [], leaves: [], keys: [], types: [], tags: [] },
   /** @type {Document} */
-  document: { name: '', version: '', writable: false, running: false, trees: [] },
-  /** @type {Map<number, Place>} every node of the document, by uid */
+  document: { name: '', writable: false, running: false, file: { path: '', version: '', trees: [] } },
+  /** @type {File[]} the files that the document calls into, as they are on disk */
+  others: [],
+  /** @type {Map<number, Place>} every node of those files, by uid */
   places: new Map(),
   /** @type {Map<number, string>} the nodes' IDs as last saved, which are those that the game knows */
   savedIDs: new Map(),
@@ -27,13 +29,14 @@ export const state = {
 /**
  * - setup: the grammar or the list of documents
  * - trees: any edit
+ * - status: whether the work is saved, or being saved
  * - form: an edit that the form did not make itself, or another selection
  * - view: another tree is shown
  * - folds: nodes were folded or unfolded
  * - marks: the selection, problems or search matches
  * - saving: the trees were saved, and savedIDs is about to change
  * - live: news from the game, or another moment of the timeline
- * @typedef {'setup' | 'trees' | 'form' | 'view' | 'folds' | 'marks' | 'saving' | 'live'} Topic
+ * @typedef {'setup' | 'trees' | 'status' | 'form' | 'view' | 'folds' | 'marks' | 'saving' | 'live'} Topic
  */
 
 /** @type {{topics: Topic[], listener: () => void}[]} */
@@ -52,8 +55,16 @@ export function announce(...changed) {
   for (const { topics, listener } of listeners) if (topics.some((topic) => changed.includes(topic))) listener();
 }
 
+export const allFiles = () => [state.document.file, ...state.others];
+
+export const allTrees = () => allFiles().flatMap((file) => file.trees);
+
 /** @returns {Tree | undefined} */
-export const shownTree = () => state.document.trees.find((tree) => tree.uid === state.shown);
+export const mainTree = () => state.document.file.trees[0];
+
+export const shownTree = () => allTrees().find((tree) => tree.uid === state.shown);
+
+export const shownFile = () => allFiles().find((file) => file.trees.some((tree) => tree.uid === state.shown));
 
 /** @returns {Node | undefined} */
 export const selectedNode = () => state.places.get(state.selected)?.node;
@@ -62,4 +73,4 @@ export const selectedNode = () => state.places.get(state.selected)?.node;
 export const parentOf = (node) => state.places.get(node.uid)?.parent;
 
 /** @param {Node} node */
-export const calleeOf = (node) => state.document.trees.find((tree) => tree.uid === node.calls);
+export const calleeOf = (node) => node.calls && allTrees().find((tree) => tree.uid === node.calls?.target);

@@ -1,50 +1,77 @@
-// What the page and the Go side say to each other. The Go twins are in wire.go, grammar.go and snapshot.go.
+// What the page and the Go side say to each other. The Go twins are in wire.go, value.go, grammar.go and snapshot.go.
 
 /**
- * A literal travels as JSON text, so that no number is rounded on the way.
+ * Trees, variables and nodes each have a uid, which is the page's own and which no edit changes.
+ * Whatever names one of them has that uid as its target; see model/references.js.
+ * @typedef {{uid: number, name?: string}} Thing
+ */
+
+/**
+ * A key or a literal. A literal is JSON text, so that no number is rounded on the way.
  * @typedef {object} Value
  * @property {string} [key]
- * @property {string} [text] a literal from a format without types
  * @property {string} [json]
- * @property {string} [original] the Go value that the JSON stands for
+ * @property {string} [tag] such as "$int"
+ * @property {{id: string, json: string, lossy?: boolean}} [go] the game's own value that the JSON stands for
+ * @property {number} [target] the variable of a key, or the state of an edge; 0 for a key that names none
+ * @property {string} [field] what follows the variable in a key, such as ".X"
+ * @property {boolean} [guessed] whether the page chose it, and so may take it back
  */
+
+/** @typedef {{name: string, value: Value, target?: number}} Argument at a call, its target is a variable of the callee */
+/** @typedef {{name: string, file?: string, target?: number}} Call its file is relative to the caller's */
 
 /**
  * @typedef {object} Node
- * @property {number} uid the page's own name for the node, which no edit changes
+ * @property {number} uid
  * @property {string} kind
  * @property {string} [name]
- * @property {number} [calls] the uid of a subtree node's tree
+ * @property {Call} [calls]
  * @property {string} [id]
  * @property {string} [note]
- * @property {{name: string, value: Value}[]} ports
+ * @property {Argument[]} ports
+ * @property {Argument[]} [aside] ports that the node had before it became something else; they are not saved
  * @property {Node[]} children
  */
 
-/** @typedef {{name: string, type?: string, initial?: Value, keep?: boolean}} Variable */
+/** @typedef {{uid: number, name: string, type?: string, initial?: Value, keep?: boolean}} Variable */
 
 /**
  * @typedef {object} Tree
  * @property {number} uid
  * @property {string} name
  * @property {string} [note]
- * @property {string} [elsewhere] the other file that holds the tree, which is then read-only
  * @property {Variable[]} variables
  * @property {Node | null} root
  */
 
 /**
+ * @typedef {object} File
+ * @property {string} path within the root folder; empty for a tree that only the game has
+ * @property {string} version "absent" if there is no such file
+ * @property {string} [fault] why it has no trees
+ * @property {string} [schema]
+ * @property {Tree[]} trees the main one first
+ */
+
+/**
  * @typedef {object} Document
- * @property {string} name
- * @property {string} version
- * @property {string} [file]
+ * @property {string} name what the server knows it by: in a game, the name of its tree
+ * @property {string} [origin] its file's path on disk
  * @property {boolean} writable whether saving writes the file
  * @property {boolean} running whether saving reloads the game's agents
  * @property {boolean} [ahead] whether the file differs from what the game runs
- * @property {Tree[]} trees the first calls the others
+ * @property {string} [shown] the name of the tree to show first
+ * @property {File} file its version is the one that saving replaces
  */
 
-/** @typedef {{uid: number, tree: string, message: string, warning?: boolean}} Problem */
+/**
+ * @typedef {object} Problem
+ * @property {number} uid of a thing, or 0
+ * @property {string} message
+ * @property {boolean} [warning]
+ * @property {boolean} [inherited] whether it only marks a call of a tree with problems
+ */
 
 /**
  * @typedef {object} Type
@@ -58,6 +85,7 @@
  * @property {string} name
  * @property {Type} type
  * @property {string} [description]
+ * @property {number} [target] as in an Argument
  * @property {boolean} [output]
  * @property {boolean} [required]
  * @property {boolean} [fixed]
@@ -71,7 +99,7 @@
  * @property {string} kind
  * @property {string} [name]
  * @property {string} [description]
- * @property {number} [calls] as in a Node
+ * @property {Call} [calls]
  * @property {number} maxChildren
  * @property {boolean} [named]
  * @property {boolean} [registered]
@@ -87,6 +115,7 @@
  * @property {Entry[]} leaves
  * @property {{name: string, type: Type}[]} keys
  * @property {Type[]} types
+ * @property {{name: string, type: Type}[]} tags
  */
 
 /** @typedef {{node: string, inside: number, succeeded: number, failed: number, interrupted: number, mean: number}} Count */

@@ -66,14 +66,14 @@ function indicator(spot) {
 /**
  * @param {PointerEvent} press
  * @param {Node} node one of the tree's, or a new one
- * @param {() => void} [click]
+ * @param {{click?: () => void, dropped?: () => void}} after
  */
-export function dragNode(press, node, click) {
+export function dragNode(press, node, after) {
   const ghost = byID('ghost');
   /** @type {Spot | undefined} */
   let spot;
   track(press, {
-    click,
+    click: after.click,
     move(event) {
       const point = pointAt(event);
       spot = point && canEdit() ? spotAt(node, point) : undefined;
@@ -86,7 +86,9 @@ export function dragNode(press, node, click) {
     end(dropped) {
       ghost.textContent = '';
       fill(byID('drop'), []);
-      if (dropped && spot) place(node, spot);
+      if (!dropped || !spot) return;
+      place(node, spot);
+      after.dropped?.();
     },
   });
 }

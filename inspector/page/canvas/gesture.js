@@ -26,5 +26,7 @@ export function track(press, { move, click, end }) {
   );
   addEventListener('pointerup', () => finish(true), options);
   addEventListener('pointercancel', () => finish(false), options);
+  // A menu, such as that of a Ctrl-click on macOS, swallows the release.
+  addEventListener('contextmenu', () => finish(false), options);
   addEventListener('keydown', (event) => event.key === 'Escape' && finish(false), options);
 }

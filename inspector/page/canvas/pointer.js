@@ -34,7 +34,7 @@ function pressed(press) {
   }
   select(node.uid);
   if (action === 'connect') dragEdge(press, node);
-  else dragNode(press, node, action ? openSelected : undefined);
+  else dragNode(press, node, { click: action ? openSelected : undefined });
 }
 
 export function startPointer() {

@@ -2,7 +2,7 @@
 
 /** @import { Agent, Field } from '../types.js' */
 import { byID, fill, html, refill } from '../dom.js';
-import { open } from '../editor/documents.js';
+import { open } from '../document/documents.js';
 import { icon } from '../icons.js';
 import { on, state } from '../state.js';
 import { live, revealLive, selectAgent, titleOf } from './live.js';

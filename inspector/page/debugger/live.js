@@ -4,7 +4,7 @@
 import { followSelection } from '../canvas/canvas.js';
 import { labelOf } from '../model/label.js';
 import { reveal } from '../model/navigation.js';
-import { announce, calleeOf, on, state } from '../state.js';
+import { announce, calleeOf, mainTree, on, state } from '../state.js';
 
 export const live = {
   /** @type {Snapshot | undefined} */
@@ -35,7 +35,7 @@ export function selectAgent(id) {
  * @param {number} uid
  */
 export function liveID(uid) {
-  const isCalled = state.calls.length > 0 || state.shown === state.document.trees[0]?.uid;
+  const isCalled = state.calls.length > 0 || state.shown === mainTree()?.uid;
   const ids = [...state.calls, uid].map((each) => state.savedIDs.get(each));
   return isCalled && ids.every(Boolean) ? ids.join('/') : '';
 }
@@ -59,7 +59,7 @@ function resolve(id) {
   const chain = [];
   for (const part of id.split('/')) {
     const caller = chain.at(-1);
-    const node = index.get(`${(caller ? calleeOf(caller) : state.document.trees[0])?.uid}/${part}`);
+    const node = index.get(`${(caller ? calleeOf(caller) : mainTree())?.uid}/${part}`);
     if (!node) return [];
     chain.push(node);
   }

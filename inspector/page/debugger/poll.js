@@ -4,7 +4,7 @@
 /** @import { Snapshot } from '../types.js' */
 import { call, explain, sleep } from '../api.js';
 import { byID } from '../dom.js';
-import { open, refresh } from '../editor/documents.js';
+import { open, refresh } from '../document/documents.js';
 import { isAtRisk } from '../model/history.js';
 import { connection, toast } from '../notice.js';
 import { announce, state } from '../state.js';

@@ -90,7 +90,7 @@ function render() {
   slider.value = String(index);
   byID('now').toggleAttribute('disabled', !live.past);
   const list = byID('steps');
-  refill(list, [steps.at(-1)?.serial, index, Boolean(live.past), live.snapshot?.hit?.serial, state.document.version], () => {
+  refill(list, [steps.at(-1)?.serial, index, Boolean(live.past), live.snapshot?.hit?.serial, state.document.file.version], () => {
     queueMicrotask(() =>
       (list.querySelector('[aria-current]') ?? list.querySelector('.hit') ?? list.lastElementChild)?.scrollIntoView({
         block: 'nearest',

@@ -22,6 +22,13 @@ export function register(more) {
   for (const [name, command] of Object.entries(more)) commands.set(name, command);
 }
 
+/** @type {Record<string, string>} */
+const macSigns = { 'Ctrl+': '⌘', 'Alt+': '⌥', 'Shift+': '⇧', Backspace: '⌫', Delete: '⌦' };
+
+/** @param {string} chord */
+const asOnKeyboard = (chord) =>
+  navigator.platform.startsWith('Mac') ? chord.replace(/(Ctrl|Alt|Shift)\+|Backspace|Delete/g, (key) => macSigns[key]) : chord;
+
 /** @param {Command | undefined} command */
 const isEnabled = (command) => Boolean(command && (!command.enabled || command.enabled()));
 
@@ -31,7 +38,7 @@ const isEnabled = (command) => Boolean(command && (!command.enabled || command.e
  */
 export function commandButton(name, label) {
   const command = commands.get(name);
-  const title = `${command?.title}${command?.keys ? ` (${command.keys[0]})` : ''}`;
+  const title = `${command?.title}${command?.keys ? ` (${asOnKeyboard(command.keys[0])})` : ''}`;
   const attributes = {
     'data-command': name,
     title,
@@ -50,7 +57,7 @@ export function refreshButtons() {
 
 export function showShortcuts() {
   const rows = [...commands.values()].flatMap(({ title, keys }) =>
-    keys ? [html('p', {}, title, html('span', {}, ...keys.map((key) => html('kbd', {}, key))))] : [],
+    keys ? [html('p', {}, title, html('span', {}, ...keys.map((key) => html('kbd', {}, asOnKeyboard(key)))))] : [],
   );
   fill(byID('shortcuts'), rows);
   /** @type {HTMLDialogElement} */ (byID('help')).showModal();
@@ -58,9 +65,10 @@ export function showShortcuts() {
 
 /** @param {KeyboardEvent} event */
 function chordOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
-  // Shift is part of a sign such as "?", and not named.
+  // Shift is part of a sign such as "?", and not named. So is Option or AltGr, which many keyboards need for "[".
   const isSign = key.length === 1 && key.toLowerCase() === key.toUpperCase();
   const name = key === ' ' ? 'Space' : key.replace('Arrow', '').replace(/^.$/, (letter) => letter.toUpperCase());
+  if (isSign && altKey && !metaKey) return name;
   return [(ctrlKey || metaKey) && 'Ctrl', altKey && 'Alt', shiftKey && !isSign && 'Shift', name].filter(Boolean).join('+');
 }
 

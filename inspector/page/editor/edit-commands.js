@@ -1,17 +1,36 @@
 /** @import { Node } from '../types.js' */
 import { followSelection } from '../canvas/canvas.js';
-import { byID } from '../dom.js';
+import { download, save } from '../document/saving.js';
 import { canUnwrap, extract, place, remove, spotBeyond, unwrap } from '../model/edits.js';
 import { canEdit, canRedo, canUndo, redo, undo } from '../model/history.js';
+import { copyOf } from '../model/identity.js';
+import { relativePath, resolvePath } from '../model/paths.js';
 import { fits } from '../model/placing.js';
-import { duplicate, isEdge, isState } from '../model/tree.js';
-import { selectedNode, shownTree } from '../state.js';
+import { isEdge, isState, walk } from '../model/tree.js';
+import { selectedNode, shownFile, shownTree, state } from '../state.js';
 import { register } from './commands.js';
-import { download, save } from './documents.js';
 import { add, openPalette } from './palette.js';
+import { focusForm } from './panel.js';
 
-/** @type {Node | undefined} */
+/** @type {{node: Node, path: string} | undefined} with the file that it is from */
 let clipboard;
+
+function copy() {
+  const node = selectedNode();
+  clipboard = node && { node: structuredClone(node), path: shownFile()?.path ?? '' };
+}
+
+/** @param {Node} node */
+const duplicate = (node) => copyOf(node, shownTree()?.root ?? null);
+
+function paste() {
+  if (!clipboard) return;
+  const [from, to] = [clipboard.path, state.document.file.path];
+  const node = duplicate(clipboard.node);
+  for (const { calls } of walk(node))
+    if (calls && from && from !== to) calls.file = relativePath(to, resolvePath(from, calls.file));
+  add(node);
+}
 
 /**
  * Returns the parts of a command that changes the selected node.
@@ -47,40 +66,31 @@ const isPlain = (node) => !isState(node) && !isEdge(node);
 
 export function registerEditCommands() {
   register({
-    save: { title: 'Save', keys: ['Ctrl+S'], anywhere: true, run: save },
+    save: { title: 'Save', keys: ['Ctrl+S'], anywhere: true, run: () => save() },
     download: { title: 'Download as JSON', icon: 'download', run: download },
     undo: { title: 'Undo', keys: ['Ctrl+Z'], icon: 'undo', enabled: canUndo, run: undo },
     redo: { title: 'Redo', keys: ['Ctrl+Shift+Z', 'Ctrl+Y'], icon: 'redo', enabled: canRedo, run: redo },
     add: { title: 'Add a node', keys: ['A'], icon: 'plus', enabled: canEdit, run: () => openPalette(false) },
     wrap: { title: 'Wrap in a node', keys: ['W'], icon: 'brackets', ...onSelected(() => openPalette(true), isPlain) },
-    unwrap: { title: 'Replace by its children', keys: ['Shift+Delete'], ...onSelected(unwrap, canUnwrap) },
+    unwrap: { title: 'Replace by its children', keys: ['Shift+Delete', 'Shift+Backspace'], ...onSelected(unwrap, canUnwrap) },
     delete: { title: 'Delete', keys: ['Delete', 'Backspace'], icon: 'bin', ...onSelected(remove) },
-    fields: {
-      title: 'Go to the form',
-      keys: ['E'],
-      run: () => /** @type {HTMLElement | null} */ (byID('fields').querySelector('input, select'))?.focus(),
-    },
-    copy: { title: 'Copy', keys: ['Ctrl+C'], enabled: selectedNode, run: () => (clipboard = structuredClone(selectedNode())) },
+    fields: { title: 'Go to the form', keys: ['E'], run: focusForm },
+    copy: { title: 'Copy', keys: ['Ctrl+C'], enabled: selectedNode, run: copy },
     cut: {
       title: 'Cut',
       keys: ['Ctrl+X'],
       ...onSelected((node) => {
-        clipboard = structuredClone(node);
-        remove(node);
+        copy();
+        remove(node, false);
       }),
     },
-    paste: {
-      title: 'Paste',
-      keys: ['Ctrl+V'],
-      enabled: () => clipboard && canEdit(),
-      run: () => clipboard && add(duplicate(clipboard, shownTree())),
-    },
+    paste: { title: 'Paste', keys: ['Ctrl+V'], enabled: () => clipboard && canEdit(), run: paste },
     duplicate: {
       title: 'Duplicate',
       keys: ['Ctrl+D'],
       icon: 'copy',
       ...onSelected(
-        (target) => place(duplicate(target, shownTree()), { relation: 'after', target }),
+        (target) => place(duplicate(target), { relation: 'after', target }),
         (target) => fits({ ...target, children: [] }, { relation: 'after', target }),
       ),
     },

@@ -1,16 +1,17 @@
-/** @import { Node, Port } from '../types.js' */
+/** @import { Entry, Node } from '../types.js' */
 import { html } from '../dom.js';
 import { lookOf } from '../families.js';
 import { icon } from '../icons.js';
-import { edgesTo } from '../model/edits.js';
-import { anyType, entryOf, outcomesOf, portsOf } from '../model/grammar.js';
+import { anyType, become, callEntries, entryOf, portsOf } from '../model/grammar.js';
 import { edit } from '../model/history.js';
 import { kindTitle } from '../model/label.js';
-import { isEdge, isState, portOf, setPort } from '../model/tree.js';
+import { isEdge, portOf, setPort } from '../model/tree.js';
 import { stringValue } from '../model/value.js';
-import { announce, calleeOf, parentOf, state } from '../state.js';
+import { state } from '../state.js';
 import { commandButton } from './commands.js';
-import { portRow, row, selectInput, textInput } from './fields.js';
+import { edgeRows } from './edge-form.js';
+import { rebuilding, row, selectInput, textInput } from './fields.js';
+import { portRow } from './values.js';
 
 /** @param {Node} node */
 export function nodeHeading(node) {
@@ -35,11 +36,20 @@ export function nodeFields(node) {
   const entry = entryOf(node);
   const isUnknown = entry.registered && !entry.name;
   const id = state.places.get(node.uid)?.id;
+  const ports = portsOf(node);
+  const special = isEdge(node) ? edgeRows(node, ports) : undefined;
   return [
-    kindRow(node),
-    (entry.named || node.name) && nameRow(node),
-    ...portsOf(node).map((port) =>
-      portRow(withChoices(node, port), portOf(node, port.name), (value) => setPort(node, port.name, value)),
+    identityRow(node),
+    (entry.named || node.name) &&
+      !isChosen(node) &&
+      row(
+        'Name',
+        textInput('name', node.name, (name) => (node.name = name || undefined)),
+      ),
+    ...ports.flatMap(
+      (port) =>
+        special?.get(port.name) ??
+        portRow(port, portOf(node, port.name, port.target), (value) => setPort(node, port.name, value, port.target)),
     ),
     isUnknown && extraPort(node),
     html('hr'),
@@ -55,85 +65,38 @@ export function nodeFields(node) {
   ];
 }
 
+/** @param {Node} node whether its name is chosen from a list, and not typed */
+const isChosen = (node) => (node.calls ? !node.name : entryOf(node).registered && state.setup.leaves.length > 0);
+
 /**
- * Offers the kinds that could take over a node's children.
+ * Offers what else a node could be: a call of another tree, another leaf, or a kind that could take over its children.
  * @param {Node} node
  */
-function kindRow(node) {
-  const kinds = state.setup.kinds.filter(
+function identityRow(node) {
+  const { kinds, leaves } = state.setup;
+  /** @type {(label: string, name: string, current: string, entries: Entry[], titleOf: (entry: Entry) => string) => Element} */
+  const choice = (label, name, current, entries, titleOf) => {
+    const isCurrent = (/** @type {Entry} */ e) => (e.calls ? e.calls.target === node.calls?.target : titleOf(e) === current);
+    const choices = entries.map((entry, i) => ({ value: isCurrent(entry) ? current : `#${i}`, label: titleOf(entry) }));
+    const input = selectInput(name, current, choices, (chosen) => {
+      const entry = entries[choices.findIndex(({ value }) => value === chosen)];
+      if (entry) become(node, entry);
+    });
+    return row(label, rebuilding(input));
+  };
+  if (node.calls) {
+    return choice('Calls', 'calls', node.calls.name, callEntries(), (e) => [e.name, e.calls?.file].filter(Boolean).join(' in '));
+  }
+  if (isChosen(node)) {
+    const fitting = leaves.filter((leaf) => leaf.maxChildren >= node.children.length);
+    return choice('Leaf', 'name', node.name ?? '', fitting, (leaf) => leaf.name ?? '');
+  }
+  const fitting = kinds.filter(
     (k) => k.maxChildren >= Math.max(1, node.children.length) && !k.named && !['machine', 'edge'].includes(k.kind),
   );
-  const current = kinds.find((k) => k.kind === node.kind);
-  if (!current) return undefined;
-  const input = selectInput(
-    'kind',
-    kindTitle(node.kind),
-    kinds.map((k) => kindTitle(k.kind)),
-    (title) => {
-      const chosen = kinds.find((k) => kindTitle(k.kind) === title) ?? current;
-      node.kind = chosen.kind;
-      node.ports = node.ports.filter(({ name }) => chosen.ports.some((port) => port.name === name));
-    },
+  return (
+    fitting.some((k) => k.kind === node.kind) && choice('Kind', 'kind', kindTitle(node.kind), fitting, (k) => kindTitle(k.kind))
   );
-  return row('Kind', rebuilding(input));
-}
-
-/** @param {Node} node */
-function calleeRow(node) {
-  const trees = state.document.trees.slice(1);
-  const input = selectInput(
-    'calls',
-    calleeOf(node)?.name ?? '',
-    trees.map((tree) => tree.name),
-    (name) => {
-      Object.assign(node, { name, calls: trees.find((tree) => tree.name === name)?.uid });
-    },
-  );
-  return row('Calls', rebuilding(input));
-}
-
-/** @param {Node} node */
-function leafRow(node) {
-  const leaves = state.setup.leaves.filter((leaf) => leaf.maxChildren >= node.children.length);
-  const names = leaves.map((leaf) => leaf.name ?? '');
-  const input = selectInput('name', node.name ?? '', names, (name) => {
-    Object.assign(node, { name, kind: leaves[names.indexOf(name)]?.kind ?? node.kind });
-  });
-  return row('Leaf', rebuilding(input));
-}
-
-/** @param {Node} node */
-function nameRow(node) {
-  if (node.kind === 'subtree') return calleeRow(node);
-  if (entryOf(node).registered && state.setup.leaves.length > 0) return leafRow(node);
-  // Found before typing, since a half-typed name may be that of another state.
-  const edges = edgesTo(node);
-  const input = textInput('name', node.name, (name) => {
-    node.name = name || undefined;
-    for (const edge of edges) setPort(edge, 'to', stringValue(name));
-  });
-  return row('Name', input);
-}
-
-/** @param {Element} input decides which ports the node has */
-function rebuilding(input) {
-  input.addEventListener('change', () => announce('form'));
-  return input;
-}
-
-/**
- * Adds to an edge's ports what only its machine knows.
- * @param {Node} node
- * @param {Port} port
- */
-function withChoices(node, port) {
-  const owner = parentOf(node);
-  if (!isEdge(node) || !owner) return port;
-  const machine = owner.kind === 'machine' ? owner : parentOf(owner);
-  const states = machine?.children.filter(isState) ?? [];
-  if (port.name === 'to') return { ...port, choices: states.map((each) => each.name ?? '') };
-  if (port.name !== 'on') return port;
-  return { ...port, suggestions: [...new Set([...(owner === machine ? states : [owner]).flatMap(outcomesOf), '*'])] };
 }
 
 /**

@@ -7,11 +7,12 @@ import { byID, fill, html, inputByID } from '../dom.js';
 import { families, lookOf } from '../families.js';
 import { icon } from '../icons.js';
 import { place } from '../model/edits.js';
-import { callEntry, newNode } from '../model/grammar.js';
+import { callEntries, entryOf, newNode } from '../model/grammar.js';
 import { kindTitle, labelOf } from '../model/label.js';
 import { fits, spotNear } from '../model/placing.js';
 import { toast } from '../notice.js';
 import { on, selectedNode, shownTree, state } from '../state.js';
+import { focusForm } from './panel.js';
 
 const filter = inputByID('filter');
 /** Whether the next pick goes around the selected node. */
@@ -30,12 +31,8 @@ function entries() {
   const named = new Set(['task', 'condition', 'action']);
   // Without a catalogue, a leaf is added by its kind and then named in the form.
   const offered = kinds.filter((k) => (k.registered ? leaves.length === 0 && named.has(k.kind) : k.kind !== 'subtree'));
-  const calls = state.document.trees
-    .slice(1)
-    .filter((tree) => tree !== shownTree())
-    .map(callEntry);
   const wanted = squash(filter.value);
-  const found = [...leaves, ...calls, ...offered].filter(
+  const found = [...leaves, ...callEntries(), ...offered].filter(
     (e) => squash(titleOf(e)).includes(wanted) && (!wrapping || e.maxChildren > 0),
   );
   /** @param {Entry} entry */
@@ -65,8 +62,25 @@ export function add(node, around = false) {
  * @param {boolean} around
  */
 function pick(entry, around) {
-  add(newNode(entry), around || wrapping);
+  const node = newNode(entry);
+  add(node, around || wrapping);
+  finish(node);
+}
+
+/** @param {Node} node whose name is what is typed next, if the palette gave it none */
+function finish(node) {
   close();
+  const { named, name } = entryOf(node);
+  if (selectedNode() === node && named && !name) focusForm();
+}
+
+/**
+ * @param {PointerEvent} press
+ * @param {Entry} entry
+ */
+function pressed(press, entry) {
+  const node = newNode(entry);
+  if (press.button === 0) dragNode(press, node, { click: () => pick(entry, press.shiftKey), dropped: () => finish(node) });
 }
 
 function close() {
@@ -99,7 +113,8 @@ function render() {
         'aria-selected': String(i === cursor),
         'data-entry': entry.name ?? entry.kind,
         title: entry.description,
-        onpointerdown: (press) => press.button === 0 && dragNode(press, newNode(entry), () => pick(entry, press.shiftKey)),
+        onpointerdown: (press) => pressed(press, entry),
+        onmousedown: (event) => event.preventDefault(), // the filter keeps the focus, and so its mode
       },
       icon(look.icon),
       html('span', {}, titleOf(entry)),
@@ -111,6 +126,11 @@ function render() {
 
 export function startPalette() {
   on(['setup', 'view', 'trees'], render);
+  filter.addEventListener('blur', () => {
+    if (!wrapping) return;
+    wrapping = false;
+    render();
+  });
   filter.addEventListener('input', () => {
     cursor = 0;
     render();

@@ -2,7 +2,7 @@
 
 import { byID, fill, html } from '../dom.js';
 import { canEdit } from '../model/history.js';
-import { on, selectedNode, shownTree, state } from '../state.js';
+import { on, selectedNode, shownFile, shownTree, state } from '../state.js';
 import { nodeFields, nodeHeading } from './node-form.js';
 import { treeFields, treeHeading } from './tree-form.js';
 
@@ -10,7 +10,7 @@ function renderForm() {
   const [node, tree] = [selectedNode(), shownTree()];
   if (!tree) return;
   const elsewhere =
-    tree.elsewhere && html('p', { class: 'hint' }, `This tree is in ${tree.elsewhere}. Open that file to change it.`);
+    !canEdit() && html('p', { class: 'hint' }, `This tree is in ${shownFile()?.path}. Open that file to change it.`);
   const focused = byID('fields').querySelector('select:focus')?.getAttribute('name');
   // Blurring first lets an input's change listener run while its form still stands.
   if (byID('fields').contains(document.activeElement)) byID('canvas').focus();
@@ -20,14 +20,33 @@ function renderForm() {
 }
 
 function renderProblems() {
-  const own = state.problems.filter((problem) => state.selected !== 0 && problem.uid === state.selected);
-  fill(
-    byID('own-problems'),
-    own.map(({ message, warning }) => html('p', { class: warning ? 'warning' : 'error' }, message)),
-  );
+  /** @param {number} uid */
+  const about = (uid) =>
+    state.problems
+      .filter((p) => p.uid === uid)
+      .map(({ message, warning }) => html('p', { class: warning ? 'warning' : 'error' }, message));
+  fill(byID('own-problems'), about(state.selected || state.shown));
+  for (const box of byID('fields').querySelectorAll('[data-variable]')) {
+    const faults = box.querySelector('.faults');
+    if (faults) fill(faults, about(Number(box.getAttribute('data-variable'))));
+  }
+}
+
+/** Goes to the first input that holds a value. An arrow key in the list of kinds would make the node another. */
+export function focusForm() {
+  const holdsValue = 'input:enabled, select:not([name=kind], [name=calls], [name=name]), textarea';
+  const input = byID('fields').querySelector(holdsValue);
+  if (input instanceof HTMLElement) input.focus();
+  if (input instanceof HTMLInputElement) input.select();
 }
 
 export function startPanel() {
   on(['form'], renderForm);
   on(['form', 'marks'], renderProblems);
+  byID('fields').addEventListener('keydown', (event) => {
+    const { key, target, isComposing } = event;
+    if (key !== 'Enter' || isComposing || !(target instanceof HTMLInputElement) || target.name === 'new port') return;
+    event.preventDefault();
+    byID('canvas').focus();
+  });
 }

@@ -1,23 +1,28 @@
-// Has every edit validated in Go, and lists what is wrong.
+// Has every edit validated in Go, adds what only the page can know, and lists what is wrong.
 
 /** @import { Problem } from '../types.js' */
 import { call, explain, Refusal, sleep } from '../api.js';
 import { followSelection } from '../canvas/canvas.js';
 import { byID, fill, html } from '../dom.js';
+import { written } from '../model/history.js';
 import { labelOf } from '../model/label.js';
-import { reveal } from '../model/navigation.js';
+import { reveal, select, show } from '../model/navigation.js';
+import { resolvePath } from '../model/paths.js';
+import { clashesIn, hidingVariables } from '../model/references.js';
 import { connection } from '../notice.js';
-import { announce, on, state } from '../state.js';
+import { allFiles, allTrees, announce, mainTree, on, shownTree, state } from '../state.js';
 
 const maxListed = 200;
 
 let edits = 0;
 let checked = 0;
 let checking = false;
+/** @type {Problem[]} the server's last answer */
+let reported = [];
 
 /** One request is under way at a time, and an answer counts only if nothing was edited meanwhile. */
 async function check() {
-  if (state.document.trees.length === 0) return;
+  if (!mainTree()) return;
   edits++;
   byID('problems').setAttribute('aria-busy', 'true');
   if (checking) return;
@@ -26,43 +31,103 @@ async function check() {
     await sleep(60);
     const asked = edits;
     const problems = await ask();
-    if (!problems) await sleep(1000);
-    if (!problems || asked !== edits) continue;
-    checked = asked;
-    state.problems = problems;
-    announce('marks');
+    if (asked !== edits) continue;
+    if (problems) [checked, reported] = [asked, problems];
     render();
+    if (!problems) await sleep(500);
   }
   checking = false;
 }
 
 /** @returns {Promise<Problem[] | undefined>} */
 async function ask() {
+  const files = allFiles().flatMap((file) => (file.trees.length > 0 ? [{ path: file.path, ...written(file, true) }] : []));
   try {
-    const problems = await call('check', state.document);
+    /** @type {{file: string, line: number, message: string, warning?: boolean}[]} */
+    const problems = await call('check', { name: state.document.name, files: files.map(({ path, text }) => ({ path, text })) });
     connection('');
-    return problems;
+    return problems.flatMap(({ file, line, message, warning }) => {
+      const uids = files.find(({ path }) => path === file)?.uids;
+      if (uids) return [{ uid: uids[line] ?? 0, message, warning }];
+      // The file cannot be read, so its calls stand in for it.
+      return callsInto(file).map((uid) => ({ uid, message: `${file}${line ? `:${line}` : ''}: ${message}`, warning }));
+    });
   } catch (error) {
-    if (error instanceof Refusal && error.status < 500) return [{ uid: 0, tree: '', message: error.message }];
+    if (error instanceof Refusal && error.status < 500) return [{ uid: 0, message: explain(error) }];
     connection(`Reconnecting: ${explain(error)}`);
     return undefined;
   }
 }
 
+/** @param {string} path */
+function callsInto(path) {
+  const calls = [...state.places.values()].filter(
+    ({ node, file }) => node.calls && resolvePath(file.path, node.calls.file) === path,
+  );
+  return calls.length > 0 ? calls.map(({ node }) => node.uid) : [0];
+}
+
+/**
+ * Returns the problems that the server cannot see, since it is sent the names that saving would give.
+ * @returns {Problem[]}
+ */
+function nameProblems() {
+  const { running, writable } = state.document;
+  /** @param {{what: string}} clash */
+  const isFault = ({ what }) => what !== 'tree' || writable || !running; // Go code may build one subtree twice
+  const clashes = allFiles().flatMap(clashesIn).filter(isFault);
+  return [
+    ...clashes.map(({ thing, what }) => ({
+      uid: thing.uid,
+      message: `another ${what} is named "${thing.name ?? ''}" too; saving would number this one`,
+    })),
+    ...hidingVariables(state.document.file).map(({ uid, name }) => ({
+      uid,
+      message: `some keys mean something else by "${name}"; once saved, they will mean this variable`,
+      warning: true,
+    })),
+  ];
+}
+
+/** Returns the tree of each tree and variable, by uid. */
+const owners = () => new Map(allTrees().flatMap((tree) => [tree, ...tree.variables].map(({ uid }) => [uid, tree])));
+
+/**
+ * Returns a problem for each call that leads to an error, however deep.
+ * @param {Problem[]} problems
+ * @returns {Problem[]}
+ */
+function inherited(problems) {
+  const owner = owners();
+  const errors = problems.filter(({ warning }) => !warning);
+  const faulty = new Set(errors.map(({ uid }) => state.places.get(uid)?.tree ?? owner.get(uid)));
+  const callers = Map.groupBy(state.places.values(), ({ node }) => node.calls?.target);
+  const marks = [];
+  for (const callee of faulty) {
+    for (const { node, tree } of (callee && callers.get(callee.uid)) ?? []) {
+      marks.push({ uid: node.uid, message: `tree "${callee?.name}" has an error`, inherited: true });
+      faulty.add(tree);
+    }
+  }
+  return marks;
+}
+
 function render() {
-  const isEmpty = !state.document.trees[0]?.root;
-  const rows = (isEmpty ? [] : state.problems).slice(0, maxListed).map(({ uid, tree, message, warning }) => {
-    const node = state.places.get(uid)?.node;
+  const listed = [...nameProblems(), ...reported];
+  state.problems = [...listed, ...inherited(listed)];
+  announce('marks');
+  const owner = owners();
+  const rows = listed.slice(0, maxListed).map(({ uid, message, warning }) => {
+    const [node, tree] = [state.places.get(uid)?.node, owner.get(uid)];
     const onclick = () => {
-      reveal(uid);
+      const now = owners().get(uid);
+      if (!now) reveal(uid);
+      else if (now === shownTree()) select(0);
+      else show(now);
       followSelection();
     };
-    return html(
-      'button',
-      { class: warning ? 'warning' : 'error', onclick },
-      html('b', {}, node ? labelOf(node).title : tree),
-      html('span', {}, message),
-    );
+    const title = node ? labelOf(node).title : (tree?.variables.find((variable) => variable.uid === uid) ?? tree)?.name;
+    return html('button', { class: warning ? 'warning' : 'error', onclick }, html('b', {}, title), html('span', {}, message));
   });
   fill(byID('problems'), rows).removeAttribute('aria-busy');
 }

@@ -16,6 +16,7 @@ const textOf = (node) =>
     node.kind,
     kindTitle(node.kind),
     node.name,
+    node.calls?.name,
     node.id,
     node.note,
     ...node.ports.flatMap((port) => [port.name, brief(port.value)]),

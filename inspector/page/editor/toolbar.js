@@ -1,12 +1,13 @@
 // The bars above and on the canvas: the document, the way to the shown tree, and the buttons.
 
 /** @import { Tree } from '../types.js' */
+import { open } from '../document/documents.js';
+import { fileName, isSaving } from '../document/saving.js';
 import { byID, fill, html, refill } from '../dom.js';
 import { isAtRisk, isDirty } from '../model/history.js';
 import { routes, show } from '../model/navigation.js';
-import { on, shownTree, state } from '../state.js';
+import { allTrees, on, shownTree, state } from '../state.js';
 import { commandButton, refreshButtons } from './commands.js';
-import { open } from './documents.js';
 
 function renderDocuments() {
   const { documents } = state.setup;
@@ -15,16 +16,15 @@ function renderDocuments() {
 }
 
 function renderStatus() {
-  const { file, writable, running, trees } = state.document;
-  const name = file ?? trees[0]?.name ?? '';
-  const origin = file ? 'imported, never overwritten' : 'no file';
+  const { origin, writable, running } = state.document;
+  const name = fileName(state.document);
   fill(byID('file'), [
-    (file || state.setup.documents.length < 2) && html('b', {}, name),
-    !writable && name && html('span', {}, origin),
+    (origin || state.setup.documents.length < 2) && html('b', { title: origin }, name),
+    !writable && name && html('span', {}, origin ? 'imported, never overwritten' : 'no file'),
     (isDirty() || isAtRisk()) && html('span', { class: 'dirty' }, isDirty() ? 'unsaved' : 'not downloaded'),
   ]);
   document.title = `${isDirty() ? '• ' : ''}${name} – arche-bt`;
-  const label = writable ? 'Save' : running ? 'Apply' : 'Download JSON';
+  const label = isSaving() ? 'Saving…' : writable ? 'Save' : running ? 'Apply' : 'Download JSON';
   refill(byID('saving'), label, () => [commandButton('download'), commandButton('save', label)]);
   byID('saving').classList.toggle('dirty', isDirty());
   refreshButtons();
@@ -42,7 +42,7 @@ function renderTrail() {
     trail.map((tree, i) => button(tree, () => show(tree, state.calls.slice(0, i)))),
   );
 
-  const { trees } = state.document;
+  const trees = allTrees();
   const options = trees.map((tree) => html('option', {}, `${tree.name}${called.has(tree) ? '' : ' (never called)'}`));
   fill(byID('trees'), [html('option', { hidden: true, selected: true }, `${trees.length} trees`), ...options]).hidden =
     trees.length < 2;
@@ -55,8 +55,8 @@ export function startToolbar() {
   byID('zoom').after(commandButton('zoomIn'), commandButton('fit'), commandButton('help'));
   const [documents, trees] = /** @type {HTMLSelectElement[]} */ ([byID('documents'), byID('trees')]);
   documents.addEventListener('change', () => open(documents.value));
-  trees.addEventListener('change', () => show(state.document.trees[trees.selectedIndex - 1]));
+  trees.addEventListener('change', () => show(allTrees()[trees.selectedIndex - 1]));
   on(['setup', 'view'], renderDocuments);
   on(['trees', 'view'], renderTrail);
-  on(['setup', 'trees', 'view', 'marks', 'form'], renderStatus);
+  on(['setup', 'trees', 'status', 'view', 'marks', 'form'], renderStatus);
 }

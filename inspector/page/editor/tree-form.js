@@ -1,15 +1,13 @@
 /** @import { Tree, Variable } from '../types.js' */
-import { fill, html } from '../dom.js';
+import { byID, fill, html } from '../dom.js';
 import { icon } from '../icons.js';
 import { typeNamed } from '../model/grammar.js';
 import { edit } from '../model/history.js';
-import { routes, show } from '../model/navigation.js';
-import { freeName, walk } from '../model/tree.js';
-import { calleeOf, state } from '../state.js';
-import { literalInput, row, selectInput, textInput } from './fields.js';
-
-/** @param {Tree} tree */
-const callsOf = (tree) => [...state.places.values()].map((place) => place.node).filter((node) => calleeOf(node) === tree);
+import { routes } from '../model/navigation.js';
+import { freeName, newUID, walk } from '../model/tree.js';
+import { mainTree, state } from '../state.js';
+import { row, selectInput, textInput } from './fields.js';
+import { literalInput } from './values.js';
 
 /** @param {Tree} tree */
 export function treeHeading(tree) {
@@ -19,16 +17,21 @@ export function treeHeading(tree) {
 
 /** @param {Tree} tree */
 export function treeFields(tree) {
-  const isMain = tree === state.document.trees[0];
-  const calls = callsOf(tree).filter((call) => call.name === tree.name);
-  /** @param {string} name */
-  const rename = (name) => {
-    for (const named of [tree, ...calls]) named.name = name;
+  const isMain = tree === mainTree();
+  const addVariable = () => {
+    const uid = newUID();
+    edit(() => tree.variables.push({ uid, name: freeName('variable', tree.variables) }));
+    const input = byID('fields').querySelector(`[data-variable="${uid}"] input`);
+    if (!(input instanceof HTMLInputElement)) return;
+    input.focus();
+    input.select();
   };
-  const addVariable = () => edit(() => tree.variables.push({ name: freeName('variable', tree.variables) }));
   return [
     // A game knows its trees by name.
-    row('Name', textInput('tree name', tree.name, rename, { disabled: isMain && state.document.running })),
+    row(
+      'Name',
+      textInput('tree name', tree.name, (name) => (tree.name = name), { disabled: isMain && state.document.running }),
+    ),
     row(
       'Note',
       textInput('note', tree.note, (note) => (tree.note = note || undefined), { multiline: true }),
@@ -49,26 +52,8 @@ export function treeFields(tree) {
 
 /** @param {Tree} tree */
 function removeTree(tree) {
-  edit(() => {
-    state.document.trees = state.document.trees.filter((other) => other !== tree);
-  });
-  show(state.document.trees[0]);
-}
-
-/**
- * Returns a function that renames a variable, the keys that name it, and the ports of the tree's calls.
- * They are found before typing, since a half-typed name may be that of another variable.
- * @param {Tree} tree
- * @param {Variable} variable
- */
-function renamer(tree, variable) {
-  const values = [...walk(tree.root)].flatMap((node) => node.ports.map((port) => port.value));
-  const keys = values.filter(({ key }) => key !== undefined && `${key}.`.startsWith(`${variable.name}.`));
-  const ports = callsOf(tree).flatMap((call) => call.ports.filter((port) => port.name === variable.name));
-  return (/** @type {string} */ name) => {
-    for (const value of keys) value.key = name + value.key?.slice(variable.name.length);
-    for (const named of [...ports, variable]) named.name = name;
-  };
+  const { trees } = state.document.file;
+  edit(() => trees.splice(trees.indexOf(tree), 1));
 }
 
 /**
@@ -91,13 +76,14 @@ function variableFields(tree, variable, isMain) {
   const remove = () => edit(() => tree.variables.splice(tree.variables.indexOf(variable), 1));
   return html(
     'div',
-    { class: 'variable' },
+    { class: 'variable', 'data-variable': variable.uid },
     html(
       'div',
       { class: 'heading' },
-      textInput('variable', variable.name, renamer(tree, variable)),
+      textInput('variable', variable.name, (name) => (variable.name = name)),
       html('button', { title: 'Delete the variable', onclick: remove }, icon('bin')),
     ),
+    html('div', { class: 'faults' }),
     row(
       'Type',
       textInput('type', variable.type, retype, {

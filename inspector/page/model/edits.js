@@ -6,8 +6,9 @@ import { parentOf, shownTree, state } from '../state.js';
 import { entryOf, newNode } from './grammar.js';
 import { edit } from './history.js';
 import { fits, put, replace } from './placing.js';
-import { edgesOf, freeName, isEdge, isState, newUID, portOf, setPort, walk } from './tree.js';
-import { plain, stringValue } from './value.js';
+import { retarget } from './references.js';
+import { edgesOf, freeName, isEdge, isState, newUID, setPort, targetOf, walk } from './tree.js';
+import { stringValue } from './value.js';
 
 /**
  * @param {Node} node
@@ -24,17 +25,22 @@ export function place(node, spot) {
  * Returns the edges that lead to a node, if it is a state.
  * @param {Node} node
  */
-export function edgesTo(node) {
+function edgesTo(node) {
   const machine = parentOf(node);
-  return machine && isState(node) ? edgesOf(machine).filter((edge) => plain(portOf(edge, 'to')) === node.name) : [];
+  return machine && isState(node)
+    ? edgesOf(machine).filter((edge) => targetOf(edge, machine.children.filter(isState)) === node)
+    : [];
 }
 
-/** @param {Node} node */
-export function remove(node) {
+/**
+ * @param {Node} node
+ * @param {boolean} forGood whether the edges that lead to it go too; if not, they wait for it to be pasted
+ */
+export function remove(node, forGood = true) {
   edit(() => {
     const parent = parentOf(node);
     const index = parent?.children.indexOf(node) ?? 0;
-    for (const gone of [...edgesTo(node), node]) replace(gone);
+    for (const gone of [...(forGood ? edgesTo(node) : []), node]) replace(gone);
     state.selected = (parent?.children[index] ?? parent?.children.at(-1) ?? parent)?.uid ?? 0;
   });
 }
@@ -67,12 +73,18 @@ export function spotBeyond(node, direction) {
 }
 
 /**
+ * @param {Node} edge
+ * @param {Node} to
+ */
+export const leadTo = (edge, to) => setPort(edge, 'to', { ...stringValue(to.name ?? ''), target: to.uid });
+
+/**
  * @param {Node} from a state, or a machine for an edge from any state
  * @param {Node} to
  */
 export function connect(from, to) {
   const edge = newNode({ kind: 'edge' });
-  setPort(edge, 'to', stringValue(to.name ?? ''));
+  leadTo(edge, to);
   place(edge, { relation: 'into', target: from });
 }
 
@@ -81,15 +93,17 @@ export function connect(from, to) {
  * @param {Node} node
  */
 export function extract(node) {
-  const keys = [...walk(node)].flatMap((each) => each.ports.map((port) => port.value.key ?? ''));
-  const used = (shownTree()?.variables ?? []).filter(({ name }) => keys.some((key) => `${key}.`.startsWith(`${name}.`)));
-  const name = freeName('subtree', state.document.trees);
-  const uid = newUID();
-  const call = newNode({ kind: 'subtree', name, calls: uid });
-  for (const variable of used) setPort(call, variable.name, { key: variable.name });
   edit(() => {
+    const targets = new Set([...walk(node)].flatMap((each) => each.ports.map((port) => port.value.target)));
+    const used = (shownTree()?.variables ?? []).filter(({ uid }) => targets.has(uid));
+    const variables = used.map(({ name, type }) => ({ uid: newUID(), name, type }));
+    const { trees } = state.document.file;
+    const tree = { uid: newUID(), name: freeName('subtree', trees), variables, root: node };
+    const call = newNode({ kind: 'subtree', calls: { name: tree.name, target: tree.uid } });
+    used.forEach(({ name, uid }, i) => setPort(call, name, { key: name, target: uid }, variables[i].uid));
+    retarget(node, new Map(used.map(({ uid }, i) => [uid, variables[i].uid])));
     replace(node, call);
-    state.document.trees.push({ uid, name, variables: used.map((v) => ({ name: v.name, type: v.type })), root: node });
+    trees.push(tree);
     state.selected = call.uid;
   });
 }

@@ -1,6 +1,7 @@
 /** @import { Entry, Node, Port, Tree, Type } from '../types.js' */
-import { calleeOf, state } from '../state.js';
-import { isEdge, newUID, portOf, setPort } from './tree.js';
+import { allTrees, calleeOf, mainTree, shownTree, state } from '../state.js';
+import { relativePath } from './paths.js';
+import { isEdge, keepPorts, newUID, portOf, setPort } from './tree.js';
 import { plain, stringValue } from './value.js';
 
 /** @type {Type} */
@@ -10,19 +11,33 @@ export const anyType = { name: 'any', form: 'json' };
 export const typeNamed = (name) => state.setup.types.find((type) => type.name === name) ?? { ...anyType, name: name || 'any' };
 
 /**
- * Describes the call of a tree as if it were a leaf.
+ * Describes the call of a tree from the document's file as if it were a leaf.
  * @param {Tree} tree
  * @returns {Entry}
  */
-export const callEntry = (tree) => ({
-  kind: 'subtree',
-  name: tree.name,
-  calls: tree.uid,
-  description: tree.note || 'Runs this tree, whose variables are its ports.',
-  maxChildren: 0,
-  named: true,
-  ports: tree.variables.map((v) => ({ name: v.name, type: typeNamed(v.type), default: v.initial && plain(v.initial) })),
-});
+export function callEntry(tree) {
+  const other = state.others.find((file) => file.trees.includes(tree));
+  return {
+    kind: 'subtree',
+    name: tree.name,
+    calls: { name: tree.name, file: other && relativePath(state.document.file.path, other.path), target: tree.uid },
+    description: tree.note || 'Runs this tree, whose variables are its ports.',
+    maxChildren: 0,
+    named: true,
+    ports: tree.variables.map((v) => ({
+      name: v.name,
+      target: v.uid,
+      type: typeNamed(v.type),
+      default: v.initial && plain(v.initial),
+    })),
+  };
+}
+
+/** Returns the calls that the shown tree could make. */
+export const callEntries = () =>
+  allTrees()
+    .filter((tree) => tree !== mainTree() && tree !== shownTree())
+    .map(callEntry);
 
 /**
  * Returns the most that is known of a node: its registration, or else its kind.
@@ -44,7 +59,7 @@ export function entryOf(node) {
  */
 export function portsOf(node) {
   const { ports } = entryOf(node);
-  const others = node.ports.filter(({ name }) => !ports.some((port) => port.name === name));
+  const others = node.ports.filter(({ name, target }) => !ports.some((port) => port.name === name && port.target === target));
   return [...ports, ...others.map(({ name }) => ({ name, type: anyType }))];
 }
 
@@ -86,14 +101,24 @@ const firstValues = new Map([
 ]);
 
 /**
+ * Makes a node what an entry describes. Its children stay, and so do the ports that the entry has too.
+ * @param {Node} node
  * @param {Pick<Entry, 'kind' | 'name'> & Partial<Entry>} entry
- * @returns {Node}
  */
+export function become(node, { kind, name, calls, ports = [] }) {
+  Object.assign(node, { kind, calls: calls && { ...calls }, name: calls ? node.name : (name ?? node.name) });
+  keepPorts(node, (given) => ports.some((port) => port.name === given));
+  for (const given of node.ports) given.target = ports.find((port) => port.name === given.name)?.target;
+  for (const port of name ? [] : ports) {
+    const first = firstValues.get(port.name);
+    if (first && port.required && !portOf(node, port.name)) setPort(node, port.name, { ...first });
+  }
+}
+
+/** @param {Parameters<typeof become>[1]} entry */
 export function newNode(entry) {
   /** @type {Node} */
-  const node = { uid: newUID(), kind: entry.kind, name: entry.name, calls: entry.calls, ports: [], children: [] };
-  for (const port of entry.name ? [] : (entry.ports ?? [])) {
-    if (port.required) setPort(node, port.name, firstValues.get(port.name));
-  }
+  const node = { uid: newUID(), kind: entry.kind, ports: [], children: [] };
+  become(node, entry);
   return node;
 }

@@ -39,6 +39,8 @@ function titleOf(node, say) {
       return `${say('left') || '?'} ${say('operator')} ${say('right') || '?'}`;
     case 'assign':
       return `${say('key') || '?'} ← ${say('value') || '?'}`;
+    case 'subtree':
+      return node.name || node.calls?.name || kind;
     case 'event':
       return `Event ${node.name ?? ''}`;
     case 'edge': {

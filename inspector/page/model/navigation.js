@@ -12,7 +12,7 @@ const comfortable = 60;
  * @returns {Map<Tree, number[]>}
  */
 export function routes() {
-  const found = new Map(state.document.trees.slice(0, 1).map((tree) => [tree, /** @type {number[]} */ ([])]));
+  const found = new Map(state.document.file.trees.slice(0, 1).map((tree) => [tree, /** @type {number[]} */ ([])]));
   for (const [tree, calls] of found) {
     for (const node of walk(tree.root)) {
       const callee = calleeOf(node);

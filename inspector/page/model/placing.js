@@ -90,10 +90,18 @@ export function put(node, { relation, target }) {
 function insert(parent, index, node) {
   let child = node;
   if (parent.kind === 'machine' && !isEdge(node)) {
-    if (!isState(node)) child = { ...newNode({ kind: 'state', name: (node.name ?? node.kind).toLowerCase() }), children: [node] };
+    if (!isState(node))
+      child = {
+        ...newNode({ kind: 'state', name: (node.name ?? node.calls?.name ?? node.kind).toLowerCase() }),
+        children: [node],
+      };
     child.name = freeName(child.name || (child.kind === 'final' ? 'done' : 'state'), parent.children);
   }
-  if (isEdge(node) && !portOf(node, 'on') && node.children.length === 0) setPort(node, 'on', stringValue(openOutcome(parent)));
+  if (isEdge(node) && !portOf(node, 'on') && node.children.length === 0) {
+    setPort(node, 'on', { ...stringValue(openOutcome(parent)), guessed: true });
+  }
+  // Whoever draws an edge and gives it a condition means "when".
+  if (isEdge(parent) && portOf(parent, 'on')?.guessed) setPort(parent, 'on', undefined);
   parent.children.splice(index, 0, child);
   // A state's body comes before its edges.
   if (parent.kind === 'state') parent.children.sort((a, b) => Number(isEdge(a)) - Number(isEdge(b)));
@@ -104,7 +112,7 @@ function insert(parent, index, node) {
  * Returns an outcome that has no edge yet.
  * @param {Node} owner a state or a machine
  */
-function openOutcome(owner) {
+export function openOutcome(owner) {
   const covered = owner.children.filter(isEdge).map((edge) => plain(portOf(edge, 'on')));
   return (owner.kind === 'state' ? outcomesOf(owner) : ['failure']).find((outcome) => !covered.includes(outcome)) ?? '*';
 }

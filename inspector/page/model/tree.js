@@ -1,6 +1,7 @@
-/** @import { Node, Tree, Value } from '../types.js' */
+/** @import { Argument, File, Node, Tree, Value } from '../types.js' */
+import { plain } from './value.js';
 
-/** @typedef {{node: Node, parent?: Node, tree: Tree, id: string}} Place */
+/** @typedef {{node: Node, parent?: Node, tree: Tree, file: File, id: string}} Place */
 
 let lastUID = 0;
 
@@ -12,24 +13,12 @@ export const newUID = () => ++lastUID;
  * @returns {Generator<Node>}
  */
 export function* walk(node) {
-  if (!node) return;
-  yield node;
-  for (const child of node.children) yield* walk(child);
-}
-
-/**
- * Returns a copy that can live in a tree: it has new uids, and none of the IDs that are taken there.
- * @param {Node} node
- * @param {Tree | undefined} tree
- */
-export function duplicate(node, tree) {
-  const taken = new Set([...walk(tree?.root ?? null)].map((each) => each.id));
-  const copy = structuredClone(node);
-  for (const each of walk(copy)) {
-    each.uid = newUID();
-    if (taken.has(each.id)) delete each.id;
+  /** @type {Node[]} */
+  const waiting = [];
+  for (let next = node ?? undefined; next; next = waiting.pop()) {
+    yield next;
+    for (let i = next.children.length - 1; i >= 0; i--) waiting.push(next.children[i]);
   }
-  return copy;
 }
 
 /** @param {Node} node */
@@ -40,36 +29,57 @@ export const isEdge = (node) => node.kind === 'edge';
 
 /**
  * Finds every node's place. IDs follow the rule of Tree.Walk in package blueprint.
- * @param {Tree[]} trees
+ * @param {File[]} files
  */
-export function locate(trees) {
+export function locate(files) {
   /** @type {Map<number, Place>} */
   const places = new Map();
-  /** @type {(node: Node, parent: Node | undefined, tree: Tree, byPlace: string) => void} */
-  const visit = (node, parent, tree, byPlace) => {
+  /** @type {(node: Node, parent: Node | undefined, tree: Tree, file: File, byPlace: string) => void} */
+  const visit = (node, parent, tree, file, byPlace) => {
     const id = node.id || byPlace;
-    places.set(node.uid, { node, parent, tree, id });
-    node.children.forEach((child, i) => visit(child, node, tree, `${id}.${isState(child) ? (child.name ?? '') : i}`));
+    places.set(node.uid, { node, parent, tree, file, id });
+    node.children.forEach((child, i) => visit(child, node, tree, file, `${id}.${isState(child) ? (child.name ?? '') : i}`));
   };
-  for (const tree of trees) if (tree.root) visit(tree.root, undefined, tree, 'root');
+  for (const file of files) for (const tree of file.trees) if (tree.root) visit(tree.root, undefined, tree, file, 'root');
   return places;
 }
 
 /**
  * @param {Node} node
  * @param {string} name
+ * @param {number} [target] tells apart a callee's variables of one name
+ * @returns {Argument | undefined}
  */
-export const portOf = (node, name) => node.ports.find((port) => port.name === name)?.value;
+const argumentOf = (node, name, target) => node.ports.find((port) => (target ? port.target === target : port.name === name));
+
+/** @type {(node: Node, name: string, target?: number) => Value | undefined} */
+export const portOf = (node, name, target) => argumentOf(node, name, target)?.value;
 
 /**
  * @param {Node} node
  * @param {string} name
  * @param {Value | undefined} value undefined omits the port
+ * @param {number} [target]
  */
-export function setPort(node, name, value) {
-  node.ports = node.ports.filter((port) => port.name !== name);
-  if (value) node.ports.push({ name, value });
-  node.ports.sort((a, b) => (a.name < b.name ? -1 : 1));
+export function setPort(node, name, value, target) {
+  const old = argumentOf(node, name, target);
+  node.ports = node.ports.filter((port) => port !== old);
+  if (value) node.ports.push({ name, value, target });
+  node.ports.sort(byName);
+}
+
+/** @type {(a: {name: string}, b: {name: string}) => number} */
+export const byName = (a, b) => (a.name < b.name ? -1 : Number(a.name > b.name));
+
+/**
+ * Leaves a node the ports that suit it. The others are set aside, and come back when they suit it again.
+ * @param {Node} node
+ * @param {(name: string) => boolean} suits
+ */
+export function keepPorts(node, suits) {
+  const all = [...node.ports, ...(node.aside ?? []).filter(({ name }) => !portOf(node, name))];
+  node.ports = all.filter(({ name }) => suits(name)).sort(byName);
+  node.aside = all.filter(({ name }) => !suits(name));
 }
 
 /**
@@ -78,6 +88,15 @@ export function setPort(node, name, value) {
  */
 export const edgesOf = (machine) =>
   machine.children.flatMap((child) => (isState(child) ? child.children : [child])).filter(isEdge);
+
+/**
+ * @param {Node} edge
+ * @param {Node[]} states
+ */
+export function targetOf(edge, states) {
+  const to = portOf(edge, 'to');
+  return states.find(({ uid }) => uid === to?.target) ?? (to && states.find(({ name = '' }) => name === plain(to)));
+}
 
 /**
  * @param {string} wish

@@ -14,7 +14,7 @@ export const stringValue = (text) => ({ json: JSON.stringify(text) });
  * @returns {string}
  */
 export function plain(value) {
-  if (value?.json === undefined) return value?.text ?? '';
+  if (value?.json === undefined) return '';
   return value.json.startsWith('"') ? JSON.parse(value.json) : value.json;
 }
 
@@ -40,6 +40,12 @@ export function typedJSON(typed, type) {
   if (isJSON(text)) return text;
   return type.form === 'number' && text !== '' && Number.isFinite(Number(text)) ? String(Number(text)) : JSON.stringify(text);
 }
+
+/**
+ * Returns the key that a text names if it is in braces, as in a file.
+ * @param {string} text
+ */
+export const keyIn = (text) => (text.startsWith('{') && text.endsWith('}') ? text.slice(1, -1) : undefined);
 
 /** @type {[string, bigint][]} */
 const units = [
@@ -89,12 +95,13 @@ export function members(json) {
 export const joinMembers = (parts) => `{${[...parts].map(([name, json]) => `${JSON.stringify(name)}:${json}`).join(',')}}`;
 
 /**
- * Returns a value in brief, with a key in braces.
+ * Returns a value in brief, with a key in braces, and in quotes a string that could be taken for one.
  * @param {Value | undefined} value
  * @returns {string}
  */
 export function brief(value) {
   if (value?.key !== undefined) return `{${value.key}}`;
+  if (value?.json?.startsWith('"{')) return value.json;
   const parts = members(value?.json ?? '');
   return parts ? `(${[...parts.values()].map((json) => brief({ json })).join(', ')})` : plain(value);
 }

@@ -1,0 +1,66 @@
+// Giving uids to what comes from outside the page's trees: from the server, a draft or the clipboard.
+
+/** @import { File, Node, Thing } from '../types.js' */
+import { retarget } from './references.js';
+import { locate, newUID, walk } from './tree.js';
+
+/**
+ * Returns a file's things, each with a description that holds from one version of the file to the next.
+ * @param {File} file
+ * @returns {[string, Thing][]}
+ */
+function describe(file) {
+  /** @type {[string, Thing][]} */
+  const things = [];
+  /** @type {(thing: Thing, ...parts: unknown[]) => unknown} */
+  const add = (thing, ...parts) => things.push([JSON.stringify([...parts, thing.name]), thing]);
+  for (const tree of file.trees) {
+    add(tree);
+    for (const variable of tree.variables) add(variable, tree.name);
+  }
+  const places = locate([file]);
+  for (const { node, tree, id } of places.values()) add(node, tree.name, id, node.kind);
+  return things;
+}
+
+/**
+ * Gives a file's things uids. One that the earlier version had too keeps its own, and so its fold and selection.
+ * @param {File} file
+ * @param {File} [earlier]
+ */
+export function identify(file, earlier) {
+  /** @type {Map<number, number>} */
+  const successors = new Map();
+  const given = new Map();
+  for (const tree of file.trees) {
+    for (const thing of [tree, ...tree.variables, ...walk(tree.root)]) {
+      given.set(thing, thing.uid);
+      thing.uid = newUID();
+    }
+  }
+  const known = new Map(earlier && describe(earlier));
+  for (const [description, thing] of describe(file)) {
+    thing.uid = known.get(description)?.uid ?? thing.uid;
+    known.delete(description);
+    successors.set(given.get(thing), thing.uid);
+  }
+  for (const tree of file.trees) retarget(tree.root, successors, () => undefined);
+}
+
+/**
+ * Returns a copy of a node whose own references lead within the copy.
+ * @param {Node} node
+ * @param {Node | null} root of the tree that it is for, whose IDs it cannot have
+ */
+export function copyOf(node, root) {
+  const ids = new Set([...walk(root)].map((each) => each.id));
+  const copy = structuredClone(node);
+  const successors = new Map();
+  for (const each of walk(copy)) {
+    successors.set(each.uid, (each.uid = newUID()));
+    if (ids.has(each.id)) delete each.id;
+    for (const { value } of each.ports) value.target ||= undefined;
+  }
+  retarget(copy, successors);
+  return copy;
+}
