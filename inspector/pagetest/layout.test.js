@@ -3,6 +3,10 @@ import test from 'node:test';
 import { layOut } from '../page/layout/tree.js';
 import { walk } from '../page/model/tree.js';
 
+// Node has this only from version 21.
+Map.groupBy ??= (items, keyOf) =>
+  items.reduce((map, item) => map.set(keyOf(item), [...(map.get(keyOf(item)) ?? []), item]), new Map());
+
 function generator(seed) {
   const below = (n) => (seed = (seed * 48271) % 2147483647) % n;
   const some = (n, make) => Array.from({ length: n }, (_, i) => make(i));
@@ -59,4 +63,27 @@ test('every node has a card of its own, which no other card and no corner of a l
     }
   }
   assert.ok(machines > 0);
+});
+
+test('no two lines of a machine run along each other', () => {
+  /** Whether two spans share more than a point, or lie within a few pixels. */
+  const meet = (a, b, axis, margin) =>
+    Math.min(...a.map((p) => p[axis])) < Math.max(...b.map((p) => p[axis])) + margin &&
+    Math.min(...b.map((p) => p[axis])) < Math.max(...a.map((p) => p[axis])) + margin;
+  let pairs = 0;
+  for (let seed = 1; seed <= 200; seed++) {
+    const { links } = layOut(generator(seed)(2), { size: (node) => ({ w: node.w, h: node.h }), isFolded: () => false });
+    const segments = links
+      .filter(({ style }) => style !== 'branch')
+      .flatMap((link) => link.points.slice(1).map((to, i) => ({ link, ends: [link.points[i], to] })))
+      .filter(({ ends: [a, b] }) => a.x !== b.x || a.y !== b.y)
+      .map((segment) => ({ ...segment, along: segment.ends[0].y === segment.ends[1].y ? 'x' : 'y' }));
+    for (const [i, a] of segments.entries()) {
+      for (const b of segments.slice(0, i).filter(({ link, along }) => link !== a.link && along === a.along)) {
+        pairs++;
+        assert.ok(!meet(a.ends, b.ends, a.along, 0) || !meet(a.ends, b.ends, a.along === 'x' ? 'y' : 'x', 7), `seed ${seed}`);
+      }
+    }
+  }
+  assert.ok(pairs > 1000);
 });

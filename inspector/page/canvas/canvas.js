@@ -6,8 +6,9 @@ import { blank } from '../layout/drawing.js';
 import { layOut } from '../layout/tree.js';
 import { entryOf } from '../model/grammar.js';
 import { labelOf } from '../model/label.js';
-import { on, parentOf, shownTree, state } from '../state.js';
-import { cardSize, drawCard, knob, looksOf } from './card.js';
+import { isEdge, isState } from '../model/tree.js';
+import { on, parentOf, selectedNode, shownTree, state } from '../state.js';
+import { cardSize, colourOf, drawCard, knob, looksOf } from './card.js';
 import { pathOf } from './link.js';
 import { drawMinimap } from './minimap.js';
 import { bringIntoView, redrawn, resetView } from './viewport.js';
@@ -53,13 +54,26 @@ function draw() {
   fill(
     byID('frames'),
     drawing.frames.map(({ node, x, y, w, h }) =>
-      svg('rect', { class: 'frame', 'data-uid': node.uid, 'data-kind': node.kind, x, y, width: w, height: h, rx: 8 }),
+      svg('rect', {
+        class: `frame ${colourOf(node)}`,
+        'data-uid': node.uid,
+        'data-kind': node.kind,
+        x,
+        y,
+        width: w,
+        height: h,
+        rx: 8,
+      }),
     ),
   );
-  const styles = Map.groupBy(drawing.links, (link) => link.style);
+  // An edge is a path of its own, so that it can be lit. The other links share one for each style.
+  const paths = Map.groupBy(drawing.links, (link) => (isEdge(link.node) && link.style !== 'branch' ? link.node : link.style));
   fill(
     byID('links'),
-    [...styles].map(([style, links]) => svg('path', { class: style, d: links.map(pathOf).join('') })),
+    [...paths].map(([of, links]) => {
+      const attributes = typeof of === 'string' ? { class: of } : { class: `edge ${colourOf(of)}`, 'data-edge': of.uid };
+      return svg('path', { ...attributes, d: links.map(pathOf).join('') });
+    }),
   );
   byID('empty').hidden = Boolean(root);
 
@@ -84,7 +98,18 @@ function cardFor(uid) {
   return node && drawn.cards.get(node.uid);
 }
 
+/** Lights the edge that is selected, or the edges of the selected state, and dims the others. */
+function lightEdges() {
+  let around = selectedNode();
+  while (around && !isEdge(around) && !isState(around) && around.kind !== 'machine') around = parentOf(around);
+  const edges = around && around.kind !== 'machine' ? [around, ...around.children].filter(isEdge) : [];
+  const lit = new Set(edges.map(({ uid }) => String(uid)));
+  for (const path of byID('links').querySelectorAll('.edge'))
+    path.classList.toggle('lit', lit.has(path.getAttribute('data-edge') ?? ''));
+}
+
 function mark() {
+  lightEdges();
   const problems = Map.groupBy(state.problems, (problem) => cardFor(problem.uid));
   const matches = new Set([...state.matches].map(cardFor));
   for (const [uid, card] of drawn.cards) {

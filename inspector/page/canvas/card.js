@@ -7,8 +7,8 @@ import { lookOf } from '../families.js';
 import { glyph } from '../icons.js';
 import { entryOf } from '../model/grammar.js';
 import { labelOf } from '../model/label.js';
-import { isEdge, walk } from '../model/tree.js';
-import { state } from '../state.js';
+import { isEdge, isState, walk } from '../model/tree.js';
+import { parentOf, state } from '../state.js';
 
 /** @typedef {{action: string, label: string, hint: string}} Knob */
 
@@ -43,6 +43,21 @@ function clip(whole, font) {
   return result;
 }
 
+/** Orange would be taken for the debugger's mark of a running node. */
+const stateColours = ['indigo', 'teal', 'pink', 'olive', 'violet', 'slate', 'blue'];
+
+/**
+ * Returns the colour of a node's family. But the states of a machine take turns, and an edge has that of its state.
+ * @param {Node} node
+ * @returns {string}
+ */
+export function colourOf(node) {
+  const parent = parentOf(node);
+  if (parent && isEdge(node)) return isState(parent) ? colourOf(parent) : 'slate';
+  if (parent && isState(node)) return stateColours[parent.children.filter(isState).indexOf(node) % stateColours.length];
+  return lookOf(entryOf(node).kind).family.colour;
+}
+
 /** @param {Node} node */
 function linesOf(node) {
   const { title, detail } = labelOf(node);
@@ -63,7 +78,7 @@ export function cardSize(node) {
  * @param {Box} box
  */
 export const looksOf = ({ node, w, h }) =>
-  JSON.stringify([w, h, node.kind, entryOf(node).kind, labelOf(node), Boolean(node.note), handleOf(node)]);
+  JSON.stringify([w, h, node.kind, entryOf(node).kind, colourOf(node), labelOf(node), Boolean(node.note), handleOf(node)]);
 
 /** @param {Box} box */
 export function drawCard({ node, w, h }) {
@@ -73,9 +88,9 @@ export function drawCard({ node, w, h }) {
   const [left, baseline] = isEdge(node) ? [w / 2, 16] : [textLeft, 20.5];
   return svg(
     'g',
-    { class: `card ${look.family.colour}`, 'data-uid': node.uid, 'data-kind': node.kind },
+    { class: `card ${colourOf(node)}`, 'data-uid': node.uid, 'data-kind': node.kind },
     svg('title'),
-    svg('rect', { class: 'body', width: w, height: h, rx: isEdge(node) ? 12 : 8 }),
+    svg('rect', { class: 'body', width: w, height: h, rx: 8 }),
     !isEdge(node) &&
       svg(
         'g',

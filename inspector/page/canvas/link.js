@@ -5,14 +5,13 @@
  * @param {Link} link
  */
 export function pathOf({ style, points }) {
-  if (style === 'branch') return elbow(points[0], points[1]);
-  const [first, ...rest] = points;
-  const curves = rest.map((to, i) => {
-    const half = (points[i].y + to.y) / 2;
-    return `C${points[i].x} ${half} ${to.x} ${half} ${to.x} ${to.y}`;
-  });
+  const [first, last] = [points[0], points[points.length - 1]];
+  if (style === 'branch') {
+    const x = (first.x + last.x) / 2;
+    return rounded([first, { x, y: first.y }, { x, y: last.y }, last]);
+  }
   const dot = style === 'start' ? [4, 2.5, 1].map((r) => `M${first.x} ${first.y + r}a${r} ${r} 0 1 1 .01 0`).join('') : '';
-  return `${dot}M${first.x} ${first.y}${curves.join('')}${style === 'edge' ? '' : head(first, points[points.length - 1])}`;
+  return dot + rounded(points) + (style === 'edge' ? '' : head(points[points.length - 2], last));
 }
 
 /**
@@ -24,13 +23,17 @@ function head(from, tip) {
   return `M${tip.x - 4.5} ${back}L${tip.x} ${tip.y}L${tip.x + 4.5} ${back}`;
 }
 
-/**
- * @param {Point} from
- * @param {Point} to
- */
-function elbow(from, to) {
-  const x = (from.x + to.x) / 2;
-  const radius = Math.min(8, Math.abs(to.y - from.y) / 2);
-  const dy = radius * Math.sign(to.y - from.y);
-  return `M${from.x} ${from.y}H${x - radius}Q${x} ${from.y} ${x} ${from.y + dy}V${to.y - dy}Q${x} ${to.y} ${x + radius} ${to.y}H${to.x}`;
+/** @param {Point[]} points of a line that turns at right angles */
+function rounded(points) {
+  /** @type {(a: Point, b: Point) => number} */
+  const distance = (a, b) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
+  const steps = points.map((at, i) => {
+    const [before, after] = [points[i - 1], points[i + 1]];
+    if (!before || !after) return `${before ? 'L' : 'M'}${at.x} ${at.y}`;
+    const radius = Math.min(8, distance(before, at) / 2, distance(at, after) / 2);
+    /** @param {Point} to */
+    const towards = (to) => `${at.x + radius * Math.sign(to.x - at.x)} ${at.y + radius * Math.sign(to.y - at.y)}`;
+    return `L${towards(before)}Q${at.x} ${at.y} ${towards(after)}`;
+  });
+  return steps.join('');
 }

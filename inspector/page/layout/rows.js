@@ -3,39 +3,33 @@
 /**
  * @typedef {object} Vertex
  * @property {number} row
- * @property {number} left how far it reaches to the left of x
- * @property {number} right
+ * @property {number} w
  * @property {number} h
  * @property {Vertex[]} neighbours in the rows above and below
- * @property {number} x set by {@link arrange}, as are the borders of its row
- * @property {number} top
- * @property {number} bottom
+ * @property {number} x of its middle
+ * @property {number} y of its top
  */
 
-const gapInRow = 26;
-const gapBetweenRows = 34;
+const gapInRow = 18;
 const sweeps = 12;
 
 /** @param {number[]} numbers */
 const mean = (numbers) => numbers.reduce((sum, n) => sum + n, 0) / numbers.length;
 
 /** @param {Vertex[]} vertices */
+export const rowsIn = (vertices) => [...Map.groupBy(vertices, (vertex) => vertex.row).values()].sort(([a], [b]) => a.row - b.row);
+
+/** @param {Vertex[]} vertices are given their x */
 export function arrange(vertices) {
-  const numbers = [...new Set(vertices.map((vertex) => vertex.row))].sort((a, b) => a - b);
-  const rows = numbers.map((number) => vertices.filter((vertex) => vertex.row === number));
+  const rows = rowsIn(vertices);
   // The first sweep can only look up, since nothing below has a place yet.
   for (const row of rows) settle(row, (vertex) => vertex.neighbours.filter((other) => other.row < vertex.row));
   for (let sweep = 0; sweep < sweeps; sweep++) {
     for (const row of sweep % 2 ? rows : rows.toReversed()) settle(row, (vertex) => vertex.neighbours);
   }
 
-  const leftmost = Math.min(...vertices.map((vertex) => vertex.x - vertex.left));
-  let top = 0;
-  for (const row of rows) {
-    const bottom = top + Math.max(...row.map((vertex) => vertex.h));
-    for (const vertex of row) Object.assign(vertex, { x: vertex.x - leftmost, top, bottom });
-    top = bottom + gapBetweenRows;
-  }
+  const leftmost = Math.min(...vertices.map((vertex) => vertex.x - vertex.w / 2));
+  for (const vertex of vertices) vertex.x -= leftmost;
 }
 
 /**
@@ -57,8 +51,8 @@ function settle(row, peersOf) {
   const shift = (block) => mean(block.map((wish) => wish.x - wish.offset));
   let packed = 0;
   for (const wish of wishes) {
-    wish.offset = packed + wish.vertex.left;
-    packed = wish.offset + wish.vertex.right + gapInRow;
+    wish.offset = packed + wish.vertex.w / 2;
+    packed = wish.offset + wish.vertex.w / 2 + gapInRow;
     let block = [wish];
     while (blocks.length > 0 && shift(blocks[blocks.length - 1]) > shift(block)) block = [...(blocks.pop() ?? []), ...block];
     blocks.push(block);

@@ -20,7 +20,7 @@ export function layOut(node, metrics) {
   if (node.kind === 'machine' && children.length > 0) {
     return framed(
       card,
-      layOutMachine(node, (part) => layOutPart(part, metrics)),
+      layOutMachine(node, (part, leastWidth) => layOutPart(part, leastWidth, metrics)),
       20,
     );
   }
@@ -44,14 +44,16 @@ export function layOut(node, metrics) {
 }
 
 /**
- * Lays out a state without its edges, which are the machine's to place, or any other part of a machine.
+ * Lays out a part of a machine in a frame: an edge with its condition, or a state without its edges, which are the machine's to place.
  * @param {Node} node
+ * @param {number} leastWidth
  * @param {Metrics} metrics
  */
-function layOutPart(node, metrics) {
-  if (!isState(node)) return layOut(node, metrics);
-  const body = metrics.isFolded(node) ? [] : node.children.filter((child) => !isEdge(child));
-  return framed({ node, x: 0, y: 0, ...metrics.size(node) }, stack(body.map((child) => layOut(child, metrics))), 12);
+function layOutPart(node, leastWidth, metrics) {
+  const { w, h } = metrics.size(node);
+  const body = metrics.isFolded(node) ? [] : node.children.filter((child) => !isState(node) || !isEdge(child));
+  const heading = { node, x: 0, y: 0, w: Math.max(w, leastWidth), h };
+  return framed(heading, stack(body.map((child) => layOut(child, metrics))), isEdge(node) ? 4 : 12);
 }
 
 /** @param {Drawing[]} parts */
