@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -21,15 +20,14 @@ const (
 
 // visitGame waits for the first news too, which brings the arena and so moves the form.
 func visitGame(t *testing.T, url string) *page {
-	p := visit(t, url)
+	p := visit(t, inChromium(t), url)
 	p.await(`!$('#arena').hidden && $('[data-count]')`)
 	return p
 }
 
 func TestEditARunningExample(t *testing.T) {
-	program := build(t, "examples/sailor")
-	url, stop := start(t, program, "-serve", ":0", "-agents", "30")
-	p := visitGame(t, url)
+	game := start(t, "sailor", "-serve", ":0", "-agents", "30")
+	p := visitGame(t, game.url)
 	p.await(`inside('Until failure') > 0`)
 
 	// Every ship that sails or hunts is to lie idle instead.
@@ -44,11 +42,11 @@ func TestEditARunningExample(t *testing.T) {
 	p.await(`inside('Idle') >= 20`)
 	assert.Equal(t, "true", p.eval(warnsOnLeaving), "the edit is in no file")
 
-	stop()
+	game.stop()
 	p.awaitText("#connection", "Reconnecting")
-	start(t, program, "-serve", strings.Trim(url, "htp:/"), "-agents", "40")
-	p.awaitText("#banner", "changed elsewhere")
-	p.click(query("#banner button:nth-of-type(3)"))
+	game.start("-serve", addressOf(game.url), "-agents", "40")
+	p.awaitText("#banner", "changed in the game")
+	p.click(choice("Apply mine"))
 	p.await(`inside('Idle') > 30`)
 }
 
@@ -57,8 +55,7 @@ func TestSaveTheFileOfARunningExample(t *testing.T) {
 	require.NoError(t, err)
 	path := filepath.Join(t.TempDir(), "guard.json")
 	require.NoError(t, os.WriteFile(path, before, 0o644))
-	url, _ := start(t, build(t, "examples/guard"), "-serve", ":0", "-agents", "9", "-watch", path)
-	p := visitGame(t, url)
+	p := visitGame(t, start(t, "guard", "-serve", ":0", "-agents", "9", "-watch", path).url)
 
 	p.click(card("TargetWithin"))
 	p.fill("range", "999")
@@ -75,8 +72,7 @@ func TestSaveTheFileOfARunningExample(t *testing.T) {
 }
 
 func TestHitABreakpointAndStep(t *testing.T) {
-	url, _ := start(t, build(t, "examples/sailor"), "-serve", ":0", "-agents", "200")
-	p := visitGame(t, url)
+	p := visitGame(t, start(t, "sailor", "-serve", ":0", "-agents", "200").url)
 	p.click(card("Random"))
 	p.click(named("break any"))
 	p.await(isPaused)
@@ -100,7 +96,7 @@ func TestHitABreakpointAndStep(t *testing.T) {
 	p.eval(`import('./debugger/live.js').then((module) => { window.live = module.live }), 0`)
 	p.await(`live`)
 	p.decode(`(({w, h, shapes}) => shapes.filter((s) => s.agent).map((s) => ({x: s.x / w, y: s.y / h, agent: s.agent}))[7])(live.snapshot.arena)`, &at)
-	p.do(chromedp.MouseClickXY(p.point(query("#arena canvas"), at.X, at.Y)))
+	p.clickAt(p.within(query("#arena canvas"), at.X, at.Y))
 	p.awaitText("#agent", fmt.Sprintf("Agent %vruns sailor", at.Agent))
 	p.awaitText("#agent", "foe")
 
