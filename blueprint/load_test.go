@@ -62,7 +62,7 @@ func TestLoadedValues(t *testing.T) {
 		{Name: "laps", Initial: 3},
 		{Name: "pause", Initial: 1500 * time.Millisecond},
 		{Name: "label", Type: "string", Initial: "{not a key}"},
-	}, tree.Variables)
+	}, withoutSources(&blueprint.Tree{Variables: tree.Variables}).Variables)
 	leaves := tree.Root.Children[0].Children[0].Children
 	assert.Equal(t, map[string]any{"range": blueprint.Text("12")}, leaves[0].Ports)
 	assert.Equal(t, blueprint.Node{
@@ -99,6 +99,7 @@ func TestLoadErrors(t *testing.T) {
 		"{\n\"version\": 1,\n}":         `t.json:2: not valid JSON: there is a comma before the closing }`,
 		"{\n// mine\n}":                 `t.json:2: not valid JSON: comments are not allowed`,
 		"{“version”: 1}":                `t.json:1: not valid JSON: invalid character '“'`,
+		"{\n<<<<<<< HEAD\n}":            `t.json:2: a merge conflict starts here; resolve it first`,
 		"{} {}":                         `t.json:1: not valid JSON: invalid character '{' after top-level value`,
 		"[]":                            `t.json:1: expected an object with "version", "name" and "root", not a list`,
 		"{}":                            `t.json:1: the file must say "version": 1`,
@@ -136,6 +137,18 @@ func TestLoadErrors(t *testing.T) {
 		assert.EqualError(t, err, want, text)
 		assert.IsType(t, blueprint.Problems{}, err)
 	}
+}
+
+func TestAVerbatimTreeIsAsWritten(t *testing.T) {
+	const value = `{"$duration": "90s"}`
+	call := `{"subtree": "t", "file": "../none.json", "ports": {"p": ` + value + `}}`
+	tree, err := blueprint.UnmarshalVerbatim([]byte(fileWith(call)), "t.json")
+	require.NoError(t, err)
+	assert.Equal(t, json.RawMessage(value), tree.Root.Ports["p"])
+	assert.Equal(t, &blueprint.Tree{Name: "t", Source: blueprint.Source{File: "../none.json"}}, tree.Root.Tree)
+
+	_, err = blueprint.UnmarshalVerbatim([]byte(fileWith(`{"sequense": []}`)), "t.json")
+	assert.ErrorContains(t, err, "there is no kind of node")
 }
 
 func TestProblemNamesTheNode(t *testing.T) {
@@ -177,6 +190,9 @@ func withoutSources(main *blueprint.Tree) *blueprint.Tree {
 	for _, top := range append([]*blueprint.Tree{main}, main.Subtrees...) {
 		for _, tree := range top.Trees() {
 			tree.Source = blueprint.Source{}
+			for i := range tree.Variables {
+				tree.Variables[i].Source = blueprint.Source{}
+			}
 			for _, n := range tree.Walk() {
 				n.Source = blueprint.Source{}
 			}
