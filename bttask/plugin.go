@@ -7,6 +7,7 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
+	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/engine"
 	"github.com/archebt/arche-bt/systems"
 )
@@ -27,8 +28,8 @@ type Plugin struct {
 	frame  []system
 	orders systems.Orders
 	// skipped: a gate held back the last update.
-	skipped  bool
-	detached bool
+	skipped           bool
+	detached, hasRate bool
 	// starting is room for the options of a start, and changes holds one [changes] for each type of component.
 	starting start
 	changes  map[reflect.Type]any
@@ -46,11 +47,11 @@ type system interface {
 // Panics if the world has one already.
 func New(world *ecs.World, options ...PluginOption) *Plugin {
 	p := &Plugin{world: world, users: map[string]map[*Tree]bool{}, changes: map[reflect.Type]any{}}
-	s := settings{Settings: engine.Settings{Rate: 60, Save: func() ([]byte, error) { return p.Save() }, Load: p.Load}}
+	s := settings{Settings: engine.Settings{Rate: agents.PerSecond(60), Save: func() ([]byte, error) { return p.Save() }, Load: p.Load}}
 	for _, option := range options {
 		option.configure(&s)
 	}
-	p.b, p.detached = engine.New(world, s.Settings), s.detached
+	p.b, p.detached, p.hasRate = engine.New(world, s.Settings), s.detached, s.hasRate
 	p.applyPace, p.applyPause, p.applySeed = p.setPace, p.setPaused, p.reseed
 	p.frame = []system{&systems.Reap{}, &systems.Complete{}, &p.orders, &systems.Timer{}, &systems.Guard{}, &systems.Transition{}, &systems.Tasks{}}
 	for _, system := range p.frame {
@@ -59,15 +60,20 @@ func New(world *ecs.World, options ...PluginOption) *Plugin {
 	return p
 }
 
-// Initialize is for arche-model. Call it yourself only between resetting a world
-// and loading into it with arche-serde, to put the plugin's resource back.
+// Initialize is for arche-model, whose TPS it takes as the [Rate] if none was given. Call it yourself
+// only between resetting a world and saving or loading it with arche-serde, to put the plugin's resource back.
 //
 // Panics if the world is not the plugin's.
 func (p *Plugin) Initialize(world *ecs.World) {
+	p.mustOwn(world)
+	p.b.Attach()
+	p.followModel()
+}
+
+func (p *Plugin) mustOwn(world *ecs.World) {
 	if world != p.world {
 		panic("bttask: the plugin was made for another world")
 	}
-	p.b.Attach()
 }
 
 // Finalize is for arche-model. It does nothing: agents stay as they are.
@@ -78,13 +84,13 @@ func (p *Plugin) Finalize(*ecs.World) {}
 // A panic in a leaf or hook comes out of it as an error that names the tree,
 // node and agent. If that was in the middle of a step, the agent is stopped.
 func (p *Plugin) Update(world *ecs.World) {
-	p.Initialize(world)
+	p.mustOwn(world)
 	p.update(-1)
 }
 
 // Advance is [Plugin.Update] for a frame of any length.
 //
-// Panics if step is negative.
+// Panics if step is negative, or would take the clock past its end, at 292 years.
 func (p *Plugin) Advance(step time.Duration) {
 	if step < 0 {
 		panic("bttask: the clock cannot go backwards")
@@ -100,7 +106,7 @@ func (p *Plugin) update(step time.Duration) {
 	if p.skipped = !p.gatesAreOpen(); p.skipped {
 		return
 	}
-	p.state().SetNextStep(step)
+	p.state().BeginFrame(step)
 	left := p.frame
 	p.b.Run(func() {
 		for len(left) > 0 {

@@ -96,6 +96,12 @@ func (p *Plugin) Finish(ticket Ticket, outcome blueprint.Outcome, outputs any) {
 	p.b.Post(engine.AsyncResult{Agent: ticket.Agent, Run: ticket.Run, Outcome: outcome, Outputs: outputs})
 }
 
+// End ends the task that an entity holds, from the system of an [External] task. The tree goes on in the next update.
+// It moves nothing, so it is safe inside a query and for components that hold pointers. Only the first result of a run counts.
+//
+// Panics if the task has not declared the outcome.
+func (p *Plugin) End(runner ecs.Entity, outcome blueprint.Outcome) { p.state().End(runner, outcome) }
+
 // Running is what a task's system is given: the runs of the task in this frame.
 type Running[T any] struct {
 	b    *engine.Behaviours

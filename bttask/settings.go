@@ -1,27 +1,30 @@
 package bttask
 
-import "github.com/archebt/arche-bt/internal/engine"
+import (
+	"github.com/archebt/arche-bt/internal/agents"
+	"github.com/archebt/arche-bt/internal/engine"
+)
 
 // PluginOption is an option of [New].
 type PluginOption interface{ configure(*settings) }
 
 type settings struct {
 	engine.Settings
-	detached bool
+	detached, hasRate bool
 }
 
 type pluginOption func(*settings)
 
 func (o pluginOption) configure(s *settings) { o(s) }
 
-// Rate sets how many updates make a second of the plugin's clock. The default is 60.
+// Rate sets how many updates make a second of the plugin's clock. The default is arche-model's TPS, or else 60.
 //
 // Panics unless it is from 1 to 1,000,000.
 func Rate(updatesPerSecond int) PluginOption {
 	if updatesPerSecond < 1 || updatesPerSecond > 1_000_000 {
 		panic("bttask: the rate must be from 1 to 1,000,000 updates a second")
 	}
-	return pluginOption(func(s *settings) { s.Rate = updatesPerSecond })
+	return pluginOption(func(s *settings) { s.Rate, s.hasRate = agents.PerSecond(float64(updatesPerSecond)), true })
 }
 
 // Seed sets the number from which every agent's random stream is derived. The default is 0.

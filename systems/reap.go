@@ -25,7 +25,7 @@ func (s *Reap) Initialize(world *ecs.World) { s.b = resource(world) }
 func (s *Reap) Update(*ecs.World) {
 	b, store := s.b, s.b.Store()
 	b.Attach()
-	b.BeginFrame()
+	b.BeginFrame(-1)
 	b.Run(func() {
 		b.Agents().Unplaced(func(a agents.Agent) { s.stopIfGone(a) })
 		// A copy can make up the counts for an agent that is gone. A task's loop would notice, but an agent may have no task.

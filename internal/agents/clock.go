@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"fmt"
 	"math"
 	"time"
 )
@@ -18,9 +19,29 @@ func Later(t, d time.Duration) time.Duration {
 
 // Clock is the plugin's time. A frame covers the time from Now to Now+Step.
 type Clock struct {
-	now Reading
-	// rate is the number of fixed steps in a second.
-	rate int
+	now  Reading
+	rate Rate
+}
+
+// Rate is the length of a fixed step, as a fraction: so many Steps take a Period.
+type Rate struct {
+	Steps  int64
+	Period time.Duration
+}
+
+// PerSecond returns the rate for a number of steps in a second, which need not be whole.
+func PerSecond(steps float64) Rate {
+	if steps = min(max(steps, 1e-9), 1e9); steps == math.Floor(steps) {
+		return Rate{int64(steps), time.Second}
+	}
+	return Rate{1, time.Duration(math.Round(float64(time.Second) / steps))}
+}
+
+// SetRate changes the fixed step.
+func (c *Clock) SetRate(rate Rate) {
+	if c.rate = rate; c.now.Frame == 0 {
+		c.BeginFixed()
+	}
 }
 
 // Reading is all that a clock shows.
@@ -40,19 +61,25 @@ func (c *Clock) Read() Reading { return c.now }
 // Set restores what [Clock.Read] returned.
 func (c *Clock) Set(r Reading) { c.now = r }
 
-// Begin sets the length of the coming frame.
-func (c *Clock) Begin(step time.Duration) { c.now.Step, c.now.Seconds = step, step.Seconds() }
+// Begin sets the length of the coming frame. It panics, and changes nothing, if that would take the clock past its end.
+func (c *Clock) Begin(step time.Duration) {
+	if Later(c.now.Now, step) == Never {
+		panic(fmt.Sprintf("bttask: a frame of %v would take the clock from %v past its end, at 292 years", step, c.now.Now))
+	}
+	c.now.Step, c.now.Seconds = step, step.Seconds()
+}
 
 // BeginFixed is [Clock.Begin] at the fixed rate. The steps differ by
-// a nanosecond, so that any rate of them in a row make exactly one second.
+// a nanosecond, so that those of a period add up to exactly that.
 func (c *Clock) BeginFixed() {
-	rate := time.Duration(c.rate)
-	part := time.Duration(c.now.Frame) % rate
-	c.now.Step, c.now.Seconds = (part+1)*time.Second/rate-part*time.Second/rate, 1/float64(c.rate)
+	steps := time.Duration(c.rate.Steps)
+	part := time.Duration(c.now.Frame) % steps
+	c.Begin((part+1)*c.rate.Period/steps - part*c.rate.Period/steps)
+	c.now.Seconds = c.rate.Period.Seconds() / float64(steps)
 }
 
 // Tick ends the frame.
 func (c *Clock) Tick() {
 	c.now.Frame++
-	c.now.Now = Later(c.now.Now, c.now.Step)
+	c.now.Now += c.now.Step
 }

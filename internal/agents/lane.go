@@ -139,7 +139,7 @@ func (a Agent) SetBranches(branches []Branch) {
 
 // FindRun returns the agent and the lane that a TaskTree stands for, if that run is not over.
 func (t *Table) FindRun(cursor *components.TaskTree) (a Agent, l Lane, found bool) {
-	if a, found = t.Find(cursor.Agent); found && a.root.Run == cursor.Run {
+	if a, found = t.Find(cursor.Agent); found && a.root.Run == cursor.Run && a.root.Node == program.Index(cursor.Node) {
 		return a, a.Root(), a.root.Entered()
 	} else if found {
 		l, found = a.LaneOf(cursor.Run, program.Index(cursor.Node))
@@ -169,8 +169,12 @@ func (t *Table) Knows(runner Entity, cursor *components.TaskTree, signal *compon
 	return x.root.Runner == runner && r.root == known
 }
 
-// LaneOf returns the lane that is on a run. The node, if it is known, only makes the search fast.
+// LaneOf returns the lane that is on a run of a node. Two may have one run number, if one has lasted while four billion
+// others began. Without a node, which a ticket does not know, that lane is taken whose ticket is out.
 func (a Agent) LaneOf(run uint32, node program.Index) (_ Lane, found bool) {
+	if node == program.None {
+		node = a.nodeOf(run)
+	}
 	branches := a.Branches()
 	k := 0
 	if len(branches) > 8 {
@@ -180,10 +184,21 @@ func (a Agent) LaneOf(run uint32, node program.Index) (_ Lane, found bool) {
 		if k == len(branches) {
 			k = 0
 		}
-		if b := &branches[k]; b.Run == run && b.Entered() {
+		if b := &branches[k]; b.Run == run && b.Node == node && b.Entered() {
 			return b.Lane(), true
 		}
 		k++
 	}
-	return a.Root(), a.root.Run == run && a.root.Entered()
+	return a.Root(), a.root.Run == run && a.root.Node == node && a.root.Entered()
+}
+
+func (a Agent) nodeOf(run uint32) (node program.Index) {
+	for k := a.Lanes() - 1; k >= 0; k-- {
+		if l := a.Lane(k); l.Run == run && l.Entered() {
+			if node = l.Node; l.GaveTicket() {
+				break
+			}
+		}
+	}
+	return node
 }

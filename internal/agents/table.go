@@ -34,8 +34,8 @@ type Table struct {
 	ahead readAhead
 }
 
-// New returns an empty table, whose clock has a number of fixed steps in a second.
-func New(seed uint64, rate int) *Table {
+// New returns an empty table.
+func New(seed uint64, rate Rate) *Table {
 	t := &Table{seed: seed, clock: Clock{rate: rate}}
 	t.Clear(seed)
 	return t

@@ -49,15 +49,14 @@ type Behaviours struct {
 	suspect bool
 	refused bool
 	// busy counts the calls of [Behaviours.Run] that are under way.
-	busy int
-	// nextStep, if not negative, is the length of the coming frame.
-	nextStep time.Duration
+	busy    int
+	inFrame bool
 }
 
 // Settings are what a game chooses when it makes its plugin.
 type Settings struct {
 	Seed uint64
-	Rate int
+	Rate agents.Rate
 	// Merged keeps a TaskTransition off an entity that would lose it in the same update.
 	Merged bool
 	Spread bool
@@ -70,7 +69,7 @@ type Settings struct {
 func New(world *ecs.World, settings Settings) *Behaviours {
 	b := &Behaviours{
 		settings: settings, resources: world.Resources(), resource: ecs.ResourceID[Behaviours](world),
-		table: agents.New(settings.Seed, settings.Rate), nextStep: -1,
+		table:     agents.New(settings.Seed, settings.Rate),
 		leafNamed: map[string]*exec.Leaf{}, treeNamed: map[string]uint16{},
 	}
 	if b.resources.Has(b.resource) {
@@ -129,6 +128,7 @@ func (b *Behaviours) Clear() {
 	b.table.Clear(b.settings.Seed)
 	b.store.DisownAll()
 	b.orders.clear()
+	b.inFrame = false
 	b.machine.Done()
 	b.machine.Leftovers().Closed, b.raised, b.probes.stale = nil, nil, true
 }
@@ -146,17 +146,16 @@ func (b *Behaviours) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON lets arche-serde load the plugin with the world.
 func (b *Behaviours) UnmarshalJSON(data []byte) error { return b.settings.Load(data) }
 
-// SetNextStep gives the coming frame a length other than that of the fixed rate.
-func (b *Behaviours) SetNextStep(step time.Duration) { b.nextStep = step }
-
-// BeginFrame sets the clock's step.
-func (b *Behaviours) BeginFrame() {
-	if b.nextStep < 0 {
+// BeginFrame sets the clock's step, unless that has been done for this frame. A negative one stands for the fixed rate.
+func (b *Behaviours) BeginFrame(step time.Duration) {
+	switch {
+	case b.inFrame:
+	case step < 0:
 		b.table.Clock().BeginFixed()
-	} else {
-		b.table.Clock().Begin(b.nextStep)
+	default:
+		b.table.Clock().Begin(step)
 	}
-	b.nextStep = -1
+	b.inFrame = true
 	b.recount()
 }
 
@@ -164,6 +163,7 @@ func (b *Behaviours) BeginFrame() {
 func (b *Behaviours) EndFrame() {
 	b.accrue(b.table.Clock().Read().Step)
 	b.table.Clock().Tick()
+	b.inFrame = false
 }
 
 // Suspect notes that the world may not be as the library left it, or that this has been seen to.

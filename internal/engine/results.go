@@ -32,6 +32,21 @@ func (b *Behaviours) Deliver(view *exec.View) {
 	}
 }
 
+// End is [Behaviours.Deliver] for the task of a runner, if it has one.
+func (b *Behaviours) End(runner agents.Entity, outcome blueprint.Outcome) {
+	if !b.store.Exists(runner) || b.store.CursorOn(runner) == nil {
+		return
+	}
+	a, lane, found := b.table.FindRun(b.store.CursorOn(runner))
+	if !found || lane.Result != program.Running || a.Runner(lane).Entity != runner || *lane.Task == 0 {
+		return
+	}
+	if task := b.tasks[*lane.Task-1]; !task.Declares(outcome) {
+		panic("bttask: " + task.Undeclared(outcome))
+	}
+	b.end(a, lane, components.CodeOf(outcome))
+}
+
 func (b *Behaviours) end(a agents.Agent, lane agents.Lane, outcome components.Code) {
 	lane.Result, b.hasEnded[*lane.Task] = b.resultOf(a, outcome), true
 	a.Report()

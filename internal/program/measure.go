@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/excerpt"
 	"github.com/archebt/arche-bt/internal/base/grammar"
 	"github.com/archebt/arche-bt/internal/base/value"
 )
@@ -70,38 +72,56 @@ func measure(tree *blueprint.Tree) blueprint.Problems {
 		return blueprint.Problems{{Message: "there is no tree"}}
 	}
 	m := ruler{calls: []*blueprint.Tree{tree}}
-	m.visit(&tree.Root, 1)
+	m.countVariables(tree, 0)
+	m.visit(&tree.Root, 1, 0, len("root"))
 	return m.problems
 }
 
 type ruler struct {
-	calls    []*blueprint.Tree
-	nodes    int
-	problems blueprint.Problems
+	calls          []*blueprint.Tree
+	nodes, idBytes int
+	problems       blueprint.Problems
 }
 
-func (m *ruler) visit(n *blueprint.Node, depth int) {
-	m.nodes++
-	switch {
+// maxIDBytes bounds the IDs of all a program's nodes and variables together, since each repeats those above it.
+const maxIDBytes = 32 << 20
+
+// visit is told the lengths of the prefix of the node's call, and of the ID that its place would give it.
+func (m *ruler) visit(n *blueprint.Node, depth, prefix, id int) {
+	id = cmp.Or(len(n.ID), id)
+	switch m.nodes, m.idBytes = m.nodes+1, m.idBytes+prefix+id; {
 	case m.problems != nil:
 	case m.nodes > grammar.MaxNodes:
-		m.refuse(n, fmt.Sprintf("the tree has more than %d nodes, with each subtree call counted as a copy", grammar.MaxNodes))
+		m.refuse(n, fmt.Sprintf("the tree has more than %d nodes and variables, with each subtree call counted as a copy", grammar.MaxNodes))
 	case depth > grammar.MaxDepth:
 		m.refuse(n, fmt.Sprintf("the tree is more than %d nodes deep, subtrees included", grammar.MaxDepth))
+	case m.idBytes > maxIDBytes:
+		m.refuse(n, fmt.Sprintf("the IDs of the tree's nodes take more than %d MiB; each repeats the nearest ID above it, and those of its calls", maxIDBytes>>20))
 	case slices.Contains(m.calls, n.Tree):
 		cycle := append(m.calls[slices.Index(m.calls, n.Tree):], n.Tree)
 		m.refuse(n, "subtrees call each other in a cycle: "+names(cycle, " -> "))
 	default:
 		if n.Tree != nil {
-			// Each call makes its own variables, so they count towards the size too.
-			m.nodes += len(n.Tree.Variables)
+			m.countVariables(n.Tree, prefix+id+1)
 			m.calls = append(m.calls, n.Tree)
-			m.visit(&n.Tree.Root, depth+1)
+			m.visit(&n.Tree.Root, depth+1, prefix+id+1, len("root"))
 			m.calls = m.calls[:len(m.calls)-1]
 		}
 		for i := 0; i < len(n.Children) && m.problems == nil; i++ {
-			m.visit(&n.Children[i], depth+1)
+			child, place := &n.Children[i], len(strconv.Itoa(i))
+			if child.Kind == blueprint.KindState || child.Kind == blueprint.KindFinal {
+				place = len(child.Name)
+			}
+			m.visit(child, depth+1, prefix, id+1+place)
 		}
+	}
+}
+
+// countVariables is for each call, which makes its own.
+func (m *ruler) countVariables(tree *blueprint.Tree, prefix int) {
+	m.nodes += len(tree.Variables)
+	for _, v := range tree.Variables {
+		m.idBytes += prefix + len(v.Name)
 	}
 }
 
@@ -115,7 +135,7 @@ func (m *ruler) refuse(n *blueprint.Node, message string) {
 func names(trees []*blueprint.Tree, separator string) string {
 	list := make([]string, len(trees))
 	for i, tree := range trees {
-		list[i] = tree.Name
+		list[i] = excerpt.Of(tree.Name, 100)
 	}
 	return strings.Join(list, separator)
 }

@@ -24,14 +24,18 @@ func TestTheRulesOfAnEdit(t *testing.T) {
 	}{
 		"a task that survives carries on, and meets its new successor": {
 			bp.Sequence(a, b), bp.Sequence(say("x"), a, c), "|end a after 3, start c||"},
-		"without IDs, it must keep its place": {
+		"without IDs, it keeps its place": {
 			bp.Sequence(anonymous, b), bp.Sequence(anonymous, c), "|end a after 3, start c||"},
-		"without IDs, one that has moved starts again": {
-			bp.Sequence(anonymous), bp.Sequence(say("x"), anonymous), "halt a, say x, start a|||end a after 3"},
+		"without IDs, one that has moved is known by its content": {
+			bp.Sequence(anonymous), bp.Sequence(say("x"), anonymous), "|end a after 3||"},
+		"what was done is not done again, though it now comes later": {
+			bp.Sequence(say("x"), anonymous, b), bp.Sequence(anonymous, say("x"), b), "|end a after 3, start b||"},
+		"what was still to do is done, though it now comes earlier": {
+			bp.Sequence(anonymous, say("x"), b), bp.Sequence(say("new"), say("x"), anonymous, b), "|end a after 3, say x, start b||"},
 		"new ports apply from the next start": {
 			bp.Forever(a), bp.Forever(job("a", 1)), "|end a after 3, start a|end a after 1, start a|end a after 1, start a"},
 		"a removed task gives way to the nearest node that survives": {
-			seq("top", say("x"), seq("in", say("y"), b)), seq("top", say("x"), seq("in", say("y"), c)), "halt b, say y, start c|||"},
+			seq("top", say("x"), seq("in", say("y"), b)), seq("top", say("x"), seq("in", say("y"), c)), "halt b, start c|||"},
 		"if nothing survives, the tree starts again": {
 			bp.Sequence(b), bp.Selector(c), "halt b, start c|||"},
 		"the same ID on another kind is another node": {

@@ -103,18 +103,10 @@ type (
 )
 
 func TestWhatASaveWouldLoseIsAnError(t *testing.T) {
-	loop := &ring{}
-	loop.Next = loop
 	for want, variable := range map[string]bp.Variable{
-		"cannot hold a func()":    bp.Var("v", func() {}),
-		"cannot hold a chan int":  bp.Var("v", []chan int{nil}),
-		"secret is not exported":  bp.Var("v", map[string]*secretive{"k": {secret: 1}}),
-		"would lose the type":     {Name: "v", Type: "any", Initial: 1},
-		"hides its other fields":  bp.Var("v", embedding{}),
-		"unsupported value: +Inf": bp.Var("v", math.Inf(1)),
-		"not UTF-8":               bp.Var("v", []string{"\xff"}),
-		"encountered a cycle":     bp.Var("v", loop),
-		"map[ecs.Entity]int":      bp.Var("v", map[ecs.Entity]int{{}: 1}),
+		"cannot hold a func()":   bp.Var("v", func() {}),
+		"cannot hold a chan int": bp.Var("v", []chan int{nil}),
+		"secret is not exported": bp.Var("v", map[string]*secretive{"k": {secret: 1}}),
 	} {
 		d := newLoggedGame(t)
 		agent := d.spawn(d.compile(job("a", 1), variable))
@@ -152,7 +144,8 @@ func TestUnsavableStateOfALeafIsAnErrorOnlyWhileItCounts(t *testing.T) {
 
 func TestValuesComeBackAsTheyWere(t *testing.T) {
 	values := []any{int64(math.MinInt64), uint64(math.MaxUint64), 0.1, float32(0.1), "<\ufffd> \\ufffd \x00 夜",
-		[]byte{0xff}, []int(nil), []int{}, map[int]string{1: "one"}, &ring{&ring{}}, forgetful{Kept: 1}, step}
+		[]byte{0xff}, []int(nil), []int{}, map[int]string{1: "one"}, &ring{&ring{}}, forgetful{Kept: 1}, step,
+		embedding{Hidden: 1}, math.Inf(1), []string{"\xff"}, map[ecs.Entity]int{{}: 1}}
 	for _, value := range values {
 		d := newLoggedGame(t)
 		agent := d.spawn(d.compile(bp.Idle(), bp.Variable{Name: "v", Initial: value}))

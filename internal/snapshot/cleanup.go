@@ -70,13 +70,18 @@ func (p *plan) hook(leaf *exec.Leaf, data reflect.Value, run uint32, end exec.En
 // agent out of, innermost first, and which it has put it inside.
 func (p *plan) notice(old *exec.Tree) func() {
 	var left, entered []exec.Note
+	isNew := slices.Clone(p.adopted)
 	note := func(i program.Index, what exec.Happening) exec.Note {
 		return exec.Note{Node: i, Cause: none, Happening: what, Reason: exec.ByReload}
 	}
 	for k := 0; k < len(p.saved) && p.Result == ""; k++ {
 		l := &p.saved[k]
 		for _, node := range p.match.lanePath(l.Node) {
-			if p.staysIn(p.match.now[node]) || node == l.Node && l.Run == 0 {
+			// A node that is known by its place may have another ID now. To an observer, it is then left and entered.
+			if now := p.match.now[node]; node == l.Node && l.Run == 0 || p.staysIn(now) && p.match.tree.Info[now].ID == p.match.Nodes[node].ID {
+				continue
+			} else if p.staysIn(now) {
+				left, isNew = append(left, note(program.Index(node), exec.Halted)), append(isNew, now)
 				continue
 			}
 			n := note(program.Index(node), exec.Halted)
@@ -89,7 +94,7 @@ func (p *plan) notice(old *exec.Tree) func() {
 		}
 	}
 	slices.Reverse(left)
-	for _, i := range p.adopted {
+	for _, i := range slices.Sorted(slices.Values(isNew)) {
 		entered = append(entered, note(i, exec.Entered))
 	}
 	b, agent, tree := p.b, p.target, p.match.tree

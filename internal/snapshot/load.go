@@ -29,7 +29,7 @@ func Load(b *engine.Behaviours, data []byte) error {
 		return err
 	case f.World == nil:
 		return errors.New("this is not the save of a world; the export of an agent is for Import")
-	case f.World.Frame < 0 || f.World.Now < 0:
+	case f.World.Frame < 0 || f.World.Now < 0 || f.World.Step < 0:
 		return errors.New("the save is corrupt: its clock is negative")
 	}
 	marked, err := claims.runners(plans)
