@@ -131,7 +131,7 @@ func TestTreesAtTheLimitsRunAndThoseBeyondAreRefused(t *testing.T) {
 		want  string
 	}{
 		{deep, grammar.MaxDepth, "t: the tree is more than 200 nodes deep, subtrees included"},
-		{wide, grammar.MaxNodes, "t: the tree has more than 30000 nodes, with each subtree call counted as a copy"},
+		{wide, grammar.MaxNodes, "t: the tree has more than 30000 nodes and variables, with each subtree call counted as a copy"},
 		{events, 64, "a tree may use at most 64 different events"},
 	} {
 		s := newStage(t)

@@ -16,12 +16,15 @@ import (
 	"github.com/archebt/arche-bt/internal/snapshot"
 )
 
-// Reload replaces the trees of the same names while agents run them, also in every tree that calls one. It is an order.
+// Reload replaces the tree of the same name while agents run it, also in every tree that calls it. It is an order.
 //
 // An agent whose running nodes still exist carries on, with its variables and timers. Any other is
 // interrupted and goes on from the nearest node that survives. What it has done is not done again.
 // New port values apply from a node's next start. On an error, all the old trees run on.
-func (p *Plugin) Reload(sources ...*blueprint.Tree) error {
+func (p *Plugin) Reload(source *blueprint.Tree) error { return p.reload(source) }
+
+// reload replaces all or none.
+func (p *Plugin) reload(sources ...*blueprint.Tree) error {
 	b, drafts := p.state(), map[*Tree]*blueprint.Tree{}
 	for _, source := range sources {
 		if err := p.draft(source, drafts); err != nil {

@@ -78,19 +78,19 @@ func (p *Plugin) MustStart(agent ecs.Entity, tree *Tree, options ...StartOption)
 }
 
 // in finds the variable in a tree, and converts the value to its type.
-func (given variable) in(tree *exec.Tree) (*program.Variable, reflect.Value, error) {
-	if v := tree.Variable(given.name); v != nil {
-		value, err := program.Convert(given.value, v.Type)
+func (v variable) in(tree *exec.Tree) (*program.Variable, reflect.Value, error) {
+	if declared := tree.Variable(v.name); declared != nil {
+		value, err := program.Convert(v.value, declared.Type)
 		if err != nil {
-			err = fmt.Errorf("variable %q has type %v: %w", v.ID, v.Type, err)
+			err = fmt.Errorf("variable %q has type %v: %w", declared.ID, declared.Type, err)
 		}
-		return v, value, err
+		return declared, value, err
 	}
 	var names []string
-	for _, v := range tree.Blueprint().Variables {
-		names = append(names, v.Name)
+	for _, declared := range tree.Blueprint().Variables {
+		names = append(names, declared.Name)
 	}
-	return nil, reflect.Value{}, fmt.Errorf("there is no variable %q%s", given.name, suggest.Hint(given.name, names))
+	return nil, reflect.Value{}, fmt.Errorf("there is no variable %q%s", v.name, suggest.Hint(v.name, names))
 }
 
 func (t *Tree) start(agent ecs.Entity, detached bool, variables []variable) {
