@@ -5,6 +5,8 @@ import "reflect"
 // Catalogue lists what a plugin offers to trees.
 type Catalogue struct {
 	Leaves []LeafInfo
+	// Events are those that were declared. One without data need not be.
+	Events []EventInfo
 	// Components are those that keys may name.
 	Components []ComponentInfo
 	// Types are those that variables may name, besides Go's own.
@@ -20,8 +22,16 @@ type LeafInfo struct {
 	Ports       []Port
 	// Outcomes are the ways in which it ends. If empty: success and failure.
 	Outcomes []Outcome
+	// Failures are further outcomes, which count as failure.
+	Failures []Outcome
 	// AgentOnly marks an external task whose system cannot see sub-entities.
 	AgentOnly bool
+}
+
+// EventInfo describes an event. The fields of its data are its ports.
+type EventInfo struct {
+	Name  string
+	Ports []Port
 }
 
 // ComponentInfo describes a component type by the name that keys use for it.

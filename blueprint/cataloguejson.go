@@ -15,6 +15,7 @@ import (
 type catalogueJSON struct {
 	Version    int                   `json:"version"`
 	Leaves     []leafJSON            `json:"leaves,omitempty"`
+	Events     []eventJSON           `json:"events,omitempty"`
 	Components []componentJSON       `json:"components,omitempty"`
 	Types      map[string]shape.Type `json:"types,omitempty"`
 }
@@ -25,7 +26,13 @@ type leafJSON struct {
 	Description string     `json:"description,omitempty"`
 	Ports       []portJSON `json:"ports,omitempty"`
 	Outcomes    []Outcome  `json:"outcomes,omitempty"`
+	Failures    []Outcome  `json:"failures,omitempty"`
 	AgentOnly   bool       `json:"agentOnly,omitempty"`
+}
+
+type eventJSON struct {
+	Name  string     `json:"name"`
+	Ports []portJSON `json:"ports,omitempty"`
 }
 
 type portJSON struct {
@@ -54,23 +61,29 @@ func (c Catalogue) MarshalJSON() ([]byte, error) {
 		types.AddVariable(name, c.Types[name])
 	}
 	for _, leaf := range c.Leaves {
-		var ports []portJSON
-		for _, p := range leaf.Ports {
-			ports = append(ports, portJSON{
-				Name: p.Name, Type: types.Add(p.Type), Description: p.Description, Input: p.Input, Output: p.Output,
-				Required: p.Required, Fixed: p.Fixed, Choices: p.Choices, Default: formatDefault(p.Default),
-			})
-		}
 		file.Leaves = append(file.Leaves, leafJSON{
-			Name: leaf.Name, Kind: leaf.Kind, Description: leaf.Description, Ports: ports,
-			Outcomes: leaf.Outcomes, AgentOnly: leaf.AgentOnly,
+			Name: leaf.Name, Kind: leaf.Kind, Description: leaf.Description, Ports: formatPorts(leaf.Ports, &types),
+			Outcomes: leaf.Outcomes, Failures: leaf.Failures, AgentOnly: leaf.AgentOnly,
 		})
+	}
+	for _, event := range c.Events {
+		file.Events = append(file.Events, eventJSON{event.Name, formatPorts(event.Ports, &types)})
 	}
 	for _, component := range c.Components {
 		file.Components = append(file.Components, componentJSON{component.Name, types.Add(component.Type)})
 	}
 	file.Types = types.Types
 	return jsonfile.Encode(file)
+}
+
+func formatPorts(ports []Port, types *shape.Table) (list []portJSON) {
+	for _, p := range ports {
+		list = append(list, portJSON{
+			Name: p.Name, Type: types.Add(p.Type), Description: p.Description, Input: p.Input, Output: p.Output,
+			Required: p.Required, Fixed: p.Fixed, Choices: p.Choices, Default: formatDefault(p.Default),
+		})
+	}
+	return list
 }
 
 func formatDefault(v any) json.RawMessage {
@@ -95,7 +108,7 @@ func (c *Catalogue) UnmarshalJSON(data []byte) error {
 	top, err := jsonfile.Parse(data)
 	if err != nil {
 		r.Report(err.Line, err.Message)
-	} else if r.Only(top, "version", "leaves", "components", "types") && r.Version(top, formatVersion) {
+	} else if r.Only(top, "version", "leaves", "events", "components", "types") && r.Version(top, formatVersion) {
 		r.read(top)
 	}
 	if r.problems != nil {
@@ -125,12 +138,17 @@ func (r *catalogueReader) read(top *jsonfile.Value) {
 	}
 	names := map[string]bool{}
 	for _, v := range r.List(top.Field("leaves")) {
-		if r.Only(&v, "name", "kind", "description", "ports", "outcomes", "agentOnly", "fault") && r.Text(v.Field("fault")) == "" { // a leaf with a fault is of use to no tree
+		if r.Only(&v, "name", "kind", "description", "ports", "outcomes", "failures", "agentOnly", "fault") && r.Text(v.Field("fault")) == "" { // a leaf with a fault is of use to no tree
 			leaf := r.readLeaf(&v)
 			if names[leaf.Name] {
 				r.Errorf(&v, "there are two leaves named %q", leaf.Name)
 			}
 			names[leaf.Name], r.Leaves = true, append(r.Leaves, leaf)
+		}
+	}
+	for _, v := range r.List(top.Field("events")) {
+		if r.Only(&v, "name", "ports") {
+			r.Events = append(r.Events, EventInfo{r.Text(r.Need(&v, "name")), r.readPorts(&v)})
 		}
 	}
 	for _, v := range r.List(top.Field("components")) {
@@ -186,12 +204,20 @@ func (r *catalogueReader) readLeaf(v *jsonfile.Value) LeafInfo {
 	for _, outcome := range r.List(v.Field("outcomes")) {
 		leaf.Outcomes = append(leaf.Outcomes, Outcome(r.Text(&outcome)))
 	}
+	for _, outcome := range r.List(v.Field("failures")) {
+		leaf.Failures = append(leaf.Failures, Outcome(r.Text(&outcome)))
+	}
+	leaf.Ports = r.readPorts(v)
+	return leaf
+}
+
+func (r *catalogueReader) readPorts(v *jsonfile.Value) (ports []Port) {
 	for _, p := range r.List(v.Field("ports")) {
 		if r.Only(&p, "name", "type", "description", "input", "output", "required", "fixed", "choices", "default") {
-			leaf.Ports = append(leaf.Ports, r.readPort(&p))
+			ports = append(ports, r.readPort(&p))
 		}
 	}
-	return leaf
+	return ports
 }
 
 func (r *catalogueReader) readPort(v *jsonfile.Value) Port {

@@ -32,8 +32,12 @@ func Weighted(weight float64, child Node) Node {
 }
 
 // Utility is a [Selector] over [Scored] children, best score first.
-// It reads the scores once, when it starts. Ties go to the earlier child.
+// Ties go to the earlier child. It reads the scores once, when it starts,
+// unless it is given [Node.Every] or [Node.Margin].
 func Utility(children ...Node) Node { return node(KindUtility, children...) }
+
+// Margin makes a [Utility] score again while a child runs, and change to another that scores more than this much higher.
+func (n Node) Margin(margin float64) Node { return n.Set("margin", margin) }
 
 // Scored pairs a child of [Utility] with the leaf that scores it.
 func Scored(score, child Node) Node { return node(KindScored, score, child) }

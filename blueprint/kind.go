@@ -53,6 +53,7 @@ const (
 	KindFail             Kind = "fail"
 	KindChance           Kind = "chance"
 	KindEvent            Kind = "event"
+	KindRaise            Kind = "raise"
 	KindCompare          Kind = "compare"
 	KindAssign           Kind = "assign"
 	KindMachine          Kind = "machine"

@@ -25,9 +25,13 @@ func Fail() Node { return node(KindFail) }
 // Chance succeeds at once with a probability from 0 to 1, and otherwise fails.
 func Chance(probability float64) Node { return node(KindChance).Set("probability", probability) }
 
-// Event is a condition that holds in the one think that follows the raising of
-// the named event on the agent.
+// Event is a condition that holds for an event that was raised on the agent, once for each raising.
+// Bind its ports to keys to get the event's data.
 func Event(name string) Node { return Node{Kind: KindEvent, Name: name} }
+
+// Raise raises an event for the agent's next think, with its ports as the data, and succeeds.
+// Bind the port "on" to raise it on another agent. It fails if that is gone.
+func Raise(name string) Node { return Node{Kind: KindRaise, Name: name} }
 
 // Compare is a condition on a key. The operator is one of == != < <= > >=,
 // and right is a literal or another [Key] of the same type.

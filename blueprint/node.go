@@ -105,8 +105,8 @@ func (n Node) Over(children ...Node) Node {
 	return n
 }
 
-// Every makes a reactive node, a [WaitUntil] or a [Machine] read its conditions
-// at this interval, not at every think. An event has them read at once.
+// Every makes a reactive node, a [WaitUntil], a [Machine] or a [Utility] read its conditions or
+// scores at this interval. An event that the conditions ask for has them read at once.
 func (n Node) Every(interval time.Duration) Node { return n.Set("every", interval) }
 
 func node(kind Kind, children ...Node) Node {

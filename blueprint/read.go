@@ -91,7 +91,7 @@ func (r reader) readNode(v *jsonfile.Value, n *Node, place, siblings int) {
 		n.Name = r.Text(label)
 	}
 	n.ID, n.Note = r.Text(v.Field("id")), r.Text(v.Field("note"))
-	if f.Registered || Kind(f.Name) == KindSubtree {
+	if f.Open {
 		r.refuseLoosePorts(v, f)
 	} else {
 		r.Only(v, f.fields...)

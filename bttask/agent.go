@@ -71,12 +71,6 @@ func (p *Plugin) reseed(agent ecs.Entity, state uint64) {
 	*p.b.Agents().StreamOf(agent) = agents.Stream(state)
 }
 
-// Raise makes [blueprint.Event] hold for the agent's next think.
-// An event that the agent's tree does not name has no effect.
-func (p *Plugin) Raise(agent ecs.Entity, event string) {
-	p.state().Raise(engine.Event{Agent: agent, Name: event})
-}
-
 // Result returns how the root of an agent's tree ended, if it has.
 // To find all such agents, query for components.TreeResult.
 func (p *Plugin) Result(agent ecs.Entity) (outcome blueprint.Outcome, ended bool) {

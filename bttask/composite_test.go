@@ -71,7 +71,7 @@ func TestScope(t *testing.T) {
 	plays(t, "is released by a stop", holding("H", bp.Parallel(holding("I", endless("A")), endless("B"))),
 		"0 [H [I +A +B | 2 -A -B I] H]", stopAt(2))
 	plays(t, "is released though its task never started", bp.Race(holding("H", endless("A")), bp.Succeed()), "0 [H H] =success")
-	plays(t, "of a branch that takes over is entered before the halt",
+	plays(t, "that two branches hold is left by both before it changes hands",
 		bp.ReactiveSelector(bp.While(since(1), holding("I", job("B", 1))), holding("H", endless("A"))),
-		"0 [H +A | 1 [I -A H] +B | 2 B:success I] =success")
+		"0 [H +A | 1 [I I] -A H] [I +B | 2 B:success I] =success")
 }

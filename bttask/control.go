@@ -16,7 +16,7 @@ import (
 func Control[S any](p *Plugin, name string, decide func(Run, *S, Turn) Decision, options ...LeafOption) blueprint.Node {
 	leaf := newLeaf[S](blueprint.KindControl, name)
 	leaf.Control = func(view *exec.View, data unsafe.Pointer, turn exec.Turn) (int, blueprint.Outcome) {
-		decision := decide(lend(view), (*S)(data), Turn(turn))
+		decision := decide(lend(view), (*S)(data), Turn{turn.Child, turn.Children, turn.Outcome, turn.NamedFailure})
 		view.Expire()
 		return decision.child, decision.outcome
 	}
@@ -30,8 +30,12 @@ type Turn struct {
 	// Children is how many the node has.
 	Children int
 	// Outcome is how that child ended.
-	Outcome blueprint.Outcome
+	Outcome      blueprint.Outcome
+	namedFailure bool
 }
+
+// Failed reports whether the outcome is a failure, with a name or without.
+func (t Turn) Failed() bool { return t.Outcome == blueprint.Failure || t.namedFailure }
 
 // Decision is what a [Control] node does next: [Turn.Run] or [Turn.End].
 type Decision struct {

@@ -19,6 +19,8 @@ type Status struct {
 	Branches []Branch
 	// Variables are by name; those of a running subtree follow the ID of its call and a slash.
 	Variables map[string]any
+	// Events are the names of those that wait in its queue, oldest first.
+	Events []string
 	// Result is empty until the root has ended.
 	Result blueprint.Outcome
 	Paused bool
@@ -47,6 +49,9 @@ func (p *Plugin) Inspect(agent ecs.Entity) (status Status, ok bool) {
 	}
 	status = Status{Tree: p.trees[tree.Index], Variables: map[string]any{}, Paused: a.Paused(), Pace: int(a.Pace())}
 	status.Result, _ = p.Result(agent)
+	for _, e := range a.Events() {
+		status.Events = append(status.Events, b.Events()[e.Type].Name)
+	}
 	var memory agents.Memory
 	b.Memory(&memory, a)
 	for _, v := range tree.Variables {

@@ -13,11 +13,15 @@ import (
 // LeafOption adds to the registration of a leaf. One that does not fit the leaf panics there.
 type LeafOption struct{ apply func(*exec.Leaf) }
 
-// End tells a stop hook how a task ended.
+// End tells a stop hook how a task, or the child of a scope, ended.
 type End struct {
 	// Outcome is empty if the task was interrupted.
-	Outcome blueprint.Outcome
+	Outcome      blueprint.Outcome
+	namedFailure bool
 }
+
+// Failed reports whether the outcome is a failure, with a name or without.
+func (e End) Failed() bool { return e.Outcome == blueprint.Failure || e.namedFailure }
 
 // Interrupted reports whether the task was halted before it reported an end.
 func (e End) Interrupted() bool { return e.Outcome == "" }
@@ -36,14 +40,34 @@ func OnStart[T any](hook func(Run, *T)) LeafOption {
 
 // OnStop gives a task a hook that runs once for each start, before any successor's
 // start hook. It cannot run if the agent or the task was removed with arche's own calls.
+// Given to a [Scope], it runs just before the exit, and learns how the child ended.
 func OnStop[T any](hook func(Run, *T, End)) LeafOption {
 	return LeafOption{func(leaf *exec.Leaf) {
-		mustBeTask[T](leaf, "OnStop")
-		must(leaf, leaf.Stop == nil, "OnStop is given twice")
+		exit := leaf.Stop
+		if leaf.Kind != blueprint.KindScope {
+			mustBeTask[T](leaf, "OnStop")
+			must(leaf, exit == nil, "OnStop is given twice")
+		}
+		must(leaf, leaf.Type == reflect.TypeFor[T](), fmt.Sprintf("OnStop takes a %v, but the scope is a %v", reflect.TypeFor[T](), leaf.Type))
 		leaf.Stop = func(view *exec.View, data unsafe.Pointer, end exec.End) {
-			hook(lend(view), (*T)(data), End(end))
+			if exit != nil {
+				defer exit(view, data, end)
+			}
+			hook(lend(view), (*T)(data), End{end.Outcome, end.NamedFailure})
 			view.Expire()
 		}
+	}}
+}
+
+// Failures lists the reasons for which a leaf can fail. Each counts as a failure, but an edge can tell them apart, and
+// the leaf's outputs are written. A task gives one with [Run.End], and an instant leaf or a scope's entry with [Run.Refuse].
+func Failures(reasons ...blueprint.Outcome) LeafOption {
+	return LeafOption{func(leaf *exec.Leaf) {
+		must(leaf, leaf.Kind != blueprint.KindScore && leaf.Failures == nil, "Failures is given twice, or to a score")
+		for _, reason := range reasons {
+			must(leaf, !slices.Contains([]blueprint.Outcome{"", blueprint.Success, blueprint.Failure, blueprint.AnyOutcome}, reason), fmt.Sprintf("%q is not a name for a failure", reason))
+		}
+		leaf.Failures = slices.Clone(reasons)
 	}}
 }
 

@@ -104,6 +104,7 @@ func (p *Plugin) update(step time.Duration) {
 		panic("bttask: the plugin cannot be updated inside a query, leaf or hook")
 	}
 	if p.skipped = !p.gatesAreOpen(); p.skipped {
+		p.state().HandOnEvents() // there they are bounded
 		return
 	}
 	p.state().BeginFrame(step)

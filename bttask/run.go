@@ -58,12 +58,18 @@ func (r Run) Succeed() { r.view.Report(r.round, components.Success) }
 // Fail is [Run.Succeed] for a failure.
 func (r Run) Fail() { r.view.Report(r.round, components.Failure) }
 
-// End is [Run.Succeed] for any outcome. A named one must be among the task's [Outcomes].
+// End is [Run.Succeed] for any outcome. A named one must be among the task's [Outcomes] or [Failures].
 func (r Run) End(outcome blueprint.Outcome) {
 	if task := r.view.Leaf(r.round); task != nil && !task.Declares(outcome) {
 		panic(task.Undeclared(outcome))
 	}
 	r.view.Report(r.round, components.CodeOf(outcome))
+}
+
+// Refuse says why an instant leaf, or the entry of a scope, fails. It returns false, for the leaf to return. The reason must be among its [Failures].
+func (r Run) Refuse(reason blueprint.Outcome) bool {
+	r.view.Refuse(r.round, reason)
+	return false
 }
 
 // Ticket names one run of a task, for [Plugin.Finish].

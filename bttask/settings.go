@@ -38,6 +38,12 @@ func Merged() PluginOption { return pluginOption(func(s *settings) { s.Merged = 
 // which was spawned together does not think in one spike. A node's first reading then comes at any time within its interval.
 func Staggered() PluginOption { return pluginOption(func(s *settings) { s.Spread = true }) }
 
+// OnProblem has handle called for each mistake that does not stop the game, such as an event that no tree asks for.
+// Each is told once. By default they go to package slog's logger, as errors.
+func OnProblem(handle func(error)) PluginOption {
+	return pluginOption(func(s *settings) { s.Complain = handle })
+}
+
 // Attachment says where an agent's tasks lie. It is an option of [Plugin.Start], and of [New] for the default.
 type Attachment struct{ detached bool }
 

@@ -1,8 +1,6 @@
 package systems
 
 import (
-	"slices"
-
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/internal/engine"
@@ -16,13 +14,4 @@ type Guard struct{ b *engine.Behaviours }
 func (s *Guard) Initialize(world *ecs.World) { s.b = resource(world) }
 
 // Update runs the system.
-func (s *Guard) Update(*ecs.World) {
-	for _, event := range s.b.TakeRaised() {
-		if a, tree, found := s.b.Find(event.Agent); found && a.Active() {
-			if bit := slices.Index(tree.Events, event.Name); bit >= 0 {
-				a.SetEvents(a.Events() | 1<<bit)
-				a.Wake()
-			}
-		}
-	}
-}
+func (s *Guard) Update(*ecs.World) { s.b.HandOnEvents() }

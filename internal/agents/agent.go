@@ -24,8 +24,7 @@ type extra struct {
 	root Refs
 	// lastRun is the highest run number of any lane.
 	lastRun  uint32
-	branches Handle
-	count    uint32
+	branches list[Branch]
 }
 
 // Flags are an agent's yes-or-no state.
@@ -97,7 +96,7 @@ func (a Agent) Stop() {
 		a.extra().root = Refs{}
 	}
 	if a.Is(hasTiming) {
-		a.timing().events = 0
+		a.clearEvents()
 	}
 	a.SetDetours(nil)
 	a.task, a.flags = 0, a.flags&^(Started|Placed|Detached|Finished)

@@ -27,10 +27,9 @@ type arena struct {
 	bases  []unsafe.Pointer
 	owners []*Pool
 	// vacant are the pages that were given up.
-	vacant []int
-	pools  map[reflect.Type]*Pool
-	// branchPools are indexed by the number of bits in their capacity.
-	branchPools [33]*Pool
+	vacant                  []int
+	pools                   map[reflect.Type]*Pool
+	branchPools, eventPools listPools
 }
 
 // Pool holds the blocks of one type. All trees share it.

@@ -2,10 +2,7 @@ package agents
 
 import (
 	"cmp"
-	"math/bits"
-	"reflect"
 	"slices"
-	"unsafe"
 
 	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/program"
@@ -61,7 +58,7 @@ var noRefs Refs
 // Lanes returns how many lanes are open.
 func (a Agent) Lanes() int {
 	if a.Is(hasExtra) {
-		return 1 + int(a.extra().count)
+		return 1 + int(a.extra().branches.count)
 	}
 	return 1
 }
@@ -115,26 +112,13 @@ func (a Agent) Branches() []Branch {
 	if !a.Is(hasExtra) {
 		return nil
 	}
-	x := a.extra()
-	return unsafe.Slice((*Branch)(a.table.arena.at(x.branches)), x.count) // nil if there is none
+	return a.extra().branches.all(&a.table.arena)
 }
 
-// SetBranches replaces the lanes after the first. They take room for the next power of two.
+// SetBranches replaces the lanes after the first.
 func (a Agent) SetBranches(branches []Branch) {
-	x, arena := a.extra(), &a.table.arena
-	class := func(count int) int { return bits.Len(uint(max(2*count-1, 0))) }
-	if want := class(len(branches)); want != class(int(x.count)) {
-		if arena.free(x.branches); want == 0 {
-			x.branches = 0
-		} else {
-			if arena.branchPools[want] == nil {
-				arena.branchPools[want] = arena.pool(reflect.ArrayOf(1<<(want-1), reflect.TypeFor[Branch]()))
-			}
-			x.branches = arena.alloc(arena.branchPools[want])
-		}
-	}
-	x.count = uint32(len(branches))
-	copy(a.Branches(), branches)
+	arena := &a.table.arena
+	copy(a.extra().branches.resize(arena, &arena.branchPools, len(branches)), branches)
 }
 
 // FindRun returns the agent and the lane that a TaskTree stands for, if that run is not over.
@@ -161,7 +145,7 @@ func (t *Table) Knows(runner Entity, cursor *components.TaskTree, signal *compon
 		return false
 	}
 	x := t.extras.get(cursor.Agent.ID())
-	for _, b := range unsafe.Slice((*Branch)(t.arena.at(x.branches)), min(x.count, 8)) {
+	for _, b := range x.branches.all(&t.arena)[:min(x.branches.count, 8)] {
 		if b.Runner == runner {
 			return b.Cursor == known
 		}

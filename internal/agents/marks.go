@@ -159,7 +159,7 @@ func (m *Memory) SetMarks(i program.Index, marks []int) {
 		clear(m.Bits(i, 1))
 	}
 	for place, mark := range marks {
-		if mark != Unmarked {
+		if mark == Done || mark == Failed {
 			m.Bits(i, 0).Add(place)
 		}
 		if mark == Failed && form == program.EndMarks {

@@ -90,7 +90,7 @@ func (t *Table) ReadAhead(first *components.TaskTree, stride uintptr, count int)
 func (t *Table) touchRecords(ids []uint32) (sink uint32) {
 	for _, id := range ids {
 		if sink += t.records.get(id).generation; t.extras.find(id) != nil {
-			sink += t.extras.get(id).count
+			sink += t.extras.get(id).branches.count
 		}
 	}
 	return sink
@@ -105,9 +105,9 @@ func (t *Table) touchBlocks(ids []uint32) (sink uint32) {
 		if x.root.Frame != 0 {
 			sink += *(*uint32)(t.arena.at(x.root.Frame))
 		}
-		if x.count > 0 {
-			branches := unsafe.Slice((*Branch)(t.arena.at(x.branches)), x.count)
-			sink += branches[0].Run + uint32(branches[x.count-1].Depth)
+		if x.branches.count > 0 {
+			branches := x.branches.all(&t.arena)
+			sink += branches[0].Run + uint32(branches[x.branches.count-1].Depth)
 		}
 	}
 	return sink
@@ -123,7 +123,7 @@ func (t *Table) endedRunners(runners []Entity, ids []uint32) []Entity {
 			runners = append(runners, storage.EntityOf(id, r.generation))
 		case r.Is(hasExtra) && t.due.has(id):
 			x := t.extras.get(id)
-			for _, b := range unsafe.Slice((*Branch)(t.arena.at(x.branches)), min(x.count, 8)) {
+			for _, b := range x.branches.all(&t.arena)[:min(x.branches.count, 8)] {
 				if b.Result.Ended() {
 					runners = append(runners, b.Runner)
 				}

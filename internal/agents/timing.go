@@ -2,7 +2,7 @@ package agents
 
 import "time"
 
-// timing is there for an agent whose time or time step may differ from the clock's.
+// timing is there for an agent whose time or time step may differ from the clock's, or who has had an event.
 type timing struct {
 	// lag is how far the agent's time is behind the clock. All its deadlines are
 	// in its own time, so a pause or a move to another world shifts just this.
@@ -14,8 +14,7 @@ type timing struct {
 	pace uint32
 	// paceIsNew: through is yet to be set.
 	paused, paceIsNew bool
-	// events are those that the next think will see, as bits.
-	events uint64
+	events            list[Event]
 }
 
 func (a Agent) timing() *timing {
@@ -166,7 +165,9 @@ func (a Agent) Timing() Timing {
 // SetTiming restores what [Agent.Timing] returned, whatever the clock says now.
 func (a Agent) SetTiming(saved Timing) {
 	t, id := a.table, a.entity.ID()
-	a.flags &^= hasTiming
+	if a.Is(hasTiming) {
+		*a.timing() = timing{events: a.timing().events}
+	}
 	t.paced.set(id, saved.Pace != nil)
 	t.resting.set(id, saved.Pace != nil && saved.Pace.Resting)
 	if lag := t.clock.now.Now - saved.Time; lag != 0 {
@@ -180,14 +181,3 @@ func (a Agent) SetTiming(saved Timing) {
 		a.Pause()
 	}
 }
-
-// Events returns those that the next think will see, as bits.
-func (a Agent) Events() uint64 {
-	if a.Is(hasTiming) {
-		return a.timing().events
-	}
-	return 0
-}
-
-// SetEvents replaces them.
-func (a Agent) SetEvents(events uint64) { a.timing().events = events }

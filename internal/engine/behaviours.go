@@ -32,12 +32,15 @@ type Behaviours struct {
 	leafNamed  map[string]*exec.Leaf
 	tasks      []*exec.Leaf
 	treeNamed  map[string]uint16
+	eventNamed map[string]*exec.EventType
+	// declared are the events that the game has, and not only its trees.
+	declared   []*exec.EventType
+	told       map[string]bool
 	catalogue  *blueprint.Catalogue
 	components []storage.ID
 
 	orders  orderQueue
 	tickets ticketQueue
-	raised  []Event
 	loops   []*Loop
 	placing placing
 	// switched is the machine's method, bound once.
@@ -60,6 +63,8 @@ type Settings struct {
 	// Merged keeps a TaskTransition off an entity that would lose it in the same update.
 	Merged bool
 	Spread bool
+	// Complain, if not nil, takes the place of the log.
+	Complain func(error)
 	// Save and Load serve the resource's JSON methods.
 	Save func() ([]byte, error)
 	Load func([]byte) error
@@ -70,7 +75,7 @@ func New(world *ecs.World, settings Settings) *Behaviours {
 	b := &Behaviours{
 		settings: settings, resources: world.Resources(), resource: ecs.ResourceID[Behaviours](world),
 		table:     agents.New(settings.Seed, settings.Rate),
-		leafNamed: map[string]*exec.Leaf{}, treeNamed: map[string]uint16{},
+		leafNamed: map[string]*exec.Leaf{}, treeNamed: map[string]uint16{}, eventNamed: map[string]*exec.EventType{}, told: map[string]bool{},
 	}
 	if b.resources.Has(b.resource) {
 		panic("bttask: this world has a plugin already")
@@ -130,7 +135,7 @@ func (b *Behaviours) Clear() {
 	b.orders.clear()
 	b.inFrame = false
 	b.machine.Done()
-	b.machine.Leftovers().Closed, b.raised, b.probes.stale = nil, nil, true
+	b.machine.Leftovers().Closed, b.env.Raised, b.probes.stale = nil, nil, true
 }
 
 // MarshalJSON lets arche-serde save the plugin with the world.

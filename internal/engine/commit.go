@@ -15,6 +15,9 @@ import (
 // for each runner whose cursor has moved, and starts the new tasks.
 func (b *Behaviours) Commit(step *exec.Step) {
 	m := b.machine
+	for ; len(step.Dropped) > 0; step.Dropped = step.Dropped[:len(step.Dropped)-1] {
+		b.env.Events[step.Dropped[len(step.Dropped)-1]].Dropped++
+	}
 	if len(step.Closed) > 0 {
 		b.dismiss(step)
 		m.AfterUserCode()

@@ -37,24 +37,37 @@ func (b *Behaviours) admit(leaf *exec.Leaf) (err error) {
 			return fmt.Errorf("%v is already the task %q; each task needs its own type", leaf.Type, task.Name)
 		}
 	}
-	if leaf.Fields, err = value.Fields(leaf.Type); err != nil {
+	for k := 0; k < len(b.leaves) && len(leaf.Outcomes)+len(leaf.Failures) > 0; k++ {
+		other := b.leaves[k]
+		if k := slices.IndexFunc(slices.Concat(leaf.Outcomes, leaf.Failures), func(name blueprint.Outcome) bool {
+			return slices.Contains(other.Failures, name) != slices.Contains(leaf.Failures, name) && other.Declares(name)
+		}); k >= 0 {
+			return fmt.Errorf("%q counts as a failure for one of this leaf and %q, and not for the other", slices.Concat(leaf.Outcomes, leaf.Failures)[k], other.Name)
+		}
+	}
+	if leaf.Fields, leaf.Ports, err = portsOf(leaf.Type); err != nil {
 		return err
 	}
 	if relation := reflect.TypeFor[ecs.Relation](); leaf.Type.NumField() > 0 && leaf.Type.Field(0).Type == relation {
 		return fmt.Errorf("%v is a relation; name the other entity in an ecs.Entity field", leaf.Type)
 	}
-	for _, f := range leaf.Fields {
+	return nil
+}
+
+func portsOf(t reflect.Type) (fields []value.Field, ports []blueprint.Port, err error) {
+	fields, err = value.Fields(t)
+	for _, f := range fields {
 		port := blueprint.Port{Name: f.Name, Description: f.Description, Type: f.Type, Input: f.Input, Output: f.Output}
 		if f.Default != "" {
 			v, err := program.Convert(blueprint.Text(f.Default), f.Type)
 			if err != nil {
-				return fmt.Errorf("the default of port %q: %w", f.Name, err)
+				return nil, nil, fmt.Errorf("the default of port %q: %w", f.Name, err)
 			}
 			port.Default = v.Interface()
 		}
-		leaf.Ports = append(leaf.Ports, port)
+		ports = append(ports, port)
 	}
-	return nil
+	return fields, ports, err
 }
 
 // Leaf returns the leaf with a name, or nil.
@@ -97,9 +110,15 @@ func (b *Behaviours) describe(components []ecs.ID) *blueprint.Catalogue {
 	addType(c.Types, reflect.TypeFor[ecs.Entity]())
 	for _, leaf := range b.leaves {
 		info := leaf.LeafInfo
-		info.Ports, info.Outcomes = slices.Clone(info.Ports), slices.Clone(info.Outcomes)
+		info.Ports, info.Outcomes, info.Failures = slices.Clone(info.Ports), slices.Clone(info.Outcomes), slices.Clone(info.Failures)
 		c.Leaves = append(c.Leaves, info)
 		for _, port := range leaf.Ports {
+			addType(c.Types, port.Type)
+		}
+	}
+	for _, event := range b.declared {
+		c.Events = append(c.Events, blueprint.EventInfo{Name: event.Name, Ports: slices.Clone(event.Ports)})
+		for _, port := range event.Ports {
 			addType(c.Types, port.Type)
 		}
 	}

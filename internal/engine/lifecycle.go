@@ -93,6 +93,11 @@ func (b *Behaviours) clearAway(step *exec.Step, remove bool) {
 	if placed {
 		b.store.Disown(own)
 	}
+	for _, e := range a.Events() {
+		if !e.Heard {
+			b.env.Events[e.Type].Dropped++
+		}
+	}
 	a.Stop()
 	switch alive := b.store.Alive(own.Entity); {
 	case !alive:

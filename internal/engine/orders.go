@@ -99,24 +99,5 @@ func (q *orderQueue) sort(batch []Order) {
 	clear(q.spare)
 }
 
-// Event is a name raised on an agent.
-type Event struct {
-	Agent agents.Entity `json:"agent"`
-	Name  string        `json:"event"`
-}
-
-// Raise queues an event.
-func (b *Behaviours) Raise(event Event) { b.raised = append(b.raised, event) }
-
-// Raised returns the events that are queued.
-func (b *Behaviours) Raised() []Event { return b.raised }
-
-// TakeRaised empties that queue.
-func (b *Behaviours) TakeRaised() []Event {
-	raised := b.raised
-	b.raised = b.raised[:0]
-	return raised
-}
-
 // RepeatOrder puts back the order that was taken last.
 func (b *Behaviours) RepeatOrder() { b.orders.next-- }

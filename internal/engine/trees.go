@@ -30,7 +30,7 @@ func (b *Behaviours) Compile(source *blueprint.Tree) (*exec.Tree, error) {
 	if problems != nil {
 		return nil, problems
 	}
-	return exec.Link(p, b.table, b.leaves, b.components), nil
+	return exec.Link(p, b.table, b.leaves, b.components, b.eventType), nil
 }
 
 // Add gives a compiled tree its index.

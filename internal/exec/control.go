@@ -26,11 +26,11 @@ func (m *Machine) control(i, child index, answer result, fresh bool) result {
 	turn := Turn{Child: -1, Children: len(children)}
 	for ; answer != running; answer = m.enter(child) {
 		if child != none {
-			turn.Child, turn.Outcome = m.tree.Info[child].Place, m.tree.Outcome(answer)
+			turn.Child, turn.End = m.tree.Info[child].Place, m.tree.End(answer)
 		}
 		m.place.Node = uint16(i)
 		next, outcome := leaf.Control(&m.view, m.mem.State(i), turn)
-		m.epoch++
+		m.epoch, m.effects = m.epoch+1, m.effects+1
 		if m.AfterUserCode(); outcome != "" {
 			return m.endControl(i, outcome)
 		}
@@ -46,11 +46,8 @@ func (m *Machine) control(i, child index, answer result, fresh bool) result {
 
 func (m *Machine) endControl(i index, outcome blueprint.Outcome) result {
 	link, answer := &m.links[i], m.tree.ResultOf(components.CodeOf(outcome))
-	if answer == program.Undeclared || m.tree.Outcome(answer) != outcome || len(link.leaf.Outcomes) > 0 && !link.leaf.Declares(outcome) {
+	if answer == program.Undeclared || m.tree.Outcome(answer) != outcome || len(link.leaf.Outcomes) > 0 && !answer.Failed() && !link.leaf.Declares(outcome) {
 		panic(fmt.Sprintf("control node %q ended with the outcome %q, which it did not declare", link.leaf.Name, outcome))
 	}
-	if !answer.Failed() && !m.write(link, m.mem.State(i)) {
-		return failure
-	}
-	return answer
+	return m.withOutputs(link, m.mem.State(i), answer)
 }

@@ -14,7 +14,7 @@ func (m *Machine) assign(i index) result {
 		return failure
 	}
 	m.links[i].copy(to, from)
-	m.epoch++
+	m.epoch, m.effects = m.epoch+1, m.effects+1
 	return success
 }
 

@@ -50,17 +50,27 @@ func (m *Machine) run(i index) (answer result) {
 func (m *Machine) begin(i index, n *program.Inst) result {
 	switch n.Op {
 	case program.OpAction:
-		return program.Verdict(m.act(i))
+		return m.act(i)
+	case program.OpRaise:
+		return m.raise(i)
 	case program.OpIdle:
 		return m.rest(i)
 	case program.OpConstant, program.OpFinal:
 		return n.Result
-	case program.OpInvert, program.OpForce, program.OpWeighted, program.OpUninterruptible, program.OpState, program.OpIf:
+	case program.OpInvert, program.OpForce, program.OpWeighted, program.OpState, program.OpIf:
 		return m.descend(i, i+1)
-	case program.OpReactive, program.OpReactiveIf, program.OpWaitUntil, program.OpTimeout:
+	case program.OpReactiveIf, program.OpTimeout:
 		return m.descendIf(m.Prime(i), i, i+1)
+	case program.OpReactive:
+		return m.beginReactive(i, n)
+	case program.OpWaitUntil:
+		return m.beginWaitUntil(i)
+	case program.OpUninterruptible:
+		return m.beginUninterruptible(i)
+	case program.OpRescoring:
+		return m.beginRescoring(i)
 	case program.OpMachine:
-		return m.descendIf(m.Prime(i), i, n.Target())
+		return m.beginMachine(i, n)
 	case program.OpScored:
 		return m.enter(m.insts[i+1].End)
 	case program.OpChance:
@@ -88,7 +98,7 @@ func (m *Machine) begin(i index, n *program.Inst) result {
 	case program.OpParallel:
 		return m.beginParallel(i, n)
 	case program.OpScope:
-		return m.descendIf(m.enterScope(i, true), i, i+1)
+		return m.beginScope(i)
 	case program.OpControl:
 		return m.beginControl(i)
 	}
@@ -117,12 +127,12 @@ func (m *Machine) descendIf(ready bool, i, child index) result {
 func (m *Machine) after(i, child index, answer result, fresh bool) result {
 	switch n := &m.insts[i]; n.Op {
 	case program.OpReactive:
-		return m.inTurn(n, child, answer)
+		return m.afterReactive(n, child, answer)
 	case program.OpRandom, program.OpWeighted, program.OpScored, program.OpState,
 		program.OpTimeout, program.OpDelay, program.OpUninterruptible:
 		return answer
 	case program.OpScope, program.OpCooldown, program.OpCall:
-		m.release(i)
+		m.release(i, answer)
 		return answer
 	case program.OpInvert:
 		return program.Verdict(answer.Failed())
@@ -134,8 +144,8 @@ func (m *Machine) after(i, child index, answer result, fresh bool) result {
 		return m.followEdges(i, child, answer, fresh)
 	case program.OpIf, program.OpReactiveIf:
 		return m.afterIf(i, child, answer)
-	case program.OpWaitUntil:
-		return m.afterTest(i, answer)
+	case program.OpRescoring:
+		return m.afterRescoring(i, child, answer)
 	case program.OpLimit:
 		return m.countRun(n, answer)
 	case program.OpResuming:

@@ -19,7 +19,7 @@ type test struct {
 	data unsafe.Pointer
 	node index
 	id   storage.ID
-	asks asking
+	asks askKind
 	want bool
 }
 
@@ -44,8 +44,8 @@ func (t *Tree) linkGuards() {
 	}
 }
 
-// passes is [Machine.unchanged] for the agent's first reading in a think. It notes the answers only if a step will need them.
-func (m *Machine) passes(g *guard) bool {
+// holds is [Machine.unchanged] for the agent's first reading in a think. It notes the answers only if a step will need them.
+func (m *Machine) holds(g *guard) bool {
 	for t := g.first; !m.Gone(); t = t.next {
 		var answer bool
 		switch t.asks {

@@ -14,13 +14,13 @@ func (m *Machine) halt(l *lane, top index, was cursor) {
 	if m.owesStop(l) && m.tree.Contains(top, m.stored(l).Node) {
 		m.stopTask(l, End{})
 	}
-	m.haltBranches(was.branches)
+	m.haltBranches(was.branches, l, was.at)
 	m.leave(top, was)
 }
 
-func (m *Machine) haltBranches(first *lane) {
+func (m *Machine) haltBranches(first, from *lane, at index) {
 	m.stopTasks(first)
-	m.leaveBranches(first)
+	m.leaveBranches(first, from, at)
 }
 
 func (m *Machine) stopTasks(first *lane) {
@@ -30,11 +30,11 @@ func (m *Machine) stopTasks(first *lane) {
 	}
 }
 
-func (m *Machine) leaveBranches(first *lane) {
+func (m *Machine) leaveBranches(first, from *lane, at index) {
 	for l := first; l != nil; l = l.next {
-		m.leaveBranches(l.branches)
+		m.leaveBranches(l.branches, l, l.at)
 		m.leave(l.top, l.cursor)
-		m.close(l)
+		m.close(l, from, at)
 	}
 }
 
@@ -44,7 +44,7 @@ func (m *Machine) leave(top index, c cursor) {
 		return
 	}
 	for i := m.innermost(c); i >= top; i = m.insts[i].Parent {
-		if m.release(i); m.careful {
+		if m.release(i, running); m.careful {
 			m.noteOver(i, Halted, 0)
 		}
 	}
@@ -75,11 +75,11 @@ func (m *Machine) stopTask(l *lane, end End) {
 	m.AfterUserCode()
 }
 
-// release gives up what node i holds, if anything: a scope, a cooldown or a frame.
-func (m *Machine) release(i index) {
+// release gives up what node i holds, if anything: a scope, a cooldown or a frame. Its child has ended, or was still running.
+func (m *Machine) release(i index, answer result) {
 	switch n := &m.insts[i]; n.Op {
 	case program.OpScope:
-		m.exitScope(i, n)
+		m.exitScope(i, m.tree.End(answer))
 	case program.OpCooldown:
 		m.CoolDown(n)
 	case program.OpCall:
@@ -101,14 +101,14 @@ func (m *Machine) Stop() *Step {
 // Abandon is [Machine.Stop] from wherever a panic has left the walk.
 // If a hook panics too, the next call goes on after that one.
 func (m *Machine) Abandon() *Step {
-	if m.stopping, m.place.Run = true, 0; !m.walking {
+	if m.stopping, m.place.Run, m.events = true, 0, nil; !m.walking {
 		m.readLanes()
 	}
 	m.view.Expire()
 	for _, l := range m.lanes[:m.used] {
 		var end End
-		if m.owesStop(l) && l.at == m.stored(l).Node && l.result.Ended() && l.result != program.Undeclared {
-			end.Outcome = m.tree.Outcome(l.result)
+		if m.owesStop(l) && l.at == m.stored(l).Node && l.result != program.Undeclared {
+			end = m.tree.End(l.result)
 		}
 		m.stopTask(l, end)
 	}
@@ -134,7 +134,7 @@ func (m *Machine) releaseAll(i index) {
 	for _, child := range m.tree.Children[i] {
 		m.releaseAll(child)
 	}
-	m.release(i)
+	m.release(i, running)
 }
 
 func (m *Machine) clearAway() *Step {
@@ -143,7 +143,7 @@ func (m *Machine) clearAway() *Step {
 			m.env.Agents.Free(m.stored(l).Started)
 		}
 		if k > 0 || m.agent.Is(agents.Detached) {
-			m.close(l)
+			m.giveUpRunner(l)
 		}
 	}
 	m.mem.Close(0)

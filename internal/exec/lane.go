@@ -16,7 +16,18 @@ type lane struct {
 	top    index
 	// moved: the cursor was set in this step. stopped: the stored task has had its stop hook.
 	moved, stopped, closed bool
+	// call numbers the run-time call that the lane is in, or is 0.
+	call int32
+
+	// The rest is for a think with events. woke is a node that it has entered only in the last pass, or none.
+	taken      taken
+	woke       index
+	wasPending bool
 }
+
+func (m *Machine) enterLane(l *lane)               { m.lane = l }
+func (m *Machine) treeOf(*lane) *Tree              { return m.tree }
+func (m *Machine) isInCallFrom(*agents.Event) bool { return false }
 
 const unstored = -1
 
@@ -43,8 +54,28 @@ func (m *Machine) open(top index, stored int32) *lane {
 // stored returns what the agent's memory holds of a lane.
 func (m *Machine) stored(l *lane) agents.Lane { return m.agent.Lane(int(l.stored)) }
 
-// close gives up a lane's runner, for another lane or for the commit to remove.
-func (m *Machine) close(l *lane) {
+// branchOff opens a lane from another, which it inherits the use of events from.
+func (m *Machine) branchOff(from *lane, top index) *lane {
+	l := m.open(top, unstored)
+	if l.call, m.reshaped = from.call, true; m.events != nil {
+		l.taken, l.woke, l.wasPending = from.taken, none, from.wasPending
+		if l.taken.waiter = none; from.woke != none {
+			l.woke = top
+		}
+	}
+	return l
+}
+
+// close ends a branch of a lane that is, or was, on a node.
+func (m *Machine) close(l, from *lane, at index) {
+	if m.events != nil {
+		m.giveBack(l, from, at)
+	}
+	m.giveUpRunner(l)
+}
+
+// giveUpRunner leaves it for another lane, or for the commit to remove.
+func (m *Machine) giveUpRunner(l *lane) {
 	if !l.closed && l.stored != unstored {
 		if runner := m.agent.Runner(m.stored(l)); !runner.Entity.IsZero() {
 			m.step.Closed = append(m.step.Closed, runner)

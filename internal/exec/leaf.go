@@ -43,13 +43,14 @@ type Leaf struct {
 // End tells a stop hook how its task ended.
 type End struct {
 	// Outcome is empty for a task that was interrupted.
-	Outcome blueprint.Outcome
+	Outcome      blueprint.Outcome
+	NamedFailure bool
 }
 
 // Turn tells a control node which child has ended, or -1 on entry.
 type Turn struct {
 	Child, Children int
-	Outcome         blueprint.Outcome
+	End
 }
 
 // KeepsValue reports whether an agent holds a value of the leaf's type from frame to frame.
@@ -59,7 +60,7 @@ func (l *Leaf) KeepsValue() bool {
 
 // Declares reports whether the leaf may end with an outcome. Any may fail, as it does if a key of it is absent.
 func (l *Leaf) Declares(outcome blueprint.Outcome) bool {
-	return outcome == blueprint.Failure || outcome == blueprint.Success && len(l.Outcomes) == 0 || slices.Contains(l.Outcomes, outcome)
+	return outcome == blueprint.Failure || outcome == blueprint.Success && len(l.Outcomes) == 0 || slices.Contains(l.Outcomes, outcome) || slices.Contains(l.Failures, outcome)
 }
 
 // Undeclared describes the fault of ending a task with an outcome that it does not have.
@@ -72,12 +73,12 @@ func (l *Leaf) Undeclared(name blueprint.Outcome) string {
 	if len(has) == 0 {
 		has = []blueprint.Outcome{blueprint.Success, blueprint.Failure}
 	}
-	return fmt.Sprintf("task %q ended with %s it did not declare; it has %q", l.Name, which, has)
+	return fmt.Sprintf("task %q ended with %s it did not declare; it has %q", l.Name, which, slices.Concat(has, l.Failures))
 }
 
 // OutcomeOf returns the name for a code, or "" if the leaf may not end so.
 func (l *Leaf) OutcomeOf(code components.Code) blueprint.Outcome {
-	for _, outcome := range append([]blueprint.Outcome{blueprint.Success, blueprint.Failure}, l.Outcomes...) {
+	for _, outcome := range slices.Concat([]blueprint.Outcome{blueprint.Success, blueprint.Failure}, l.Outcomes, l.Failures) {
 		if components.CodeOf(outcome) == code && l.Declares(outcome) {
 			return outcome
 		}

@@ -1,9 +1,12 @@
 package exec
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"unsafe"
 
+	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/program"
 )
 
@@ -17,11 +20,9 @@ func (m *Machine) ask(i index) (answer bool) {
 	case askOperands:
 		return m.compare(link)
 	case askEvents:
-		n := &m.insts[i]
-		m.eventsRead |= 1 << n.Arg
-		return m.events&(1<<n.Arg) != 0
+		return m.events != nil && m.hear(i)
 	case askAndWrite:
-		return m.act(i)
+		return !m.act(i).Failed()
 	}
 	if known := m.answers[i]; known>>1 == m.epoch {
 		return known&1 != 0
@@ -43,11 +44,11 @@ func (m *Machine) remember(i index, answer bool) {
 	}
 }
 
-// asking is how a condition is answered.
-type asking uint8
+// askKind is how a condition is answered.
+type askKind uint8
 
 const (
-	askPlainly asking = iota
+	askPlainly askKind = iota
 	askWithInputs
 	askAndWrite
 	askPresence
@@ -56,13 +57,33 @@ const (
 )
 
 // act calls an instant leaf that may change things.
-func (m *Machine) act(i index) bool {
+func (m *Machine) act(i index) result {
 	link := &m.links[i]
 	data := m.ports[link.slot]
-	m.epoch++
-	ok := m.call(i, link, data)
+	m.epoch, m.effects = m.epoch+1, m.effects+1
+	answer := m.verdict(link, m.call(i, link, data))
 	m.AfterUserCode()
-	return ok && m.write(link, data)
+	return m.withOutputs(link, data, answer)
+}
+
+// verdict is the result of an instant leaf that has returned.
+func (m *Machine) verdict(link *link, ok bool) result {
+	reason := m.view.reason
+	if reason == "" {
+		return program.Verdict(ok)
+	}
+	if m.view.reason = ""; !slices.Contains(link.leaf.Failures, reason) {
+		panic(fmt.Sprintf("%s %q failed with %q, which is not among its Failures", link.leaf.Kind, link.leaf.Name, reason))
+	}
+	return m.tree.ResultOf(components.CodeOf(reason))
+}
+
+// withOutputs writes them, unless the leaf has failed without saying why.
+func (m *Machine) withOutputs(link *link, data unsafe.Pointer, answer result) result {
+	if link.outputs != nil && answer != failure && (data == nil || !m.write(link, data)) {
+		return failure
+	}
+	return answer
 }
 
 func (m *Machine) call(i index, l *link, data unsafe.Pointer) bool {
@@ -84,24 +105,25 @@ func (m *Machine) score(i index) float64 {
 
 // enterScope calls a scope's enter hook. If that succeeds, exactly one exit follows.
 // Unless it is entered afresh, its value stays as it is.
-func (m *Machine) enterScope(i index, afresh bool) bool {
-	n, link, data := &m.insts[i], &m.links[i], m.mem.State(i)
-	m.epoch, m.place.Node = m.epoch+1, uint16(i)
+func (m *Machine) enterScope(i index, afresh bool) result {
+	link, data := &m.links[i], m.mem.State(i)
+	m.epoch, m.effects, m.place.Node = m.epoch+1, m.effects+1, uint16(i)
 	entered := (!afresh || m.fill(link, data)) && link.call(&m.view, data)
 	if entered {
-		*m.mem.Word(n, program.Held) = 1
+		*m.mem.Word(&m.insts[i], program.Held) = 1
 	}
-	if m.AfterUserCode(); entered && !m.write(link, data) {
-		m.exitScope(i, n)
-		return false
+	answer := m.verdict(link, entered)
+	m.AfterUserCode()
+	if answer = m.withOutputs(link, data, answer); answer.Failed() {
+		m.exitScope(i, End{})
 	}
-	return entered
+	return answer
 }
 
-func (m *Machine) exitScope(i index, n *program.Inst) {
-	if held := m.mem.Word(n, program.Held); *held != 0 {
+func (m *Machine) exitScope(i index, end End) {
+	if held := m.mem.Word(&m.insts[i], program.Held); *held != 0 {
 		*held, m.place.Node = 0, uint16(i)
-		m.links[i].leaf.Stop(&m.view, m.mem.State(i), End{})
+		m.links[i].leaf.Stop(&m.view, m.mem.State(i), end)
 		m.epoch++
 		m.AfterUserCode()
 	}

@@ -24,9 +24,7 @@ func (m *Machine) settle() {
 	}
 	for _, l := range lanes {
 		if !l.closed && !m.stopping && m.agent.HasLost(m.stored(l)) {
-			m.because(ByResult, l.top)
-			m.halt(l, l.top, l.cursor)
-			l.cursor = cursor{at: l.top, result: failure}
+			m.failAt(l, l.top, failure)
 		}
 	}
 }
@@ -94,17 +92,15 @@ func (m *Machine) finish(l *lane) {
 			panic(link.leaf.Undeclared(""))
 		}
 	}
-	if len(link.outputs) > 0 && !l.result.Failed() && m.world.Alive(m.place.Agent) {
-		if data := m.taskData(m.stored(l)); data == nil || !m.write(link, data) {
-			l.result = failure
-		}
+	if link.outputs != nil && !m.departing && m.world.Alive(m.place.Agent) {
+		l.result = m.withOutputs(link, m.taskData(m.stored(l)), l.result)
 	}
 	if m.tracing {
 		m.because(ByResult, l.at)
 		m.noteEnd(l.at, l.result)
 	}
 	if link.started != nil {
-		m.stopTask(l, End{Outcome: m.tree.Outcome(l.result)})
+		m.stopTask(l, m.tree.End(l.result))
 	}
 }
 

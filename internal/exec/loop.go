@@ -40,7 +40,7 @@ func (m *Machine) loop(i, child index, answer result, fresh bool) result {
 				*left--
 			}
 		}
-		if child = i + 1; roundIsFresh && !n.Is(program.Eager) || n.Is(program.Yield) {
+		if child = i + 1; !m.waitedWithin(i) && roundIsFresh && !n.Is(program.Eager) || n.Is(program.Yield) {
 			return m.postpone(child)
 		}
 		roundIsFresh = true

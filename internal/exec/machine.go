@@ -36,6 +36,9 @@ type Env struct {
 	World  storage.Reader
 	Agents *agents.Table
 	Trees  []*Tree
+	Events []*EventType
+	// Raised are the events since Guard last ran, in order.
+	Raised []Raised
 	// Spread staggers the intervals of periodic nodes.
 	Spread bool
 	// Traced, if not nil, says whose steps need notes.
@@ -72,6 +75,8 @@ type Machine struct {
 	// walking: the lanes above are newer than those in the agent's memory.
 	// stopping: the tree is being taken away. aborted: the agent was removed in mid-step.
 	walking, stopping, aborted bool
+	// departing: it goes on in another world, where its tasks that have ended write their outputs.
+	departing bool
 	// unsettled: a lane that was read needs more than its cursor. reshaped: one has been opened or closed.
 	unsettled, reshaped bool
 
@@ -89,10 +94,12 @@ type Machine struct {
 	scores []float64
 	ranks  []int
 
-	// events are those of this think, and eventsRead the ones that a node asked for.
-	events, eventsRead uint64
-	// heldOff: a guard was not read, because of an uninterruptible node.
-	heldOff bool
+	// effects counts the nodes that have done something.
+	effects uint64
+	hearing
+	anyWoke bool
+	held    []heldOff
+	trial   trial
 
 	// careful: the walk takes notes, or has detours to follow.
 	careful bool
@@ -143,8 +150,9 @@ func (m *Machine) fit(tree *Tree) {
 
 // Done turns away from the agent, so that a later panic is not blamed on it.
 func (m *Machine) Done() {
-	m.place.Agent, m.place.Node, m.events, m.treeIndex = agents.Entity{}, 0, 0, -1
-	m.walking, m.stopping, m.aborted = false, false, false
+	m.place.Agent, m.place.Node, m.treeIndex = agents.Entity{}, 0, -1
+	m.events, m.fired, m.kept, m.phase, m.trial.active = nil, m.fired[:0], m.kept[:0], lastPass, false
+	m.walking, m.stopping, m.aborted, m.departing, m.view.reason = false, false, false, false, ""
 }
 
 // At returns the agent at hand, if there is one, and the node whose user code ran last.

@@ -35,15 +35,18 @@ func (m *Machine) runBranches(i index, list **lane, fresh bool) result {
 	answer := running
 	if !fresh {
 		if unopened = nil; *m.mem.Word(&m.insts[i], program.Decided) != agents.Unmarked {
-			answer = m.decide(i, list)
+			answer = m.decide(own, i, list)
 		}
 	}
 	for link := list; answer == running && (*link != nil || len(unopened) > 0); {
 		var ending result
 		if *link == nil {
-			*link, unopened, m.reshaped = m.open(unopened[0], unstored), unopened[1:], true
+			*link, unopened = m.branchOff(own, unopened[0]), unopened[1:]
 		}
-		l := *link
+		l, held := *link, len(m.held)
+		if m.tree.Uninterruptible && *m.mem.Word(&m.insts[i], program.Decided) != agents.Unmarked {
+			m.held = append(m.held, heldOff{})
+		}
 		switch m.lane = l; {
 		case fresh:
 			ending = m.enter(l.top)
@@ -52,16 +55,16 @@ func (m *Machine) runBranches(i index, list **lane, fresh bool) result {
 		default:
 			ending = m.resume(l.top)
 		}
-		if ending == running {
+		if m.held = m.held[:held]; ending == running {
 			link = &l.next
 		} else {
 			*link = l.next
-			m.close(l)
+			m.close(l, own, i)
 			m.markEnded(i, l.top, ending)
 		}
 		// A branch that goes on may still have left the uninterruptible node that held up a verdict.
 		if ending != running || m.tree.Uninterruptible {
-			answer = m.decide(i, list)
+			answer = m.decide(own, i, list)
 		}
 	}
 	m.lane = own
@@ -77,14 +80,14 @@ func (m *Machine) markEnded(i, child index, ending result) {
 
 // decide returns the answer of a parallel as its branches stand, and halts them if it has ended.
 // A verdict that an uninterruptible node holds up is kept, and does not change.
-func (m *Machine) decide(i index, list **lane) result {
+func (m *Machine) decide(own *lane, i index, list **lane) result {
 	decided := m.Tally(i)
 	if decided == agents.Unmarked || m.tree.Uninterruptible && m.anyHoldsOff(*list) {
 		return running
 	}
 	reason := m.why
 	m.because(ByParallel, i)
-	m.haltBranches(*list)
+	m.haltBranches(*list, own, i)
 	m.why, *list = reason, nil
 	return program.Verdict(decided != agents.Failed)
 }

@@ -22,7 +22,7 @@ func (m *Machine) Next(thinkers *agents.Thinkers) bool {
 			if top.Frame != 0 {
 				m.mem.Load(guard.frame, top.Frame)
 			}
-			if m.passes(guard) {
+			if m.holds(guard) {
 				continue
 			}
 		} else if !thinkers.Due() && m.world.Alive(a.Entity()) && m.quiet(thinkers.Rung()) {

@@ -25,9 +25,13 @@ func (m *Machine) resume(top index) result {
 	switch {
 	case at != l.at:
 		return running
-	case l.result.Ended():
+	case l.result.Ended() && (m.phase == lastPass || m.phase == resultsOnly):
 		m.because(ByResult, at)
 		return m.climb(at, top, l.result, false)
+	case m.phase != lastPass:
+		return m.climb(at, top, m.noteEnd(at, m.listen(at)), false)
+	case l.result == pending && l.moved: // by an earlier pass
+		return running
 	case l.result == pending && m.agent.Is(agents.Placed):
 		m.because(ByNextFrame, at)
 	case l.result == pending:
@@ -35,6 +39,7 @@ func (m *Machine) resume(top index) result {
 	default:
 		return m.climb(at, top, m.noteEnd(at, m.poll(at)), false)
 	}
+	m.wake(at)
 	return m.climb(m.flow[at].Top, top, m.enter(at), m.flow[at].Top == at)
 }
 
@@ -62,25 +67,40 @@ func (m *Machine) climb(i, top index, answer result, fresh bool) result {
 // check lets an ancestor of the cursor think again. If it halts its running child,
 // check returns the ancestor's new answer.
 func (m *Machine) check(watch *program.Watch) (answer result, halted bool) {
-	i, child := watch.Node, watch.Child
-	n, was := &m.insts[i], m.lane.cursor
+	i, was := watch.Node, m.lane.cursor
+	op := m.insts[i].Op
 	switch {
-	case m.tree.Uninterruptible && m.holdsOff(was, child):
-		m.heldOff = m.heldOff || n.Op != program.OpTimeout
-	case n.Op == program.OpTimeout:
-		answer, halted = m.checkTimeout(i, child, was)
-	case !m.timeToRead(i), was.result != pending && m.unchanged(watch):
-	case n.Op == program.OpReactive:
-		answer, halted = m.checkEarlierChildren(i, child, was)
-	case n.Op == program.OpReactiveIf:
-		answer, halted = m.checkTest(i, child, was)
-	case n.Op == program.OpMachine:
-		answer, halted = m.checkEdges(i, child, was)
+	case m.tree.Uninterruptible && m.holdsOff(was, watch.Child):
+		m.holdOff(watch)
+	case op == program.OpTimeout:
+		if m.isFirstVisit(i) {
+			answer, halted = m.checkTimeout(i, watch.Child, was)
+		}
 	default:
-		panic(m.unhandled(i))
+		answer, halted = m.checkGuards(watch, was)
 	}
 	if !halted {
 		return running, false
 	}
 	return m.noteEnd(i, answer), true
+}
+
+func (m *Machine) checkGuards(watch *program.Watch, was cursor) (answer result, halted bool) {
+	t, any := m.turnOf(watch)
+	if !any || m.events == nil && (!t.plain || was.result != pending && m.unchanged(watch)) {
+		return running, false
+	}
+	outer := m.asking
+	switch m.reading = watch.Node; m.insts[watch.Node].Op {
+	case program.OpReactive:
+		answer, halted = m.checkEarlierChildren(t, was)
+	case program.OpReactiveIf, program.OpRescoring:
+		answer, halted = m.checkChoice(t, was)
+	case program.OpMachine:
+		answer, halted = m.checkEdges(t, was)
+	default:
+		panic(m.unhandled(watch.Node))
+	}
+	m.asking = outer
+	return answer, halted
 }

@@ -15,6 +15,8 @@ type Step struct {
 	Moves []Move
 	// Closed are the runners that no lane has any more. The commit takes each off the list, so that none is lost if it panics.
 	Closed []storage.Runner
+	// Dropped has the type of each event that was.
+	Dropped []uint16
 	// Due: work was put off to the next frame. Polled: there are guards to read at each think.
 	Due, Polled bool
 	// Alarm is the agent's earliest deadline.
@@ -31,12 +33,14 @@ type Move struct {
 // Walk moves the cursors of the agent that was loaded, through any number of nodes, and stores them in its memory.
 func (m *Machine) Walk() *Step {
 	s := &m.step
-	m.events, m.eventsRead, m.heldOff = m.agent.Events(), 0, false
+	if m.agent.HasEvents() {
+		m.beginHearing()
+	}
 	if m.tree.Uninterruptible {
-		m.resumeUninterruptible(&m.root)
+		m.resumeUninterruptible(&m.root, root)
 	}
 	m.lane = &m.root
-	if answer := m.resume(root); answer != running {
+	if answer := m.think(root); answer != running {
 		m.move(root, answer)
 		m.agent.Set(agents.Finished)
 	}
@@ -49,8 +53,8 @@ func (m *Machine) Walk() *Step {
 		m.agent.SetBranches(m.branches)
 	}
 	s.Moves, s.Due, s.Polled, s.Alarm, m.walking = s.Moves[:0], false, false, agents.Never, false
-	if m.store(&m.root); m.events != 0 {
-		m.keepEvents()
+	if m.store(&m.root); m.events != nil {
+		m.endHearing()
 	}
 	return s
 }
@@ -81,6 +85,9 @@ func (m *Machine) store(first *lane) {
 		if m.tree.Watchful && l.result != pending && !l.result.Ended() {
 			site := &m.sites[l.at]
 			s.Polled, s.Alarm = s.Polled || len(site.Polled) > 0, min(s.Alarm, m.deadline(site))
+		}
+		if m.events != nil {
+			m.keepFor(l)
 		}
 		if l.branches != nil {
 			m.store(l.branches)

@@ -69,7 +69,9 @@ func (m *Machine) pollWait(i index, n *program.Inst) result {
 	if m.now < *m.mem.Time(n, program.Deadline) {
 		return running
 	}
-	m.because(ByTimer, i)
+	if m.because(ByTimer, i); n.Op == program.OpEdge {
+		m.wake(n.Target())
+	}
 	return m.endWait(i, n)
 }
 

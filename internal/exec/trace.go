@@ -47,9 +47,6 @@ type trace struct {
 	// loadedAt is the number of notes that there were when the lanes were read.
 	loadedAt int
 	why      why
-	// bookmarked and whyBefore are where things stood before a guard was read.
-	bookmarked int
-	whyBefore  why
 }
 
 type why struct {
@@ -79,15 +76,6 @@ func (t *trace) because(reason Reason, cause index) { t.why = why{reason, cause}
 func (t *trace) note(i index, what Happening, answer result) {
 	if t.tracing {
 		t.notes = append(t.notes, Note{Node: i, Happening: what, Result: answer, Reason: t.why.reason, Cause: t.why.cause})
-	}
-}
-
-func (t *trace) bookmark() { t.bookmarked, t.whyBefore = len(t.notes), t.why }
-
-// forget drops the notes of a guard that changed nothing, which would bury all others.
-func (t *trace) forget() {
-	if t.tracing {
-		t.notes, t.why = t.notes[:t.bookmarked], t.whyBefore
 	}
 }
 

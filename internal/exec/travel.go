@@ -10,6 +10,10 @@ import (
 
 // Waive has the agent at hand owe nothing to its persistent tasks and scopes, which it takes with it.
 func (m *Machine) Waive() {
+	for k := range m.agent.Events() {
+		m.agent.Events()[k].Heard = true // they are not dropped
+	}
+	m.departing = true
 	m.readLanes()
 	for _, l := range m.lanes[:m.used] {
 		if stored := m.stored(l); m.owesStop(l) && m.links[l.at].leaf.Persistent {
@@ -39,13 +43,14 @@ func (m *Machine) Reenter() *Step {
 	refused := false
 	for _, l := range m.lanes[:m.used] {
 		for _, i := range m.scopes(l) {
-			if l.closed || *m.mem.Word(&m.insts[i], program.Held) != 0 || m.enterScope(i, false) {
+			if l.closed || *m.mem.Word(&m.insts[i], program.Held) != 0 {
 				continue
 			}
-			m.because(ByResult, i)
-			m.halt(l, i, l.cursor)
-			l.cursor, refused = cursor{at: i, result: failure}, true
-			break
+			if entry := m.enterScope(i, false); entry.Failed() {
+				m.failAt(l, i, entry)
+				refused = true
+				break
+			}
 		}
 	}
 	if !refused {

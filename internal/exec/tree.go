@@ -2,6 +2,7 @@ package exec
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/archebt/arche-bt/blueprint"
@@ -22,6 +23,8 @@ type Tree struct {
 	// components are the IDs of the catalogue's components, and leaves its leaves.
 	components []storage.ID
 	leaves     []*Leaf
+	// eventTypes are parallel to the program's events.
+	eventTypes []uint16
 	// plain: a lane of this tree is only a cursor.
 	plain     bool
 	agentOnly []program.Index
@@ -29,13 +32,14 @@ type Tree struct {
 
 // link is what a node needs of the world and of Go's types.
 type link struct {
-	leaf *Leaf
+	leaf  *Leaf
+	event *EventType
 	// These are the leaf's, kept where a step finds them at once. slot is its index in the catalogue.
 	call  func(*View, unsafe.Pointer) bool
 	start func(*View, unsafe.Pointer)
 	task  storage.Task
 	id    storage.ID
-	asks  asking
+	asks  askKind
 	// blank says that the template is zero, and covered that the inputs leave nothing of it.
 	blank, covered bool
 	// finishes: there is something to do when the task has ended. mayLackInputs: the key of one may be absent.
@@ -66,7 +70,7 @@ type wire struct {
 }
 
 // Link makes a program without errors ready to run. The leaves and components are those of its catalogue.
-func Link(p *program.Program, table *agents.Table, leaves []*Leaf, components []storage.ID) *Tree {
+func Link(p *program.Program, table *agents.Table, leaves []*Leaf, components []storage.ID, eventNamed func(string) *EventType) *Tree {
 	p.LayOut(func(leaf int) (reflect.Type, bool) { return leaves[leaf].Type, leaves[leaf].Remembers })
 	t := &Tree{Layout: table.NewLayout(p), links: make([]link, len(p.Insts)), components: components, leaves: leaves}
 	t.plain = !t.HasFrames()
@@ -75,8 +79,9 @@ func Link(p *program.Program, table *agents.Table, leaves []*Leaf, components []
 		case n.Op == program.OpCompare:
 			l.sides, l.accepts = (*[2]program.Operand)(operands), program.Ordering(n.Arg)
 			l.asks, l.order = askOperands, orderOf(operands[program.First].Type)
-		case n.Op == program.OpEvent:
-			l.asks = askEvents
+		case n.Op == program.OpEvent, n.Op == program.OpRaise:
+			l.event, l.asks = eventNamed(p.Info[i].Source.Name), askEvents
+			l.wire(l.event.Type, l.event.Fields, l.event.Ports, operands[:len(l.event.Fields)], n.Op == program.OpRaise)
 		case n.Op == program.OpAssign:
 			l.copy = value.Cloner(operands[program.First].Type)
 		case p.Info[i].Leaf >= 0:
@@ -89,35 +94,44 @@ func Link(p *program.Program, table *agents.Table, leaves []*Leaf, components []
 			}
 		}
 	}
+	for _, name := range p.Events {
+		t.eventTypes = append(t.eventTypes, eventNamed(name).Index)
+	}
 	t.linkGuards()
 	return t
 }
 
-func (l *link) connect(leaf *Leaf, operands []program.Operand) {
-	template := reflect.New(leaf.Type)
-	l.leaf, l.task, l.template = leaf, leaf.Task, template.UnsafePointer()
+// wire connects the fields of a value with their operands. Those that are not outputs are inputs, or all are.
+func (l *link) wire(of reflect.Type, fields []value.Field, ports []blueprint.Port, operands []program.Operand, allInputs bool) {
+	template := reflect.New(of)
+	l.template = template.UnsafePointer()
 	for port := range operands {
-		operand, field := &operands[port], &leaf.Fields[port]
-		literal := reflect.ValueOf(leaf.Ports[port].Default)
+		operand, field := &operands[port], &fields[port]
+		literal := reflect.ValueOf(ports[port].Default)
 		if operand.Source == program.Literal {
 			literal = value.At(operand.Type, operand.Value)
 		}
 		if literal.IsValid() {
 			value.At(field.Type, unsafe.Add(l.template, field.Offset)).Set(literal)
-			if markGiven(field, l.template); leaf.Remembers {
+			if markGiven(field, l.template); l.leaf != nil && l.leaf.Remembers {
 				l.resets = append(l.resets, wire{field: field, copy: value.Cloner(field.Type)})
 			}
 		}
-		if operand.IsKey() && field.Input {
+		if operand.IsKey() && (allInputs || l.leaf != nil && field.Input) {
 			l.inputs = append(l.inputs, wire{operand, field, value.Cloner(field.Type)})
 		}
-		if operand.IsKey() && field.Output {
+		if operand.Output {
 			l.outputs = append(l.outputs, wire{operand, field, value.Cloner(field.Type)})
 		}
 	}
-	if l.blank = template.Elem().IsZero(); leaf.Type.Size() > 0 {
-		l.copy = value.Cloner(leaf.Type)
+	if l.blank = template.Elem().IsZero(); of.Size() > 0 {
+		l.copy = value.Cloner(of)
 	}
+}
+
+func (l *link) connect(leaf *Leaf, operands []program.Operand) {
+	l.leaf, l.task = leaf, leaf.Task
+	l.wire(leaf.Type, leaf.Fields, leaf.Ports, operands, false)
 	var covered uintptr
 	for _, input := range l.inputs {
 		covered += input.field.Type.Size()
@@ -143,6 +157,25 @@ func (t *Tree) Plain() bool { return t.plain }
 
 // AgentOnly returns the external tasks whose systems cannot see sub-entities.
 func (t *Tree) AgentOnly() []program.Index { return t.agentOnly }
+
+// End describes a result for a hook. One that is not an end stands for an interruption.
+func (t *Tree) End(r program.Result) End {
+	if !r.Ended() {
+		return End{}
+	}
+	return End{t.Outcome(r), r > program.Failure && r.Failed()}
+}
+
+// eventBit returns that of a type of event in the tree's sets, or 0 if it does not ask for it.
+func (t *Tree) eventBit(event uint16) uint64 {
+	if k := slices.Index(t.eventTypes, event); k >= 0 {
+		return 1 << k
+	}
+	return 0
+}
+
+// Hears reports whether the tree may ask for a type of event.
+func (t *Tree) Hears(event uint16) bool { return t.Info[0].Events.Has(t.eventBit(event)) }
 
 // Leaf returns what was registered for node i, or nil.
 func (t *Tree) Leaf(i program.Index) *Leaf { return t.links[i].leaf }

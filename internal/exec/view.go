@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/storage"
@@ -18,8 +19,10 @@ type View struct {
 
 	env *Env
 	// agent is that of a machine's view, which saves looking for it.
-	agent      *agents.Agent
-	reports    []Report
+	agent   *agents.Agent
+	reports []Report
+	// reason is the named failure of the instant leaf that is being called.
+	reason     blueprint.Outcome
 	generators [8]generator
 }
 
@@ -88,6 +91,14 @@ func (v *View) Report(round storage.Round, outcome components.Code) {
 func (v *View) Ticket(round storage.Round) *components.TaskTree {
 	v.reports = append(v.reports, Report{TaskTree: *v.Running(round), Ticket: true})
 	return v.Cursor(round)
+}
+
+// Refuse gives the reason for the failure of an instant leaf.
+func (v *View) Refuse(round storage.Round, reason blueprint.Outcome) {
+	if v.Cursor(round).Run != 0 {
+		panic("bttask: a task says why it has failed with End")
+	}
+	v.reason = reason
 }
 
 // HasReports reports whether there are any to take.

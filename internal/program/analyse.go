@@ -24,6 +24,11 @@ type Analysis struct {
 	// Uninterruptible: this node or one below it is.
 	Uninterruptible bool
 
+	// Events are those that it or one below it asks for.
+	Events EventSet
+
+	// scopes: it or one below it is.
+	scopes bool
 	// misses: a key at or below the node may be absent.
 	misses bool
 	// rounds is the most that eager loops at or below the node can run in one step.
@@ -41,10 +46,17 @@ func (c *compiler) analyse(i Index) {
 	misses := slices.ContainsFunc(c.Operands[i], func(o Operand) bool { return o.MayBeAbsent() })
 	a := Analysis{
 		Instant:         (!c.Is(i, takesTime) || n.Is(Eager)) && !n.Is(Yield),
-		Uninterruptible: n.Op == OpUninterruptible, misses: misses,
+		Uninterruptible: n.Op == OpUninterruptible, misses: misses, scopes: n.Op == OpScope,
+	}
+	if n.Op == OpEvent {
+		a.Events.Bits = 1 << n.Arg
 	}
 	for _, child := range children {
 		below := &c.Info[child].Analysis
+		if n.Op == OpReactive && a.scopes && below.scopes {
+			n.Flags |= Contested
+		}
+		a.Events, a.scopes = a.Events.Union(below.Events), a.scopes || below.scopes
 		a.Instant, a.Unsure, a.misses = a.Instant && below.Instant, a.Unsure || below.Unsure, a.misses || below.misses
 		a.Uninterruptible, a.rounds = a.Uninterruptible || below.Uninterruptible, max(a.rounds, below.rounds)
 	}

@@ -25,6 +25,7 @@ type compiler struct {
 	catalogue *blueprint.Catalogue
 	// leaves and components hold indices into the catalogue. Several components may have one name.
 	leaves     map[string]int
+	events     map[string]int
 	components map[string][]int
 	ids        map[*blueprint.Tree][]string
 	// scopes holds the scope in which each node's keys are looked up.
@@ -92,14 +93,20 @@ func (c *compiler) compile(tree *blueprint.Tree) *Program {
 
 func newCompiler(catalogue *blueprint.Catalogue) *compiler {
 	c := &compiler{
-		Program:   &Program{ByID: map[string]Index{}, variableByID: map[string]*Variable{}, outcomes: outcomes{results: map[components.Code]Result{}}},
-		catalogue: catalogue, leaves: map[string]int{}, components: map[string][]int{},
+		Program:   &Program{ByID: map[string]Index{}, variableByID: map[string]*Variable{}, outcomes: outcomes{results: map[components.Code]Result{}, failures: map[blueprint.Outcome]bool{}}},
+		catalogue: catalogue, leaves: map[string]int{}, events: map[string]int{}, components: map[string][]int{},
 		ids: map[*blueprint.Tree][]string{}, literals: map[literalUse]reflect.Value{},
 	}
 	c.Digests = sync.OnceValue(c.digests)
 	if catalogue != nil {
 		for i, leaf := range catalogue.Leaves {
 			c.leaves[leaf.Name] = i
+			for _, name := range leaf.Failures {
+				c.failures[name] = true
+			}
+		}
+		for i, event := range catalogue.Events {
+			c.events[event.Name] = i
 		}
 		for i, component := range catalogue.Components {
 			c.components[component.Name] = append(c.components[component.Name], i)

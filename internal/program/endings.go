@@ -58,6 +58,7 @@ func asChild(e *ending) {
 
 func asChildOrFailure(e *ending) {
 	asChild(e)
+	declaredFailures(e)
 	e.add(true, Failure)
 }
 
@@ -117,7 +118,7 @@ func inAnyOrder(e *ending) {
 	if e.allGoOn() {
 		e.pass(e.goesOn, e.children...)
 	}
-	e.add(e.Op == OpUtility && e.view != Declared, Failure) // every child may be ruled out
+	e.add((e.Op == OpUtility || e.Op == OpRescoring) && e.view != Declared, Failure) // every child may be ruled out
 }
 
 func asBranch(e *ending) {
@@ -128,6 +129,7 @@ func asBranch(e *ending) {
 			e.pass(anyResult, e.children[place+1])
 		default:
 			e.add(true, Failure)
+			e.pass(Result.Failed, e.children[0])
 		}
 	}
 }
@@ -140,8 +142,8 @@ func asCounted(e *ending) {
 
 func looping(e *ending) {
 	repeats := e.Flags.Is(StopsAtFailure)
-	if repeats {
-		e.add(e.count(true) > 0, e.Result)
+	if repeats && e.Result == Success {
+		e.add(e.count(true) > 0, Success)
 	} else {
 		e.pass(e.StopsAt, e.children...)
 	}
@@ -171,5 +173,14 @@ func asDeclared(e *ending) {
 		e.Info[e.i].Unsure = e.Info[e.i].Unsure || leaf == nil && e.Op != OpCondition
 		either(e)
 		e.pass(anyResult, e.children...) // a control node may pass them on
+	}
+	if e.view != Immediate || e.Op != OpTask {
+		declaredFailures(e)
+	}
+}
+
+func declaredFailures(e *ending) {
+	for k := 0; e.leaf(e.i) != nil && k < len(e.leaf(e.i).Failures); k++ {
+		e.add(true, e.outcome(e.i, e.leaf(e.i).Failures[k]))
 	}
 }

@@ -99,6 +99,9 @@ func (c *compiler) classify(i Index) {
 	}
 	n, t := &c.Insts[i], cmp.Or(kinds[c.Info[i].Kind], unknownKind)
 	c.Info[i].traits, n.Op, n.Flags, n.Result = t, t.op, t.flags, t.result
+	if n.Op == OpCondition && c.leaf(i) != nil && c.leaf(i).Failures != nil {
+		n.Op = OpAction // its answer is more than a yes or no
+	}
 	if leaf := c.leaf(i); leaf != nil && leaf.AgentOnly && c.isOnBranch(i) {
 		c.errorf(i, "an external task below a parallel runs on a sub-entity, where a plain query would never see it; "+
 			"make its system handle branches and register it with OnBranches")

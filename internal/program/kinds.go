@@ -23,6 +23,7 @@ const (
 	OpRandom
 	OpWeighted
 	OpUtility
+	OpRescoring
 	OpScored
 	OpReactive
 	OpReactiveIf
@@ -41,6 +42,7 @@ const (
 	OpConstant
 	OpChance
 	OpAssign
+	OpRaise
 	OpMachine
 	OpState
 	OpFinal
@@ -63,6 +65,8 @@ const (
 	Holds
 	// NeedsEntry: a reload cannot put an agent inside it, since entering it sets something up.
 	NeedsEntry
+	// NamesNode: its word [LastState] is the index of a node.
+	NamesNode
 	// takesTime: it may take time even if no child does.
 	takesTime
 	// tests: its first child must be instant.
@@ -94,6 +98,9 @@ const (
 
 	Held    = 0 // not 0 inside a scope; inside a cooldown, its length plus one
 	ReadyAt = 1 // when a cooldown is over
+
+	Refused   = 1 // a bit for each child of a contested node that has taken over, and was then refused a scope
+	LastState = 1 // of a machine with history, or 0
 
 	Runs       = 0 // that a limit has seen end
 	LastFailed = 1
@@ -144,7 +151,7 @@ var kinds = map[blueprint.Kind]*traits{
 	blueprint.KindReactiveSequence: {op: OpReactive, flags: StopsAtFailure, is: overlaps, ends: inTurn, guards: earlierChildren},
 	blueprint.KindReactiveSelector: {op: OpReactive, is: overlaps, ends: inTurn, guards: earlierChildren},
 	blueprint.KindWhile:            {op: OpReactive, flags: StopsAtFailure, is: overlaps | tests, ends: inTurn, guards: earlierChildren},
-	blueprint.KindReactiveIf:       {op: OpReactiveIf, is: overlaps | tests, ends: asBranch, guards: firstChild},
+	blueprint.KindReactiveIf:       {op: OpReactiveIf, is: overlaps | tests, ends: asBranch, guards: chosenAgain},
 	blueprint.KindWaitUntil:        {op: OpWaitUntil, result: Success, is: Waits | NeedsEntry | takesTime | tests, ends: asFixed},
 	blueprint.KindEvent:            {op: OpEvent, ends: either},
 	blueprint.KindUninterruptible:  {op: OpUninterruptible, ends: asChild},
@@ -171,6 +178,7 @@ var kinds = map[blueprint.Kind]*traits{
 
 	blueprint.KindCompare: {op: OpCompare, ends: either},
 	blueprint.KindAssign:  {op: OpAssign, result: Success, ends: asFixed},
+	blueprint.KindRaise:   {op: OpRaise, ends: either},
 	blueprint.KindSubtree: {op: OpCall, ends: asChild},
 
 	blueprint.KindMachine: {op: OpMachine, is: takesTime | overlaps, ends: asFinalState, guards: edgeConditions},
@@ -178,6 +186,12 @@ var kinds = map[blueprint.Kind]*traits{
 	blueprint.KindFinal:   {op: OpFinal, result: Success, ends: asFixed, home: "in a machine"},
 	blueprint.KindEdge:    {op: OpEdge, is: Waits | NeedsEntry | tests | timed, words: 1, ends: never, home: "in a machine, or in a state after its body"},
 }
+
+// An option can make a kind another.
+var (
+	rescoring   = &traits{op: OpRescoring, is: overlaps, marks: DoneMarks, ends: inAnyOrder, guards: chosenAgain}
+	withHistory = &traits{op: OpMachine, is: takesTime | overlaps | Lasts | NamesNode, words: 2, ends: asFinalState, guards: edgeConditions}
+)
 
 // unknownKind stands in while the other faults of a tree are looked for.
 var unknownKind = &traits{ends: asDeclared}
@@ -190,8 +204,12 @@ func (p *Program) Marks(i Index) Marks { return p.Info[i].traits.marks }
 
 // Words returns how many words of its own node i has.
 func (p *Program) Words(i Index) int {
-	if p.Insts[i].Is(Periodic) {
-		return p.Info[i].traits.words + 1
+	switch n, words := &p.Insts[i], p.Info[i].traits.words; {
+	case n.Op == OpReactive && n.Is(Contested):
+		return 2
+	case n.Is(Periodic):
+		return max(words, 1)
+	default:
+		return words
 	}
-	return p.Info[i].traits.words
 }

@@ -17,7 +17,9 @@ const (
 func (n *Inst) Halts() bool { return n.Result == whileRunning }
 
 // Matches reports whether an edge is for a state that has ended with this result.
-func (n *Inst) Matches(result Result) bool { return n.Result == anyOutcome || n.Result == result }
+func (n *Inst) Matches(result Result) bool {
+	return n.Result == anyOutcome || n.Result == result || n.Result == Failure && result.Failed()
+}
 
 // Target returns the first state of a machine, or the state that an edge leads to.
 func (n *Inst) Target() Index { return Index(n.Arg) }
@@ -88,6 +90,10 @@ func (c *compiler) waysOut(owner Index) map[Result]bool {
 	return ways
 }
 
+func leadsOut(ways map[Result]bool, result Result) bool {
+	return ways[result] || ways[anyOutcome] || ways[Failure] && result.Failed()
+}
+
 func (c *compiler) checkWaysOut(state Index, fromAny map[Result]bool) {
 	results, own := c.Info[state].Results[Declared], c.waysOut(state)
 	var names []string
@@ -95,7 +101,7 @@ func (c *compiler) checkWaysOut(state Index, fromAny map[Result]bool) {
 		names = append(names, string(c.Outcome(result)))
 	}
 	for _, name := range slices.Sorted(slices.Values(names)) {
-		if result := results[slices.Index(names, name)]; !own[result] && !fromAny[result] && !own[anyOutcome] && !fromAny[anyOutcome] {
+		if result := results[slices.Index(names, name)]; !leadsOut(own, result) && !leadsOut(fromAny, result) {
 			c.errorf(state, "outcome %q leads nowhere: it needs an edge without a condition", name)
 		}
 	}

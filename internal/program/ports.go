@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"math"
@@ -20,15 +21,26 @@ func (c *compiler) ports(i Index) (ports []blueprint.Port, known bool) {
 		return leaf.Ports, true
 	}
 	kind, known := grammar.Of(c.Info[i].Kind)
+	if op := c.Insts[i].Op; op == OpEvent || op == OpRaise {
+		ports, known = c.eventPorts(i)
+	} else if kind.Open {
+		return nil, false
+	}
 	for _, port := range kind.Ports {
+		if c.Insts[i].Op == OpRaise {
+			port.Type = c.entityType()
+		}
 		ports = append(ports, blueprint.Port(port))
 	}
-	return ports, known && !kind.Registered && c.Info[i].Kind != blueprint.KindSubtree
+	return ports, known
 }
 
 // bindPorts checks what node i was given, and turns it into operands and options.
 func (c *compiler) bindPorts(i Index) {
 	ports, known := c.ports(i)
+	if c.Insts[i].Op == OpEvent {
+		c.number(i)
+	}
 	if !known {
 		return
 	}
@@ -39,11 +51,11 @@ func (c *compiler) bindPorts(i Index) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(names, name) {
-			c.errorf(i, "there is no port %q%s", name, suggest.Hint(name, names))
+			c.errorf(i, "there is no port %q%s", name, cmp.Or(suggest.Hint(name, names), c.eventHint(i)))
 		}
 	}
 
-	op, isLeaf := c.Insts[i].Op, c.leaf(i) != nil
+	op, isLeaf := c.Insts[i].Op, c.hasOwnPorts(i)
 	for _, port := range ports {
 		isSide := (op == OpCompare || op == OpAssign) && !port.Fixed
 		if isSide {
@@ -66,6 +78,11 @@ func (c *compiler) bindPorts(i Index) {
 		}
 	}
 	c.checkTogether(i)
+}
+
+// hasOwnPorts reports whether the ports of node i are the fields of a user's type.
+func (c *compiler) hasOwnPorts(i Index) bool {
+	return c.leaf(i) != nil || c.Insts[i].Op == OpEvent || c.Insts[i].Op == OpRaise
 }
 
 // side types a side of a comparison or assignment: the first must be a key,
@@ -133,7 +150,7 @@ func (c *compiler) bindKey(i Index, port blueprint.Port, key blueprint.Key) Oper
 // readsAsNumber lets a built-in node take its count from any integer, and its weight from any number.
 func (c *compiler) readsAsNumber(i Index, port, key reflect.Type) bool {
 	op := c.Insts[i].Op
-	if c.leaf(i) != nil || op == OpCompare || op == OpAssign || op == OpCall || port == durationType || key == durationType {
+	if c.hasOwnPorts(i) || op == OpCompare || op == OpAssign || op == OpCall || port == durationType || key == durationType {
 		return false
 	}
 	zero := reflect.Zero(key)
@@ -166,6 +183,10 @@ func (c *compiler) setOption(i Index, port string, v reflect.Value) {
 	case flagPorts[port] != 0:
 		if v.Bool() {
 			n.Flags |= flagPorts[port]
+		}
+	case port == "history":
+		if v.Bool() {
+			c.become(i, withHistory)
 		}
 	case port == "operator":
 		n.Arg = uint16(operators[v.String()])
@@ -202,13 +223,9 @@ func (c *compiler) checkTogether(i Index) {
 		}) {
 			c.errorf(i, "every weight is zero")
 		}
-	case n.Op == OpEvent:
-		name := c.Info[i].Source.Name
-		if !slices.Contains(c.Events, name) && len(c.Events) < MaxEvents {
-			c.Events = append(c.Events, name)
-		}
-		if n.Arg = uint16(slices.Index(c.Events, name)); !slices.Contains(c.Events, name) {
-			c.errorf(i, "a tree may use at most %d different events", MaxEvents)
-		}
+	case n.Op == OpUtility && (n.Is(Periodic) || c.Operand(i, Second).Source != Omitted):
+		c.become(i, rescoring)
 	}
 }
+
+func (c *compiler) become(i Index, t *traits) { c.Info[i].traits, c.Insts[i].Op = t, t.op }

@@ -10,10 +10,6 @@ import (
 	"github.com/archebt/arche-bt/blueprint"
 )
 
-// MaxEvents is the number of event names that one tree may use:
-// an agent's events are the bits of a word.
-const MaxEvents = 64
-
 // MaxEagerRounds bounds the rounds of eager loops, multiplied where they are nested,
 // since all may fall in one step.
 const MaxEagerRounds = 10_000
@@ -88,6 +84,9 @@ const (
 	Join
 	Restart
 	Replay
+
+	// Contested: more than one child of a reactive node has a scope. No such node has the flag whose bit this is.
+	Contested = Join
 )
 
 // Is reports whether any of the flags is set.

@@ -45,6 +45,8 @@ func Verdict(ok bool) Result {
 type outcomes struct {
 	names   []blueprint.Outcome
 	results map[components.Code]Result
+	// failures are the names that any leaf of the catalogue has declared as such.
+	failures map[blueprint.Outcome]bool
 }
 
 // Outcome returns the name of a result that has ended.
@@ -99,7 +101,9 @@ func (c *compiler) outcome(i Index, outcome blueprint.Outcome) Result {
 func (o *outcomes) Adopt(outcome blueprint.Outcome) Result {
 	code := components.CodeOf(outcome)
 	if o.ResultOf(code) == Undeclared && len(o.names) < maxOutcomes {
-		o.results[code] = Result(firstNamed + 2*len(o.names))
+		if o.results[code] = Result(firstNamed + 2*len(o.names)); o.failures[outcome] {
+			o.results[code]++
+		}
 		o.names = append(o.names, outcome)
 	}
 	return o.ResultOf(code)

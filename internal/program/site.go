@@ -26,7 +26,12 @@ type Watch struct {
 	// Flat: while each of the tests gives its answer, reading the node would change nothing.
 	Flat  bool
 	Tests []Test
+	// Asks are the events for which the node is read.
+	Asks EventSet
 }
+
+// IsIdle reports whether reading the node would change nothing until an event comes.
+func (w *Watch) IsIdle() bool { return w.Flat && len(w.Tests) == 0 }
 
 // Test is a condition without side effects, and the answer that changes nothing.
 type Test struct {
@@ -47,6 +52,7 @@ func (c *compiler) planSite(i Index, above Site) {
 	case n.Op == OpWaitUntil:
 		own := c.guard(i, None)
 		own.Tests, own.Flat = c.flatten(nil, i+1, false)
+		own.Asks = info.Events
 		c.Sites[i] = c.watched(above, own)
 	}
 
@@ -81,7 +87,7 @@ func (c *compiler) planSite(i Index, above Site) {
 func (c *compiler) watched(site Site, watch *Watch) Site {
 	if watch != nil {
 		site.Watches = append(slices.Clip(site.Watches), watch) // a copy, since siblings share their parent's
-		if c.Watchful = true; !watch.Timed {
+		if c.Watchful = c.Watchful || watch.Timed || !watch.IsIdle(); !watch.Timed && !watch.IsIdle() {
 			site.Polled = append(slices.Clip(site.Polled), watch)
 		}
 		if !watch.Flat {
@@ -99,25 +105,34 @@ func (c *compiler) guard(i, child Index) *Watch {
 // earlierChildren must be asked for each child in turn: the tests of one begin with those of the last.
 func earlierChildren(c *compiler, i Index) func(Index) *Watch {
 	var tests []Test
+	var asks EventSet
 	flat, previous := true, None
 	return func(child Index) (watch *Watch) {
 		if previous != None {
-			if flat {
+			if asks = asks.Union(c.Info[previous].Events); flat {
 				tests, flat = c.flatten(tests, previous, c.Insts[i].Is(StopsAtFailure))
 			}
+		}
+		if previous != None || c.Insts[i].Is(Restart) {
 			watch = c.guard(i, child)
-			watch.Tests, watch.Flat = tests, flat
+			if watch.Tests, watch.Flat, watch.Asks = tests, flat, asks; c.Insts[i].Is(Restart) {
+				watch.Asks = asks.Union(c.leadingEvents(child))
+			}
 		}
 		previous = child
 		return watch
 	}
 }
 
-func firstChild(c *compiler, i Index) func(Index) *Watch {
+func chosenAgain(c *compiler, i Index) func(Index) *Watch {
 	return func(child Index) (watch *Watch) {
-		if child != i+1 {
+		switch {
+		case c.Insts[i].Op != OpReactiveIf:
+			watch = c.guard(i, child)
+		case child != i+1:
 			watch = c.guard(i, child)
 			watch.Tests, watch.Flat = c.flatten(nil, i+1, child == c.Insts[i+1].End)
+			watch.Asks = c.Info[i+1].Events
 		}
 		return watch
 	}
@@ -129,6 +144,7 @@ func edgeConditions(c *compiler, machine Index) func(Index) *Watch {
 	hasFromAny := c.addEdges(&fromAny, machine)
 	return func(child Index) *Watch {
 		watch := c.guard(machine, child)
+		watch.Asks = fromAny.Asks
 		if watch.Flat = fromAny.Flat && len(fromAny.Tests) <= maxSharedTests; watch.Flat {
 			watch.Tests = slices.Clip(fromAny.Tests)
 		}
@@ -143,7 +159,7 @@ func edgeConditions(c *compiler, machine Index) func(Index) *Watch {
 func (c *compiler) addEdges(watch *Watch, owner Index) (found bool) {
 	for _, edge := range c.Edges[owner] {
 		if c.Insts[edge].Halts() {
-			if found = true; watch.Flat {
+			if found, watch.Asks = true, watch.Asks.Union(c.Info[edge].Events); watch.Flat {
 				watch.Tests, watch.Flat = c.flatten(watch.Tests, edge+1, false)
 			}
 		}
@@ -156,7 +172,9 @@ func (c *compiler) addEdges(watch *Watch, owner Index) (found bool) {
 // conditions that the node itself would read. It reports whether there are such.
 func (c *compiler) flatten(tests []Test, i Index, want bool) (_ []Test, ok bool) {
 	switch n := &c.Insts[i]; {
-	case n.Op == OpCondition && !c.writes(i), n.Op == OpCompare, n.Op == OpEvent:
+	case n.Op == OpEvent:
+		return tests, !want // the tests are for a think without events
+	case n.Op == OpCondition && !c.writes(i), n.Op == OpCompare:
 		return append(tests, Test{i, want}), true
 	case n.Op == OpInvert:
 		return c.flatten(tests, i+1, !want)
@@ -173,9 +191,4 @@ func (c *compiler) flatten(tests []Test, i Index, want bool) (_ []Test, ok bool)
 		}
 	}
 	return tests, ok
-}
-
-// writes reports whether a leaf has an output that is bound.
-func (c *compiler) writes(i Index) bool {
-	return slices.ContainsFunc(c.Operands[i], func(o Operand) bool { return o.Output })
 }

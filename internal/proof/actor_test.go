@@ -2,6 +2,7 @@ package proof
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -18,11 +19,17 @@ const (
 	success                   = blueprint.Success
 	failure                   = blueprint.Failure
 	odd     blueprint.Outcome = "odd"
+	// stuck is a failure with a name.
+	stuck blueprint.Outcome = "stuck"
+
+	// Of the events, one has data, and one waits for a node that wants it.
+	withData, lasting = "horn", "drum"
+	lastsFor          = 3 * step
 )
 
 var (
-	outcomes   = []blueprint.Outcome{success, failure, success, odd}
-	eventNames = []string{"bell", "horn"}
+	outcomes   = []blueprint.Outcome{success, failure, success, odd, success, stuck}
+	eventNames = []string{"bell", withData, lasting}
 )
 
 // Every agent has a Body. A Purse comes and goes, so that keys can be absent.
@@ -54,13 +61,15 @@ type actor struct {
 	// owed has the stamp of each task that is yet to be stopped, and of each scope that is held.
 	owed   map[int]string
 	stamps int
+	// tags has that of each scope that is held, by its stamp.
+	tags   map[int]int
 	faults []string
 	// trail, which all the actors of a world share, has the name of each that was called.
 	trail *[]int
 }
 
 func newActor(name, frame int, trail *[]int) *actor {
-	return &actor{name: name, frame: frame, owed: map[int]string{}, trail: trail}
+	return &actor{name: name, frame: frame, owed: map[int]string{}, tags: map[int]int{}, trail: trail}
 }
 
 func (a *actor) roll(sides int, salts ...int) int {
@@ -93,8 +102,8 @@ func (a *actor) read(p *ports) bool {
 
 func (a *actor) noteReading(p *ports) { a.log = append(a.log, fmt.Sprint("read ", p.Tag)) }
 
-func (a *actor) act(p *ports) bool {
-	ok := a.roll(4, p.Tag, a.frame) > 0
+func (a *actor) act(p *ports) blueprint.Outcome {
+	ok := []blueprint.Outcome{failure, stuck, success}[min(a.roll(8, p.Tag, a.frame), 2)]
 	p.Out = (p.In + 1) % 4
 	a.note("act", p, ok)
 	return ok
@@ -116,6 +125,7 @@ func (a *actor) close(what string, p *ports, outcome blueprint.Outcome) {
 		a.faults = append(a.faults, fmt.Sprintf("%s %+v was closed, but is not open", what, *p))
 	}
 	delete(a.owed, p.Stamp)
+	delete(a.tags, p.Stamp)
 	a.note("close "+what, p, fmt.Sprint(p.Stamp, " ", outcome))
 }
 
@@ -143,20 +153,23 @@ func (a *actor) end(p *ports) blueprint.Outcome {
 
 func (a *actor) isDone(tag int) bool { return a.roll(3, tag, a.frame) == 0 }
 
-func (a *actor) enter(p *ports) bool {
-	if p.Out = a.roll(4, p.Tag, a.frame); a.roll(5, p.Tag, a.frame) == 0 {
+// enter refuses by chance, and whenever a scope with the same even tag is held.
+func (a *actor) enter(p *ports) blueprint.Outcome {
+	p.Out = a.roll(4, p.Tag, a.frame)
+	if roll := a.roll(10, p.Tag, a.frame, a.calls); roll < 2 || p.Tag%2 == 0 && slices.Contains(slices.Collect(maps.Values(a.tags)), p.Tag) {
 		a.note("refuse", p, "")
-		return false
+		return []blueprint.Outcome{failure, stuck}[roll%2]
 	}
 	a.open("scope", p)
-	return true
+	a.tags[p.Stamp] = p.Tag
+	return success
 }
 
 // decide is a control node that counts its turns in Left.
 func (a *actor) decide(p *ports, turn bttask.Turn) (child int, end blueprint.Outcome) {
 	p.Left++
 	p.Out = p.Left % 4
-	a.note("decide", p, fmt.Sprint(p.Left, turn))
+	a.note("decide", p, fmt.Sprint(p.Left, turn.Child, turn.Children, turn.Outcome))
 	if turn.Child >= 0 && a.roll(3, p.Tag, p.Left) == 0 {
 		return 0, turn.Outcome
 	}

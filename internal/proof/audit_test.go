@@ -108,7 +108,7 @@ func (s *stage) auditPlaces(p *player, status bttask.Status) {
 		case n == nil:
 		case n.Kind == blueprint.KindParallel:
 			require.Less(s.t, i+1, len(status.Branches), "agent %d waits for no branch", p.name)
-			require.True(s.t, slices.Contains(below(n), status.Branches[i+1].Node), "agent %d waits for no branch", p.name)
+			require.True(s.t, status.Branches[i+1].Node == nil || slices.Contains(below(n), status.Branches[i+1].Node), "agent %d waits for no branch", p.name)
 		case n.Kind == blueprint.KindLeaf && len(n.Children) == 0:
 			require.NotNil(s.t, branch.Task, "agent %d waits for no task", p.name)
 		}
@@ -170,7 +170,7 @@ func (w *witness) hear(step bttask.Step) {
 	switch {
 	case step.Event == bttask.Interrupted:
 		count.Interrupted++
-	case step.Outcome == failure:
+	case fails(step.Outcome):
 		count.Failed++
 	case step.Event == bttask.Ended:
 		count.Succeeded++

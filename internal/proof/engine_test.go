@@ -29,18 +29,22 @@ func interpret(g *generator, p scenario) {
 		w = newWitness(s)
 	}
 	var models []*model
+	droppedEvents := map[string]int{}
 	for frame, inputs := range p.frames {
 		for _, d := range inputs {
 			dropped := s.do(d)
 			if d.verb == spawn {
 				d.agent = len(models)
-				models = append(models, newModel(newActor(d.agent, frame, new([]int)), p.trees, int(s.players[d.agent].entity.ID())))
+				models = append(models, newModel(newActor(d.agent, frame, new([]int)), p.trees, int(s.players[d.agent].entity.ID()), droppedEvents))
 			}
 			models[d.agent%len(models)].do(d, dropped)
 		}
 		observations := s.update()
 		for i, m := range models {
 			require.Equal(g, m.update(), observations[i], "frame %d, agent %d", frame, i)
+		}
+		for _, name := range eventNames {
+			require.Equal(g, droppedEvents[name], s.ai.Dropped(name), "frame %d, dropped events %s", frame, name)
 		}
 		if w != nil {
 			w.compare(observations)

@@ -76,6 +76,20 @@ func (g *generator) tagged(name string) bp.Node {
 
 func (g *generator) ported(name string) bp.Node { return g.maybe(g.tagged(name), "out", g.key()) }
 
+func (g *generator) event() bp.Node {
+	event := bp.Event(oneOf(g, eventNames...))
+	if event.Name == withData {
+		return g.maybe(event, "out", g.key())
+	}
+	return event
+}
+
+// hold often has the inputs of another.
+func (g *generator) hold(child bp.Node) bp.Node {
+	scope := g.ported("Hold").Over(child)
+	return oneOf(g, scope, scope.Set("tag", 2), scope.Set("tag", 2), scope.Set("tag", 1))
+}
+
 func (g *generator) leaf(instant bool) bp.Node {
 	if !instant && g.pick(3) < 2 {
 		switch g.pick(10) {
@@ -86,15 +100,15 @@ func (g *generator) leaf(instant bool) bp.Node {
 		case 2:
 			return bp.Leaf("Nap")
 		case 3:
-			return bp.WaitUntil(g.leaf(true))
+			return bp.WaitUntil(oneOf(g, g.leaf(true), g.event()))
 		}
 		return g.ported(oneOf(g, "Walk", "Talk", "Walk", "Talk", "Errand", "Chore"))
 	}
 	switch g.pick(12) {
 	case 0:
-		return oneOf(g, bp.Succeed(), bp.Fail(), bp.Chance(0.6))
+		return oneOf(g, bp.Succeed(), bp.Fail(), bp.Chance(0.6), bp.Raise("bell"), bp.Raise(withData).Set("out", oneOf[any](g, 2, g.key())))
 	case 1, 2:
-		return bp.Event(oneOf(g, eventNames...))
+		return g.event()
 	case 3:
 		return bp.Compare(g.key(), oneOf(g, "==", "!=", "<", "<=", ">", ">="), oneOf[any](g, 1, 2, g.key()))
 	case 4:
@@ -122,9 +136,8 @@ func (g *generator) node(depth int, instant bool) bp.Node {
 		return child
 	}
 	test := func() bp.Node {
-		if g.pick(5) == 4 {
-			event := bp.Event(oneOf(g, eventNames...))
-			return oneOf(g, event, bp.Invert(event))
+		if g.pick(3) == 2 {
+			return oneOf(g, g.event(), g.event(), bp.Invert(g.event()), oneOf(g, bp.Sequence, bp.Selector)(g.event(), g.leaf(true)))
 		}
 		return g.node(g.pick(depth+1)/2, true)
 	}
@@ -150,10 +163,17 @@ func (g *generator) node(depth int, instant bool) bp.Node {
 			}), one())...)
 		},
 		func() bp.Node {
-			return bp.Utility(several(1, 3, func() bp.Node { return bp.Scored(g.tagged("Worth"), one()) })...)
+			utility := bp.Utility(several(1, 3, func() bp.Node { return bp.Scored(g.tagged("Worth"), one()) })...)
+			return g.every(g.maybe(utility, "margin", float64(g.pick(3))))
 		},
 		func() bp.Node { return g.every(bp.ReactiveSequence(guards()...)) },
 		func() bp.Node { return g.every(bp.ReactiveSelector(guards()...)) },
+		func() bp.Node {
+			reaction := func() bp.Node {
+				return oneOf(g, bp.Sequence(test(), g.hold(one())), g.hold(bp.Sequence(test(), one())), bp.Sequence(g.event(), one()))
+			}
+			return g.maybe(bp.ReactiveSelector(append(several(1, 2, reaction), g.hold(one()))...), "restart", true)
+		},
 		func() bp.Node { return g.every(bp.While(test(), one())) },
 		func() bp.Node { return g.every(bp.ReactiveIf(test(), one(), several(0, 1, one)...)) },
 		func() bp.Node { return g.parallel(some()) },
@@ -164,7 +184,7 @@ func (g *generator) node(depth int, instant bool) bp.Node {
 		func() bp.Node {
 			return g.maybe(g.maybe(bp.Limit(g.pick(4), one()), "then", oneOf(g, "success", "last")), "count", g.key())
 		},
-		func() bp.Node { return g.ported("Hold").Over(one()) },
+		func() bp.Node { return g.hold(one()) },
 		func() bp.Node { return g.call(instant, one) },
 	}
 	if !instant {
@@ -177,6 +197,9 @@ func (g *generator) node(depth int, instant bool) bp.Node {
 			func() bp.Node { // a verdict that is held up, by a branch that then ends or goes on
 				held := bp.Uninterruptible(g.ported("Walk"))
 				return oneOf(g, bp.Race, bp.Parallel)(one(), oneOf(g, held, bp.Sequence(held, g.leaf(false))), g.leaf(false))
+			},
+			func() bp.Node { // branches that would hold off whatever is above them for ever
+				return bp.Parallel(several(2, 2, func() bp.Node { return bp.Forever(bp.Uninterruptible(g.leaf(false))) })...)
 			},
 			func() bp.Node { return bp.Delay(g.duration(), one()) },
 			func() bp.Node { return g.every(bp.WaitUntil(test())) },
@@ -225,6 +248,7 @@ func (g *generator) machine(body, test func() bp.Node) bp.Node {
 	for _, name := range states {
 		children = append(children, bp.State(name, body(), edges(success, failure)...))
 	}
-	children = append(children, edges(success, odd, bp.AnyOutcome)...)
-	return g.every(bp.Machine(append(children, bp.On(bp.AnyOutcome, target()), bp.Final("end", oneOf(g, outcomes...)))...))
+	children = append(children, edges(success, odd, stuck, bp.AnyOutcome)...)
+	machine := bp.Machine(append(children, bp.On(bp.AnyOutcome, target()), bp.Final("end", oneOf(g, outcomes...)))...)
+	return g.every(g.maybe(machine, "history", true))
 }

@@ -21,6 +21,8 @@ type model struct {
 	gone    bool
 
 	root      *node
+	nodes     []*node
+	lanes     []*lane
 	variables map[string]*int
 	// callOf has the call that resets a variable, outside which it does not exist.
 	callOf   map[*int]*node
@@ -31,9 +33,11 @@ type model struct {
 	pace         int
 	now, covered time.Duration
 
-	raised        []string
-	events, asked map[string]bool
-	heldOff       bool
+	raised, events []event
+	// dropped, which all the agents of a world share, counts the events on which no node has acted.
+	dropped map[string]int
+	hearing
+	trial *trial
 	// read has the conditions that were read since anything last ran.
 	read    map[*node]bool
 	tickets []*run
@@ -49,8 +53,8 @@ type run struct {
 	signalled bool
 }
 
-func newModel(a *actor, trees []*blueprint.Tree, stagger int) *model {
-	return &model{actor: a, trees: trees, stagger: stagger, pace: 1, random: rand.New(new(splitMix(a.name))), read: map[*node]bool{}, callOf: map[*int]*node{}}
+func newModel(a *actor, trees []*blueprint.Tree, stagger int, dropped map[string]int) *model {
+	return &model{actor: a, trees: trees, stagger: stagger, dropped: dropped, pace: 1, random: rand.New(new(splitMix(a.name))), read: map[*node]bool{}, callOf: map[*int]*node{}}
 }
 
 func (m *model) do(d input, dropped string) {
@@ -68,9 +72,10 @@ func (m *model) do(d input, dropped string) {
 		}
 	case start, spawn:
 		m.stop()
-		m.variables, m.events, m.covered = map[string]*int{}, map[string]bool{}, m.now
+		m.variables, m.nodes, m.lanes, m.covered = map[string]*int{}, nil, nil, m.now
 		m.root = m.plant(m.trees[d.tree(len(m.trees))], nil)
-		*m.variables["b"] = d.n % 4
+		m.connect(m.root, nil)
+		*m.variables["b"], m.root.putOff = d.n%4, true
 	case stop:
 		m.stop()
 	case pause, resume:
@@ -106,14 +111,15 @@ func (m *model) stop() {
 		m.collect(true)
 		m.root.halt()
 	}
-	m.root, m.variables, m.result, m.hasBegun = nil, nil, running, false
+	for _, e := range m.events {
+		m.drop(e)
+	}
+	m.root, m.variables, m.events, m.result, m.hasBegun = nil, nil, nil, running, false
 }
 
 func (m *model) update() observation {
-	for _, event := range m.raised {
-		if m.root != nil && m.root.names(event) {
-			m.events[event] = true
-		}
+	for _, e := range m.raised {
+		m.enqueue(e)
 	}
 	m.raised = nil
 	if !m.paused {
@@ -138,20 +144,13 @@ func (m *model) update() observation {
 }
 
 func (m *model) think() {
-	m.hasBegun, m.heldOff, m.asked = true, false, map[string]bool{}
+	m.hasBegun = true
 	clear(m.read)
 	m.collect(false)
-	for n := range m.root.activeInnermostFirst() {
-		if n.Kind == blueprint.KindUninterruptible && n.waiting == running {
-			n.waiting = n.kids[0].tick()
-		}
-	}
-	m.result = m.root.tick()
-	for event := range m.events {
-		if !m.heldOff || m.asked[event] {
-			delete(m.events, event)
-		}
-	}
+	m.beginHearing()
+	m.root.seeToUninterruptible(m.hear)
+	m.result = m.hear(m.root)
+	m.endHearing()
 
 	for n := range m.root.active() {
 		if n.run != nil && !n.run.started {
@@ -167,6 +166,17 @@ func (m *model) think() {
 			n.run.outcome = m.work(&n.run.ports, seconds)
 		case n.Name == "Nap" && m.isDone(0):
 			n.run.outcome = success
+		}
+	}
+}
+
+// seeToUninterruptible gives the inside of each such node its turn, from this one down.
+func (n *node) seeToUninterruptible(turn func(*node) blueprint.Outcome) {
+	for below := range n.activeInnermostFirst() {
+		if below.Kind == blueprint.KindUninterruptible && below.isActive && below.waiting == running {
+			if below.waiting = turn(below.kids[0]); below.waiting != running {
+				below.lane.moved, below.lane.woke = false, nil
+			}
 		}
 	}
 }
@@ -201,6 +211,9 @@ func (m *model) look() observation {
 		seen.Inside = append(seen.Inside, n.id)
 	}
 	slices.Sort(seen.Inside)
+	for _, e := range m.events {
+		seen.Events = append(seen.Events, e.name)
+	}
 	if m.root != nil {
 		seen.Variables = map[string]any{}
 		for id, v := range m.variables {

@@ -11,9 +11,15 @@ import (
 // node is a node object of the plain interpreter.
 type node struct {
 	*blueprint.Node
-	m    *model
-	id   string
-	kids []*node
+	m      *model
+	id     string
+	kids   []*node
+	parent *node
+	// order is its place in preorder.
+	order int
+	lane  *lane
+	// putOff: it is to be entered in the next think.
+	putOff bool
 	// keys finds a key in the node's call of its tree. It returns nil for one that is absent.
 	keys func(blueprint.Key) *int
 	// locals are the variables that a call resets, with their first values.
@@ -26,19 +32,22 @@ type node struct {
 	runs       int
 	last       blueprint.Outcome
 	resumeFrom int
+	lastState  *node
 	data       ports
 }
 
 type progress struct {
 	isActive bool
 	// current is the child whose turn it is.
-	current  *node
-	deadline time.Duration
-	length   time.Duration
-	rounds   int
-	untried  []*node
-	run      *run
-	holds    bool
+	current       *node
+	deadline      time.Duration
+	length        time.Duration
+	rounds        int
+	untried       []*node
+	run           *run
+	holds, isOver bool
+	// refused are the children that have taken over, and were then refused a scope.
+	refused []*node
 	// waiting is a result that the node's parent has yet to take.
 	waiting blueprint.Outcome
 
@@ -95,6 +104,43 @@ func (m *model) plant(tree *blueprint.Tree, call *node) *node {
 	return nodes[&tree.Root]
 }
 
+// connect tells the nodes of a whole tree where they are.
+func (m *model) connect(n, parent *node) {
+	n.parent, n.order, m.nodes = parent, len(m.nodes), append(m.nodes, n)
+	if parent == nil || parent.Kind == blueprint.KindParallel {
+		n.lane = &lane{}
+		m.lanes = append(m.lanes, n.lane)
+	} else {
+		n.lane = parent.lane
+	}
+	for _, kid := range n.kids {
+		m.connect(kid, n)
+	}
+}
+
+// all returns the nodes from this one down.
+func (n *node) all() []*node {
+	nodes := []*node{n}
+	for _, kid := range n.kids {
+		nodes = append(nodes, kid.all()...)
+	}
+	return nodes
+}
+
+func (n *node) isLoop() bool {
+	return slices.Contains([]blueprint.Kind{blueprint.KindForever, blueprint.KindRepeat, blueprint.KindRetry, blueprint.KindUntilFailure, blueprint.KindUntilSuccess}, n.Kind)
+}
+
+func (n *node) onlyPassesOn() bool {
+	return n.Kind == blueprint.KindSequence || n.Kind == blueprint.KindSelector || n.Kind == blueprint.KindSubtree
+}
+
+func (n *node) isInstant() bool {
+	takesTime := slices.Contains([]string{"Walk", "Talk", "Errand", "Chore", "Nap", "Pick", "Rota"}, n.Name) || n.isLoop() && !n.is("eager") || n.is("yield") ||
+		slices.Contains([]blueprint.Kind{blueprint.KindWait, blueprint.KindDelay, blueprint.KindIdle, blueprint.KindWaitUntil, blueprint.KindMachine}, n.Kind)
+	return !takesTime && !slices.ContainsFunc(n.kids, func(kid *node) bool { return !kid.isInstant() })
+}
+
 func (n *node) names(event string) bool {
 	return n.Kind == blueprint.KindEvent && n.Name == event || slices.ContainsFunc(n.kids, func(kid *node) bool { return kid.names(event) })
 }
@@ -125,18 +171,26 @@ func (n *node) halt() {
 	for below := range n.active() {
 		below.stopTask(running)
 	}
-	for below := range n.activeInnermostFirst() {
-		below.leave()
-	}
+	n.leave()
 }
 
 func (n *node) leave() {
-	switch {
-	case n.holds && n.Kind == blueprint.KindCooldown:
+	if n.putOff = false; !n.isActive {
+		return
+	}
+	if n.Kind == blueprint.KindMachine && n.current != nil && n.current.Kind == blueprint.KindEdge {
+		n.current.leave() // its state may have been left
+	}
+	for _, kid := range n.kids {
+		isOpen := n.Kind == blueprint.KindParallel && (kid.isActive || kid.putOff)
+		if kid.leave(); isOpen {
+			kid.close()
+		}
+	}
+	if n.holds && n.Kind == blueprint.KindCooldown {
 		n.readyAt = n.m.now + n.length
-	case n.holds:
-		n.m.close("scope", &n.data, running)
-		clear(n.m.read)
+	} else {
+		n.exit(running)
 	}
 	n.progress = progress{}
 }

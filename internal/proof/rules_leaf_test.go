@@ -19,8 +19,13 @@ func (n *node) builtInLeaf() bp.Outcome {
 	case bp.KindChance:
 		return verdict(m.random.Float64() < n.Ports["probability"].(float64))
 	case bp.KindEvent:
-		m.asked[n.Name] = true
-		return verdict(m.events[n.Name])
+		return n.event()
+	case bp.KindRaise:
+		data, ok := n.number("out")
+		if ok {
+			m.raised, m.effects = append(m.raised, event{name: n.Name, data: data}), m.effects+1
+		}
+		return verdict(ok)
 	case bp.KindCompare:
 		a, hasLeft := n.number("left")
 		b, hasRight := n.number("right")
@@ -33,6 +38,7 @@ func (n *node) builtInLeaf() bp.Outcome {
 			return failure
 		}
 		*to = value
+		m.effects++
 		clear(m.read)
 		return success
 	}
@@ -44,7 +50,7 @@ func (n *node) leaf(fresh bool) bp.Outcome {
 	case "Rich":
 		return verdict(n.m.purse != nil)
 	case "Is", "Sunny", "Do", "Ring", "Quit":
-		return verdict(n.instant())
+		return n.instant()
 	case "Hold":
 		return n.scope(fresh)
 	case "Pick", "Rota":
@@ -56,20 +62,24 @@ func (n *node) leaf(fresh bool) bp.Outcome {
 		}
 		n.run = &run{}
 	}
+	if !n.m.takesResults() {
+		return running
+	}
 	return n.run.outcome
 }
 
 // instant always asks a condition again, though the engine should not.
 // So an answer that the engine keeps for too long shows, as does one reading too many.
-func (n *node) instant() bool {
+func (n *node) instant() bp.Outcome {
 	m, p := n.m, &ports{}
 	_, writes := n.Ports["out"]
 	isCondition := n.Name == "Is" || n.Name == "Sunny"
 	if writes || !isCondition {
 		clear(m.read)
+		m.effects++
 	}
 	if !n.fill(p) {
-		return false
+		return failure
 	}
 	switch {
 	case isCondition:
@@ -78,24 +88,16 @@ func (n *node) instant() bool {
 			m.noteReading(p)
 		}
 		m.read[n] = true
-		return m.holds(p) && n.write(p)
+		return verdict(m.holds(p) && n.write(p))
 	case n.Name == "Ring":
-		m.raised = append(m.raised, eventNames[p.Tag%2])
+		m.raised = append(m.raised, event{name: eventNames[p.Tag%2]})
 	case n.Name == "Quit" && m.isDone(p.Tag):
 		m.orders = append(m.orders, input{verb: start, n: p.Tag % 12})
 	}
-	return m.act(p) && n.write(p)
-}
-
-func (n *node) scope(fresh bool) bp.Outcome {
-	if fresh {
-		clear(n.m.read)
-		n.data = ports{}
-		if n.holds = n.fill(&n.data) && n.m.enter(&n.data); !n.holds || !n.write(&n.data) {
-			return failure
-		}
+	if answer := m.act(p); answer != failure && n.write(p) {
+		return answer
 	}
-	return n.current.tick()
+	return failure
 }
 
 func (n *node) control(fresh bool) bp.Outcome {
@@ -112,11 +114,12 @@ func (n *node) control(fresh bool) bp.Outcome {
 		if n.current != nil {
 			entered[n.current] = !n.current.isActive
 			if turn.Outcome = n.current.tick(); turn.Outcome == running {
-				break
+				return running
 			}
 		}
 		next, end := n.m.decide(&n.data, turn)
 		clear(n.m.read)
+		n.m.effects++
 		switch {
 		case end == running:
 			n.current = n.kids[next]
@@ -126,5 +129,5 @@ func (n *node) control(fresh bool) bp.Outcome {
 			return failure
 		}
 	}
-	return running
+	return n.current.later()
 }

@@ -11,16 +11,43 @@ import (
 
 // tick visits a node and returns its answer.
 func (n *node) tick() bp.Outcome {
-	fresh := !n.isActive
+	m, fresh := n.m, !n.isActive
+	if n.putOff && (m.pass != lastPass || n.lane.moved) || n.waiting != running && !m.takesResults() {
+		return running
+	}
+	if n.putOff {
+		n.putOff = false
+		n.wake()
+	}
+	if fresh && n.Kind == bp.KindUninterruptible && !n.isInstant() && slices.ContainsFunc(m.held, (*node).isWaiting) {
+		return n.later()
+	}
 	n.isActive = true
-	answer := n.waiting
+	answer, held := n.waiting, m.held
 	if answer == running {
 		answer = n.answer(fresh)
 	}
-	if answer != running {
+	if m.held = held; answer != running {
 		n.halt()
+	} else if fresh {
+		n.lane.moved = true
 	}
 	return answer
+}
+
+func (m *model) takesResults() bool { return m.pass == lastPass || m.pass == resultsOnly }
+
+// later puts a node off to the next think.
+func (n *node) later() bp.Outcome {
+	n.putOff, n.lane.moved = true, true
+	return running
+}
+
+func (n *node) wake() { n.lane.woke, n.m.anyWoke = n, true }
+
+// replacements are what some decorators make of success and of failure.
+var replacements = map[bp.Kind][2]bp.Outcome{
+	bp.KindInvert: {failure, success}, bp.KindForceSuccess: {success, success}, bp.KindForceFailure: {failure, failure},
 }
 
 func (n *node) answer(fresh bool) bp.Outcome {
@@ -39,17 +66,20 @@ func (n *node) answer(fresh bool) bp.Outcome {
 	case bp.KindSelector:
 		return n.inTurn(succeeds)
 	case bp.KindReactiveSequence, bp.KindWhile:
-		return n.react(fails)
+		return n.react(fails, fresh)
 	case bp.KindReactiveSelector:
-		return n.react(succeeds)
+		return n.react(succeeds, fresh)
 	case bp.KindResumingSequence:
 		return n.resume()
 	case bp.KindShuffledSequence:
 		return n.inAnyOrder(fresh, fails)
 	case bp.KindShuffledSelector, bp.KindUtility:
+		if n.Ports["every"] != nil || n.Ports["margin"] != nil {
+			return n.rescore(fresh)
+		}
 		return n.inAnyOrder(fresh, succeeds)
 	case bp.KindIf, bp.KindReactiveIf:
-		return n.choose()
+		return n.choose(fresh)
 	case bp.KindRandom:
 		if fresh && !n.draw() {
 			return failure
@@ -62,14 +92,12 @@ func (n *node) answer(fresh bool) bp.Outcome {
 		return n.machine(fresh)
 	case bp.KindForever, bp.KindRepeat, bp.KindRetry, bp.KindUntilFailure, bp.KindUntilSuccess:
 		return n.loop(fresh)
-	case bp.KindInvert:
-		return replace(n.current.tick(), failure, success)
-	case bp.KindForceSuccess:
-		return replace(n.current.tick(), success, success)
-	case bp.KindForceFailure:
-		return replace(n.current.tick(), failure, failure)
+	case bp.KindInvert, bp.KindForceSuccess, bp.KindForceFailure:
+		return replace(n.current.tick(), replacements[n.Kind][0], replacements[n.Kind][1])
 	case bp.KindTimeout, bp.KindTimeBox:
-		if !fresh && m.now >= n.deadline && !n.isShielded() {
+		if !fresh && n.isShielded() {
+			m.held = append(m.held, n)
+		} else if !fresh && m.now >= n.deadline && n.isFirstVisit() {
 			return verdict(n.Kind == bp.KindTimeBox)
 		}
 	case bp.KindCooldown:
@@ -91,16 +119,16 @@ func (n *node) answer(fresh bool) bp.Outcome {
 			}
 		}
 	case bp.KindWaitUntil:
-		if fresh || n.isTimeToRead() {
-			return replace(n.current.tick(), success, running)
-		}
-		return running
+		return n.waitUntil(fresh)
 	case bp.KindWait, bp.KindEdge, bp.KindDelay:
 		if spread := n.duration("upTo") - n.duration("duration"); fresh && spread > 0 {
 			n.deadline += time.Duration(m.random.Uint64N(uint64(spread) + 1))
 		}
-		if m.now < n.deadline {
+		if m.now < n.deadline || !fresh && m.pass != lastPass && (n.Kind != bp.KindDelay || !n.isOver) {
 			return running
+		}
+		if n.isOver = true; !fresh && n.Kind == bp.KindEdge {
+			n.machineOf().target(n).wake()
 		}
 		if n.Kind != bp.KindDelay {
 			return success
@@ -112,8 +140,8 @@ func (n *node) answer(fresh bool) bp.Outcome {
 	return n.current.tick()
 }
 
-func fails(o bp.Outcome) bool    { return o == failure }
-func succeeds(o bp.Outcome) bool { return o != failure && o != running }
+func fails(o bp.Outcome) bool    { return o == failure || o == stuck }
+func succeeds(o bp.Outcome) bool { return !fails(o) && o != running }
 
 func verdict(ok bool) bp.Outcome {
 	if ok {
@@ -126,7 +154,7 @@ func replace(o, onSuccess, onFailure bp.Outcome) bp.Outcome {
 	switch o {
 	case running:
 		return running
-	case failure:
+	case failure, stuck:
 		return onFailure
 	}
 	return onSuccess
@@ -143,53 +171,24 @@ func (n *node) inTurn(endsAt func(bp.Outcome) bool) (answer bp.Outcome) {
 	return answer
 }
 
-// mayRead reports whether a node that has guards reads them in this think.
-func (n *node) mayRead() bool {
-	if n.isShielded() {
-		n.m.heldOff = true
-		return false
+func (n *node) waitUntil(fresh bool) bp.Outcome {
+	m, read := n.m, false
+	if !fresh {
+		if !n.turn(n.kids[0])(n.kids[0]) {
+			return running
+		}
+		preferred := m.preferred
+		m.preferred = -1
+		return replace(verdict(n.take(preferred)), success, running)
 	}
-	return n.isTimeToRead()
-}
-
-func (n *node) isTimeToRead() bool {
-	if n.m.now < n.deadline && len(n.m.events) == 0 {
-		return false
-	}
-	n.deadline = n.m.now + n.duration("every")
-	return true
-}
-
-func (n *node) react(endsAt func(bp.Outcome) bool) bp.Outcome {
-	if earlier := n.kids[:n.place()]; len(earlier) > 0 && n.mayRead() {
-		for _, kid := range earlier {
-			if answer := kid.tick(); answer == running || endsAt(answer) {
-				n.current.halt()
-				n.current = kid
-				return answer
+	for k, e := range m.events {
+		if k <= m.horizon && n.names(e.name) && e.isFor(n, m.reading) && !slices.Contains(n.lane.taken, k) {
+			if read = true; n.take(k) {
+				return success
 			}
 		}
 	}
-	return n.inTurn(endsAt)
-}
-
-func (n *node) choose() bp.Outcome {
-	if n.place() == 0 || n.Kind == bp.KindReactiveIf && n.mayRead() {
-		test := n.kids[0].tick()
-		switch was := n.current; {
-		case test == running:
-			return running
-		case test == failure && len(n.kids) < 3:
-			return failure
-		case test == failure:
-			n.current = n.kids[2]
-			n.kids[1].halt()
-		case was != n.kids[1]:
-			n.current = n.kids[1]
-			was.halt()
-		}
-	}
-	return n.current.tick()
+	return replace(verdict(!read && n.take(-1)), success, running)
 }
 
 func (n *node) resume() bp.Outcome {
@@ -204,7 +203,7 @@ func (n *node) resume() bp.Outcome {
 			return answer
 		}
 		if tookNoTime && n.is("yield") {
-			return running
+			return n.kids[n.resumeFrom].later()
 		}
 	}
 }
@@ -216,10 +215,7 @@ func (n *node) inAnyOrder(fresh bool, endsAt func(bp.Outcome) bool) bp.Outcome {
 	if fresh && n.Kind == bp.KindUtility {
 		scores := map[*node]float64{}
 		for _, kid := range n.kids {
-			var p ports
-			if scores[kid] = math.NaN(); kid.kids[0].fill(&p) {
-				scores[kid] = n.m.score(&p)
-			}
+			scores[kid] = kid.score()
 		}
 		n.untried = slices.DeleteFunc(n.untried, func(kid *node) bool { return math.IsNaN(scores[kid]) })
 		slices.SortStableFunc(n.untried, func(a, b *node) int { return cmp.Compare(scores[b], scores[a]) })
@@ -285,8 +281,8 @@ func (n *node) loop(fresh bool) bp.Outcome {
 		if n.rounds--; n.rounds == 0 {
 			return spent
 		}
-		if n.current = n.kids[0]; tookNoTime && !n.is("eager") || n.is("yield") {
-			return running
+		if n.current = n.kids[0]; !n.hasWaited() && tookNoTime && !n.is("eager") || n.is("yield") {
+			return n.current.later()
 		}
 	}
 }
@@ -319,12 +315,24 @@ func (n *node) parallel(fresh bool) bp.Outcome {
 			}
 		}
 	}
+	if m := n.m; !fresh && !m.takesResults() && !n.names(m.events[m.offered].name) {
+		return running
+	}
 	for _, kid := range n.kids {
 		if n.verdict != running && !n.isShielded() {
 			break
 		}
 		if n.results[kid] == running {
-			n.results[kid] = kid.tick()
+			held := n.m.held
+			if n.verdict != running {
+				n.m.held = append(held, n)
+			}
+			if fresh {
+				kid.open()
+			}
+			if n.results[kid], n.m.held = kid.tick(), held; n.results[kid] != running {
+				kid.close()
+			}
 			n.verdict = cmp.Or(n.verdict, n.count())
 		}
 	}

@@ -56,15 +56,24 @@ func (g *generator) scenario(verbs []verb) scenario {
 	for frame := range p.frames {
 		for g.pick(2) == 1 {
 			p.frames[frame] = append(p.frames[frame], input{oneOf(g, verbs...), g.pick(12), g.pick(12)})
+			for last := p.frames[frame][len(p.frames[frame])-1]; last.verb == raise && g.pick(2) == 1; {
+				p.frames[frame] = append(p.frames[frame], input{raise, last.agent, g.pick(12)})
+			}
 		}
 	}
 	return p
 }
 
-func (d input) tree(trees int) int         { return d.n % trees }
-func (d input) hasAttachment() bool        { return d.n >= 8 }
-func (d input) pace() int                  { return 1 + d.n%3 }
-func (d input) event() string              { return eventNames[d.n%len(eventNames)] }
+func (d input) tree(trees int) int  { return d.n % trees }
+func (d input) hasAttachment() bool { return d.n >= 8 }
+func (d input) pace() int           { return 1 + d.n%3 }
+func (d input) event() event {
+	if name := eventNames[d.n%len(eventNames)]; name != withData {
+		return event{name: name}
+	}
+	return event{name: withData, data: d.n / 3}
+}
+
 func (d input) outcome() blueprint.Outcome { return outcomes[d.n%len(outcomes)] }
 
 // ticket picks one of the latest tickets, which may well be stale.
@@ -92,6 +101,7 @@ type observation struct {
 	Inside    []string
 	Variables map[string]any
 	Result    blueprint.Outcome
+	Events    []string
 	Mood      int
 	Purse     *Purse
 }

@@ -22,6 +22,11 @@ type (
 	Nap    struct{}
 )
 
+// blast is the data of an event.
+type blast struct {
+	Out int `bt:"out"`
+}
+
 // stage is a world with a plugin, on which a scenario is played.
 type stage struct {
 	t     *generator
@@ -30,6 +35,7 @@ type stage struct {
 	trees []*bttask.Tree
 	body  bttask.Component[Body]
 	purse bttask.Component[Purse]
+	horn  bttask.Event[blast]
 	*cast
 }
 
@@ -67,13 +73,16 @@ func newStage(t *generator, trees []*blueprint.Tree, seed uint64) *stage {
 func (s *stage) of(run bttask.Run) *player { return s.players[s.body.Of(run).Name] }
 
 func (s *stage) registrations() []func() {
-	ai, named := s.ai, bttask.Outcomes(success, failure, odd)
+	ai, named, failures := s.ai, bttask.Outcomes(success, failure, odd), bttask.Failures(stuck)
+	answer := func(run bttask.Run, outcome blueprint.Outcome) bool {
+		return outcome == success || outcome == stuck && run.Refuse(stuck)
+	}
 	action := func(name string, then func(bttask.Run, *ports)) func() {
 		return func() {
 			bttask.ActionWith(ai, name, func(run bttask.Run, p *ports) bool {
 				then(run, p)
-				return s.of(run).act(p)
-			})
+				return answer(run, s.of(run).act(p))
+			}, failures)
 		}
 	}
 	decide := func(run bttask.Run, p *ports, turn bttask.Turn) bttask.Decision {
@@ -86,10 +95,10 @@ func (s *stage) registrations() []func() {
 	return []func(){
 		func() { s.body = bttask.Access[Body](ai) },
 		func() { s.purse = bttask.Access[Purse](ai) },
-		func() { bttask.Task(ai, "Walk", system[Walk](s), hooks[Walk](s, named)...) },
-		func() { bttask.Task(ai, "Talk", system[Talk](s), hooks[Talk](s, named)...) },
-		func() { bttask.Task[Errand](ai, "Errand", nil, hooks[Errand](s, named)...) },
-		func() { bttask.External[Chore](ai, "Chore", hooks[Chore](s, named, bttask.OnBranches())...) },
+		func() { bttask.Task(ai, "Walk", system[Walk](s), hooks[Walk](s, named, failures)...) },
+		func() { bttask.Task(ai, "Talk", system[Talk](s), hooks[Talk](s, named, failures)...) },
+		func() { bttask.Task[Errand](ai, "Errand", nil, hooks[Errand](s, named, failures)...) },
+		func() { bttask.External[Chore](ai, "Chore", hooks[Chore](s, named, failures, bttask.OnBranches())...) },
 		func() {
 			bttask.Task(ai, "Nap", func(naps bttask.Running[Nap]) {
 				for run := range naps.All() {
@@ -99,6 +108,9 @@ func (s *stage) registrations() []func() {
 				}
 			})
 		},
+		func() { bttask.EventOf[struct{}](ai, "bell") },
+		func() { s.horn = bttask.EventOf[blast](ai, withData) },
+		func() { bttask.EventOf[struct{}](ai, lasting, bttask.Lasts(lastsFor)) },
 		func() { bttask.Has[Purse](ai, "Rich") },
 		func() {
 			bttask.ConditionWith(ai, "Is", func(run bttask.Run, p *ports) bool { return s.of(run).read(p) })
@@ -117,11 +129,12 @@ func (s *stage) registrations() []func() {
 			bttask.ScoreWith(ai, "Worth", func(run bttask.Run, p *ports) float64 { return s.of(run).score(p) })
 		},
 		func() {
-			bttask.Scope(ai, "Hold", func(run bttask.Run, p *ports) bool { return s.of(run).enter(p) },
-				func(_ bttask.Run, p *ports) { s.players[p.Who].close("scope", p, running) }, s.t.leafOptions...)
+			exit := bttask.OnStop(func(_ bttask.Run, p *ports, end bttask.End) { s.players[p.Who].close("scope", p, end.Outcome) })
+			bttask.Scope(ai, "Hold", func(run bttask.Run, p *ports) bool { return answer(run, s.of(run).enter(p)) },
+				func(bttask.Run, *ports) {}, append(s.t.leafOptions, failures, exit)...)
 		},
-		func() { bttask.Control(ai, "Pick", decide, named) },
-		func() { bttask.Control(ai, "Rota", decide, named, bttask.Remembers()) },
+		func() { bttask.Control(ai, "Pick", decide, named, failures) },
+		func() { bttask.Control(ai, "Rota", decide, named, failures, bttask.Remembers()) },
 	}
 }
 
@@ -181,7 +194,11 @@ func (s *stage) do(d input) (dropped string) {
 	}
 	switch d.verb {
 	case raise:
-		s.ai.Raise(p.entity, d.event())
+		if e := d.event(); e.data != 0 {
+			s.horn.Raise(p.entity, blast{e.data})
+		} else {
+			s.ai.Raise(p.entity, e.name)
+		}
 	case finish:
 		if len(p.tickets) > 0 {
 			s.ai.Finish(p.tickets[d.ticket(len(p.tickets))], d.outcome(), Errand{Out: d.n % 4})
@@ -220,7 +237,7 @@ func (s *stage) update() []observation {
 	var observations []observation
 	for _, p := range s.players {
 		status, _ := s.ai.Inspect(p.entity)
-		seen := observation{Calls: p.nextFrame(), Variables: status.Variables, Result: status.Result}
+		seen := observation{Calls: p.nextFrame(), Variables: status.Variables, Result: status.Result, Events: status.Events}
 		for _, branch := range status.Branches {
 			seen.Inside = append(seen.Inside, branch.Path...)
 		}

@@ -99,10 +99,8 @@ func (c *capturer) capture(a agents.Agent) *agent {
 	if a.Is(agents.Finished) {
 		saved.Result = c.tree.Outcome(a.Root().Result)
 	}
-	for bit, name := range c.tree.Events {
-		if a.Events()&(1<<bit) != 0 {
-			saved.Events = append(saved.Events, name)
-		}
+	for _, e := range a.Events() {
+		saved.Events = append(saved.Events, c.captureEvent(e))
 	}
 	for k := 0; k < a.Lanes() && a.Is(agents.Placed); k++ {
 		saved.Lanes = append(saved.Lanes, c.captureLane(a, a.Lane(k)))
@@ -122,7 +120,9 @@ func (c *capturer) captureLane(a agents.Agent, l agents.Lane) lane {
 		saved.Run = l.Run
 	}
 	if s := store.SignalOn(runner.Entity); s != nil {
-		saved.Signal = (*signal)(new(*s))
+		if saved.Signal = (*signal)(new(*s)); s.Run == saved.Run {
+			saved.Signal.Run = 0 // which means the same
+		}
 	}
 	if !engine.IsOnTask(a, c.tree, l) {
 		return saved

@@ -27,7 +27,7 @@ func (p *plan) hooks() (j jobs) {
 		l := &p.saved[k]
 		if data := cmp.Or(l.data, l.started); !l.kept && !l.Stopped && data.IsValid() && l.task.Stop != nil {
 			outcome, _ := l.outcome()
-			j = append(j, p.hook(l.task, data, l.Run, exec.End{Outcome: outcome}))
+			j = append(j, p.hook(l.task, data, l.Run, exec.End{Outcome: outcome, NamedFailure: slices.Contains(l.task.Failures, outcome)}))
 		}
 	}
 	for _, held := range p.released {

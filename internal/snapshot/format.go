@@ -7,7 +7,6 @@ import (
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/agents"
-	"github.com/archebt/arche-bt/internal/engine"
 )
 
 // version is that of the format below. format1.go reads the one before.
@@ -16,12 +15,14 @@ const version = 2
 type file struct {
 	Format int `json:"format"`
 	// World is absent from the export of one agent.
-	World  *world         `json:"world,omitempty"`
-	Trees  []outline      `json:"trees"`
-	Raised []engine.Event `json:"raised,omitempty"`
+	World  *world    `json:"world,omitempty"`
+	Trees  []outline `json:"trees"`
+	Raised []event   `json:"raised,omitempty"`
 	// Shared holds what the agents' values point at.
 	Shared []datum  `json:"shared,omitempty"`
 	Agents []*agent `json:"agents"`
+
+	values *values
 }
 
 type world struct {
@@ -49,7 +50,7 @@ type agent struct {
 	Lanes     []lane     `json:"lanes,omitempty"`
 	Memory    []memory   `json:"memory,omitempty"`
 	Variables []variable `json:"variables,omitempty"`
-	Events    []string   `json:"events,omitempty"`
+	Events    []event    `json:"events,omitempty"`
 	Detours   []detour   `json:"detours,omitempty"`
 }
 

@@ -28,7 +28,7 @@ type file1 struct {
 		Variables map[string]string
 	}
 	Agents []agent1
-	Raised []engine.Event
+	Raised []event
 }
 
 type agent1 struct {
@@ -121,7 +121,10 @@ var placeID = regexp.MustCompile(`^root$|\.\d+$`)
 func (a *agent1) migrate(b *engine.Behaviours, n numbers, m *match, isWorld bool) (*agent, error) {
 	saved := &agent{
 		Entity: a.Entity, Removed: a.Removed, replaced: a.Replaced && a.Removed, Random: a.Random, Timing: agents.Timing{Time: a.Time, Paused: a.Paused},
-		Tree: a.Tree, Detached: a.Detached, Result: a.Result, Events: a.Events,
+		Tree: a.Tree, Detached: a.Detached, Result: a.Result,
+	}
+	for _, name := range a.Events {
+		saved.Events = append(saved.Events, event{Name: name})
 	}
 	if a.Pace != nil {
 		saved.Pace = &a.Pace.Pace

@@ -67,11 +67,7 @@ func (p *plan) install() (placements []placement) {
 	p.installMemory()
 	p.installLanes(a)
 	a.SetDetours(p.detours)
-	for _, name := range p.Events {
-		if bit := slices.Index(tree.Events, name); bit >= 0 {
-			a.SetEvents(a.Events() | 1<<bit)
-		}
-	}
+	p.installEvents(a)
 	p.b.MovedQuietly()
 	for k := range p.open {
 		placements = append(placements, placement{p, k})
@@ -101,6 +97,9 @@ func (p *plan) installMemory() {
 		for word := range min(tree.Words(i), len(saved.Words)) {
 			*mem.Word(n, word) = saved.Words[word]
 		}
+		if tree.Is(i, program.NamesNode) {
+			*mem.Word(n, program.LastState) = int64(p.match.state(i, *mem.Word(n, program.LastState)))
+		}
 		if tree.Marks(i) != program.NoMarks {
 			mem.SetMarks(i, p.match.marks(saved.Node, saved.Marks))
 		}
@@ -117,6 +116,9 @@ func (p *plan) installMemory() {
 		if i := p.match.now[saved.Node]; saved.Left && p.staysIn(i) && tree.Insts[i].Op == program.OpScope {
 			*mem.Word(&tree.Insts[i], program.Held) = 0
 		}
+	}
+	for _, l := range p.open {
+		m.NoteStates(l.at)
 	}
 	for _, i := range p.adopted {
 		m.Prime(i)

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,7 +34,7 @@ func Load(b *engine.Behaviours, data []byte) error {
 		return errors.New("the save is corrupt: its clock is negative")
 	}
 	marked, err := claims.runners(plans)
-	if err != nil {
+	if err = cmp.Or(err, decodeEvents(b, f.values, f.Raised)); err != nil {
 		return err
 	}
 
@@ -85,7 +86,7 @@ func Import(b *engine.Behaviours, target agents.Entity, data []byte, translate f
 		}
 		return translate(e)
 	}
-	if err := p.make(); err != nil {
+	if err := cmp.Or(p.make(), decodeEvents(b, f.values, f.Raised)); err != nil {
 		return p.blame(err)
 	}
 	for i := range f.Raised {
@@ -101,7 +102,9 @@ func Import(b *engine.Behaviours, target agents.Entity, data []byte, translate f
 // install queues the hooks that are owed: the resources that they use may not have been loaded yet.
 func (f *file) install(b *engine.Behaviours, plans []*plan, first jobs) {
 	for _, event := range f.Raised {
-		b.Raise(event)
+		if t := b.EventNamed(event.Name); t != nil {
+			b.Raise(event.Agent, t, event.data())
+		}
 	}
 	var placements []placement
 	for _, p := range plans {

@@ -119,6 +119,17 @@ func (m *match) between(above, below program.Index) (nodes []program.Index, ok b
 	return nodes, true
 }
 
+// state returns what an old state has become, if that is a state of a machine, and otherwise 0.
+func (m *match) state(machine program.Index, old int64) program.Index {
+	if old <= 0 || old >= int64(len(m.now)) || m.now[old] <= 0 {
+		return 0
+	}
+	if n := &m.tree.Insts[m.now[old]]; n.Parent != machine || n.Op == program.OpEdge {
+		return 0
+	}
+	return m.now[old]
+}
+
 // marks carries those of an old node over to the children of what it has become.
 func (m *match) marks(old int, packed []byte) []int {
 	parent := m.now[old]

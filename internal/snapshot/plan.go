@@ -96,7 +96,7 @@ func (p *plan) make() error {
 	if len(p.open) > 0 && p.Result == "" {
 		p.planDetours()
 	}
-	return p.decodeVariables()
+	return cmp.Or(p.decodeVariables(), decodeEvents(p.b, p.values, p.Events))
 }
 
 // readLanes also hangs each below the lane that is on its parallel.

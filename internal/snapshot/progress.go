@@ -51,7 +51,7 @@ func (p *plan) progress() (g progress) {
 		}
 		if l.task != nil && !l.kept {
 			if outcome, _ := l.outcome(); outcome != "" {
-				g.done = append(g.done, ending{l.Node, outcome == blueprint.Failure})
+				g.done = append(g.done, ending{l.Node, outcome == blueprint.Failure || slices.Contains(l.task.Failures, outcome)})
 			}
 		}
 	}

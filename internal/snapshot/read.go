@@ -26,6 +26,7 @@ type reader struct {
 func read(b *engine.Behaviours, data []byte, check func(*file, *plan) error) (*file, []*plan, error) {
 	data = jsonfile.TrimMark(data)
 	r := &reader{b: b, values: newValues(b, len(data)), matches: map[string]*match{}, check: check}
+	r.file.values = r.values
 	// The version comes first: a newer file may have any other shape.
 	var head struct {
 		Format int

@@ -30,7 +30,7 @@ func Save(b *engine.Behaviours) ([]byte, error) {
 	c, table := newWriter(b), b.Agents()
 	c.notePosted()
 	c.noteRows()
-	f := &file{World: &world{Reading: table.Clock().Read()}, Raised: slices.Clone(b.Raised()), Agents: []*agent{}}
+	f := &file{World: &world{Reading: table.Clock().Read()}, Raised: c.captureRaised(b.Store().Exists), Agents: []*agent{}}
 	f.World.Seed, f.World.Serial = table.Origin()
 	for a := range table.All(0) {
 		if a.Is(agents.Started) || b.Store().Alive(a.Entity()) {
@@ -52,12 +52,7 @@ func Export(b *engine.Behaviours, a agents.Agent) ([]byte, error) {
 	c := newWriter(b)
 	c.departs = true
 	c.notePosted()
-	f := &file{Agents: []*agent{c.capture(a)}}
-	for _, event := range b.Raised() {
-		if event.Agent == a.Entity() {
-			f.Raised = append(f.Raised, event)
-		}
-	}
+	f := &file{Agents: []*agent{c.capture(a)}, Raised: c.captureRaised(func(e agents.Entity) bool { return e == a.Entity() })}
 	return c.write(f)
 }
 
@@ -70,10 +65,6 @@ func (c *writer) write(f *file) ([]byte, error) {
 		f.Trees = append(f.Trees, outlineOf(tree))
 	}
 	slices.SortFunc(f.Trees, func(a, b outline) int { return cmp.Compare(a.Name, b.Name) })
-	// Their order has no effect, and may be that of arche's storage.
-	slices.SortFunc(f.Raised, func(x, y engine.Event) int {
-		return cmp.Or(cmp.Compare(x.Agent.ID(), y.Agent.ID()), cmp.Compare(x.Name, y.Name))
-	})
 	for _, target := range c.values.Shared {
 		f.Shared = append(f.Shared, target)
 	}
@@ -86,6 +77,11 @@ func Unsavable(b *engine.Behaviours) (problems blueprint.Problems) {
 	for _, leaf := range b.Leaves() {
 		if err := codec.Check(leaf.Type); err != nil && leaf.KeepsValue() {
 			problems = append(problems, blueprint.Problem{Message: fmt.Sprintf("%s %q cannot be saved: %v", leaf.Kind, leaf.Name, err)})
+		}
+	}
+	for _, event := range b.Events() {
+		if err := codec.Check(event.Type); err != nil {
+			problems = append(problems, blueprint.Problem{Message: fmt.Sprintf("event %q cannot be saved: %v", event.Name, err)})
 		}
 	}
 	for _, tree := range b.Trees() {

@@ -24,7 +24,9 @@ type Kind struct {
 	Named bool
 	// Registered kinds take their ports from a catalogue.
 	Registered bool
-	Ports      []Port
+	// Open kinds have further ports, which depend on their name.
+	Open  bool
+	Ports []Port
 }
 
 // Port has the fields of blueprint.Port, so that each converts to the other.
@@ -69,11 +71,14 @@ var kinds = []Kind{
 	kind("random", 1, many, "Runs one child, drawn by weight."),
 	kind("weighted", 1, 1, "Gives a child of random its weight.",
 		port[float64]("weight", "The child's share of the draws.").required()),
-	kind("utility", 1, many, "A selector over scored children, best score first."),
+	kind("utility", 1, many, "A selector over scored children, best score first.",
+		port[time.Duration]("every", "How often to score again while a child runs."),
+		port[float64]("margin", "By how much another must beat the running child. Without every, it scores at every think.")),
 	kind("scored", 2, 2, "Pairs a score with a child of utility."),
 
 	kind("reactiveSequence", 1, many, "A sequence that runs its earlier children again at every think.", every),
-	kind("reactiveSelector", 1, many, "A selector that runs its earlier children again at every think.", every),
+	kind("reactiveSelector", 1, many, "A selector that runs its earlier children again at every think.", every,
+		port[bool]("restart", "Start the running child again when another event comes for its leading conditions.").fixed()),
 	kind("while", 2, 2, "Runs its second child for as long as the first holds.", every),
 	kind("reactiveIf", 2, 3, "An if whose test is read at every think.", every),
 	kind("waitUntil", 1, 1, "Succeeds as soon as its child holds.", every),
@@ -106,7 +111,8 @@ var kinds = []Kind{
 	kind("succeed", 0, 0, "Succeeds at once."),
 	kind("fail", 0, 0, "Fails at once."),
 	kind("chance", 0, 0, "Succeeds by chance.", port[float64]("probability", "From 0 to 1.").required()),
-	kind("event", 0, 0, "Holds in the think after the event was raised.").named(),
+	kind("event", 0, 0, "Holds once for each raising of the event, and writes its data to its ports.").open(),
+	kind("raise", 0, 0, "Raises an event, with its ports as the data.", port[any]("on", "The agent to raise it on; this one if omitted.")).open(),
 	kind("compare", 0, 0, "Compares a key with a value.",
 		port[any]("left", "The key.").required(),
 		port[string]("operator", "How to compare.").required().fixed("==", "!=", "<", "<=", ">", ">="),
@@ -115,7 +121,8 @@ var kinds = []Kind{
 		Port{Name: "key", Type: reflect.TypeFor[any](), Output: true, Required: true, Description: "Where to write."},
 		port[any]("value", "A literal or key of the same type.").required()),
 
-	kind("machine", 1, many, "A state machine: its states, the first one initial, and edges from any state.", every),
+	kind("machine", 1, many, "A state machine: its states, the first one initial, and edges from any state.", every,
+		port[bool]("history", "Go back to the state that it was halted in.").fixed()),
 	kind("state", 1, many, "A state: its body, then its edges.").named(),
 	kind("final", 0, 0, "A state that ends its machine.",
 		port[string]("outcome", "The machine's outcome.").required().fixed()).named(),
@@ -124,7 +131,7 @@ var kinds = []Kind{
 		port[string]("to", "The next state.").required().fixed(),
 		port[time.Duration]("after", "A wait between the two states."),
 		port[bool]("restart", "From any state: start the target again if the machine is there.").fixed()),
-	kind("subtree", 0, 0, "Runs another tree, whose variables are its ports.").named(),
+	kind("subtree", 0, 0, "Runs another tree, whose variables are its ports.").open(),
 
 	kind("leaf", 0, many, "Whatever is registered under this name.").registered(),
 	kind("task", 0, 0, "Work that takes time: a component and its system.").registered(),
@@ -146,6 +153,11 @@ func (k Kind) named() Kind {
 
 func (k Kind) registered() Kind {
 	k.Registered = true
+	return k.open()
+}
+
+func (k Kind) open() Kind {
+	k.Open = true
 	return k.named()
 }
 

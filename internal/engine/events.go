@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"time"
+	"unsafe"
+
+	"github.com/archebt/arche-bt/internal/agents"
+	"github.com/archebt/arche-bt/internal/base/suggest"
+	"github.com/archebt/arche-bt/internal/base/value"
+	"github.com/archebt/arche-bt/internal/exec"
+)
+
+// EventNamed returns the type of event with a name, or nil.
+func (b *Behaviours) EventNamed(name string) *exec.EventType { return b.eventNamed[name] }
+
+// Events returns all the types, by index.
+func (b *Behaviours) Events() []*exec.EventType { return b.env.Events }
+
+// eventType makes the type if there is none. It has no data until it is declared.
+func (b *Behaviours) eventType(name string) *exec.EventType {
+	if b.eventNamed[name] == nil {
+		if len(b.env.Events) > math.MaxUint16 {
+			panic(fmt.Sprintf("bttask: a plugin knows at most %d names of events", math.MaxUint16+1))
+		}
+		t := &exec.EventType{Index: uint16(len(b.env.Events)), Type: reflect.TypeFor[struct{}]()}
+		t.Name, b.eventNamed[name], b.env.Events = name, t, append(b.env.Events, t)
+	}
+	return b.eventNamed[name]
+}
+
+// DeclareEvent gives an event a type of data. It panics on a mistake in that.
+func (b *Behaviours) DeclareEvent(name string, data reflect.Type, lasts time.Duration) *exec.EventType {
+	fields, ports, err := portsOf(data)
+	switch t := b.eventNamed[name]; {
+	case name == "" || slices.Contains(b.declared, t):
+		err = errors.New("an event needs a name of its own")
+	case t != nil && data.Size() > 0:
+		err = errors.New("a tree that uses it has been compiled; declare it before")
+	case slices.ContainsFunc(fields, func(f value.Field) bool { return f.Name == "on" }):
+		err = errors.New(`a port cannot be named "on", which is that of the raise node's agent`)
+	}
+	if err != nil {
+		panic(fmt.Sprintf("bttask: declaring the event %q: %v", name, err))
+	}
+	t := b.eventType(name)
+	if t.Type, t.Lasts = data, lasts; data.Size() > 0 {
+		t.Fields, t.Ports, t.Pool, t.Copy = fields, ports, b.table.Pool(data), value.Cloner(data)
+	}
+	b.declared, b.catalogue = append(b.declared, t), nil
+	return t
+}
+
+// Raise takes an event, with a copy of its data if that is not nil, for Guard to hand to its agent.
+func (b *Behaviours) Raise(agent agents.Entity, t *exec.EventType, data unsafe.Pointer) {
+	b.env.Raised = append(b.env.Raised, exec.Raised{Agent: agent, Type: t.Index, Data: t.Clone(b.table, data)})
+}
+
+// RaiseNamed is [Behaviours.Raise] for an event that may be misspelt.
+func (b *Behaviours) RaiseNamed(agent agents.Entity, name string) {
+	if t := b.eventNamed[name]; t != nil {
+		b.Raise(agent, t, nil)
+	} else if b.IsNewProblem("event " + name) {
+		b.Complain(fmt.Errorf("the event %.100q was raised, but no tree asks for it%s", name, suggest.Key(name, b.eventNamed)))
+	}
+}
+
+// Raised returns the events that Guard is yet to hand on.
+func (b *Behaviours) Raised() []exec.Raised { return b.env.Raised }
+
+// HandOnEvents puts each in the queue of its agent, if that has a tree which may ask for it.
+func (b *Behaviours) HandOnEvents() {
+	var overflow *exec.Raised
+	for _, raised := range b.env.Raised {
+		t, queued, replaced := b.env.Events[raised.Type], false, false
+		if a, tree, found := b.Find(raised.Agent); found && a.Active() && tree.Hears(raised.Type) {
+			e := agents.Event{Type: raised.Type, Data: raised.Data}
+			if t.Lasts > 0 {
+				e.Expires = agents.Later(a.Now(), t.Lasts)
+			}
+			if queued, replaced = a.Enqueue(e); !queued && b.IsNewProblem("overflow "+t.Name) {
+				overflow = new(raised)
+			}
+		}
+		if !queued || replaced {
+			t.Dropped++
+		}
+		if !queued {
+			b.table.Free(raised.Data)
+		}
+	}
+	if b.env.Raised = b.env.Raised[:0]; overflow != nil {
+		b.Complain(fmt.Errorf("the event %q was dropped, since agent %d has %d waiting", b.env.Events[overflow.Type].Name, overflow.Agent.ID(), agents.MaxQueued))
+	}
+}
