@@ -15,7 +15,7 @@
 //     [Plugin.Pause], [Plugin.SetPace], [Plugin.Finish].
 //   - Ask about agents: [Plugin.Result], [Plugin.IsRunning], [Plugin.IsAt], [Plugin.Inspect].
 //   - Save and move agents: [Plugin.Save], [Plugin.Load], [Plugin.Export], [Plugin.Import].
-//   - Debug: [Plugin.Observe], [Plugin.Census], [Plugin.Gate].
+//   - Debug: [Plugin.Observe], [Plugin.Census], [Plugin.Gate], [Tree.Version].
 //
 // # Ports
 //

@@ -71,6 +71,12 @@ func (p *Plugin) Inspect(agent ecs.Entity) (status Status, ok bool) {
 	return status, true
 }
 
+// World returns the plugin's world.
+func (p *Plugin) World() *ecs.World { return p.world }
+
+// Epoch counts the world's resets and the loads. An entity of one epoch may be equal to an unrelated one of another.
+func (p *Plugin) Epoch() int { return p.state().Epoch() }
+
 // Agents yields every agent that has a tree, in the order of their entity IDs.
 func (p *Plugin) Agents() iter.Seq[ecs.Entity] {
 	return func(yield func(ecs.Entity) bool) {

@@ -17,7 +17,9 @@ type Step struct {
 	Time  time.Duration
 	Agent ecs.Entity
 	Tree  *Tree
-	// Node is the node's ID; see [blueprint.Tree.Walk].
+	// Version is the tree's. What a reload interrupts is still of the old one.
+	Version Version
+	// Node is the node's ID in that version; see [blueprint.Tree.Walk].
 	Node string
 	// Kind and Name are the node's.
 	Kind  blueprint.Kind
@@ -73,7 +75,7 @@ func (p *Plugin) Observe(agent ecs.Entity, tell func(Step)) (stop func()) {
 		for _, note := range notes {
 			info := &tree.Info[note.Node]
 			step := Step{
-				Frame: clock.Frame, Time: clock.Now, Agent: agent, Tree: p.trees[tree.Index],
+				Frame: clock.Frame, Time: clock.Now, Agent: agent, Tree: p.trees[tree.Index], Version: Version{tree},
 				Node: info.ID, Kind: info.Kind, Name: info.Source.Name, Event: events[note.Happening], Reason: reasons[note.Reason],
 			}
 			if note.Happening == exec.Finished {

@@ -29,13 +29,7 @@ func (t *Tree) Name() string { return t.Blueprint().Name }
 func (t *Tree) Blueprint() *blueprint.Tree { return t.current().Blueprint() }
 
 // Node returns the node with an ID, subtrees included, or nil. Do not change it.
-func (t *Tree) Node(id string) *blueprint.Node {
-	tree := t.current()
-	if i, found := tree.ByID[id]; found {
-		return tree.Info[i].Source
-	}
-	return nil
-}
+func (t *Tree) Node(id string) *blueprint.Node { return t.Version().Node(id) }
 
 // String prints the tree as indented text.
 func (t *Tree) String() string { return t.Blueprint().String() }

@@ -125,6 +125,7 @@ func (b *Behaviours) reattach() {
 
 // Clear forgets every agent, without touching the world.
 func (b *Behaviours) Clear() {
+	b.probes.epoch++
 	b.table.Clear(b.settings.Seed)
 	b.store.DisownAll()
 	b.orders.clear()

@@ -32,7 +32,11 @@ type probes struct {
 	tallies  map[*exec.Tree][]Tally
 	// stale: cursors have changed without notes, so [Tally.Inside] needs a recount.
 	stale bool
+	epoch int
 }
+
+// Epoch counts the times that every agent was forgotten.
+func (b *Behaviours) Epoch() int { return b.probes.epoch }
 
 // Observe adds an observer, and returns the call that takes it away.
 func (b *Behaviours) Observe(o *Observer) (stop func()) {
