@@ -11,15 +11,17 @@ import (
 )
 
 type wireAgent struct {
-	ID        uint32       `json:"id"`
+	ID agentID `json:"id"`
+	// Tree is empty if it has none.
 	Tree      string       `json:"tree"`
 	Status    string       `json:"status"`
+	IsGone    bool         `json:"isGone"`
 	Branches  []wireBranch `json:"branches"`
 	Variables []wireField  `json:"variables"`
 }
 
 type wireBranch struct {
-	Path []string    `json:"path"`
+	Path []*wireSpot `json:"path"`
 	Task []wireField `json:"task"`
 }
 
@@ -28,21 +30,25 @@ type wireField struct {
 	Value string `json:"value"`
 }
 
-// describe puts the viewer's agent into words, which share no memory with the game.
-func (g *game) describe(v *viewer) *wireAgent {
-	agent := &wireAgent{ID: v.agentID, Status: "there is no such agent", Branches: []wireBranch{}, Variables: []wireField{}}
-	if v.agent.IsZero() {
+// describe puts an entity into words, which share no memory with the game.
+func (g *game) describe(id agentID) *wireAgent {
+	agent := &wireAgent{ID: id, Status: g.absence(id), Branches: []wireBranch{}, Variables: []wireField{}}
+	if agent.IsGone = agent.Status != ""; agent.IsGone {
 		return agent
 	}
-	status, ok := g.ai.Inspect(v.agent)
-	if !ok {
-		agent.Status = "stopped or removed"
+	status, hasTree := g.ai.Inspect(id.entity)
+	if !hasTree {
+		agent.Status = "has no tree now"
 		return agent
 	}
 	agent.Tree, agent.Status = status.Tree.Name(), summary(status)
 	for _, branch := range status.Branches {
-		if len(branch.Path) > 0 {
-			agent.Branches = append(agent.Branches, wireBranch{branch.Path, taskFields(branch.Task)})
+		var path []*wireSpot
+		for _, node := range branch.Path {
+			path = append(path, g.versions.current(status.Tree).spot(node))
+		}
+		if path != nil {
+			agent.Branches = append(agent.Branches, wireBranch{path, taskFields(branch.Task)})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(status.Variables)) {

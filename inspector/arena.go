@@ -8,8 +8,8 @@ import (
 	"github.com/mlange-42/arche/ecs"
 )
 
-// maxShapes bounds what a picture costs, however large the world is.
-const maxShapes = 2000
+// These bound what a picture costs, however large the world is.
+const maxShapes, maxShapesSearched = 2000, 2_000_000
 
 // Shape is one thing in the arena.
 type Shape struct {
@@ -42,7 +42,8 @@ const (
 // Arena shows a picture of the world beside the tree, with (0, 0) at the top left.
 //
 // The shapes are read on the game's goroutine, at most 20 times a second for each
-// open page. Reading stops after 2,000 of them: close any query when yield returns false.
+// open page. The first 2,000 are drawn, and reading goes on only to find the agent
+// that is followed: close any query when yield returns false.
 //
 // Panics unless the width and height are positive and finite.
 func Arena(width, height float64, shapes iter.Seq[Shape]) Option {
@@ -73,22 +74,38 @@ type wireShape struct {
 	Spread float32 `json:"spread,omitempty"`
 	Colour string  `json:"colour,omitempty"`
 	Label  string  `json:"label,omitempty"`
-	Agent  uint32  `json:"agent,omitempty"`
+	Agent  agentID `json:"agent,omitzero"`
 }
 
-func (a *arena) capture() *wireArena {
+// soughtInArena returns the entity that is worth reading past the last shape for, or zero.
+func (g *game) soughtInArena(followed agentID) ecs.Entity {
+	if g.absence(followed) != "" {
+		return ecs.Entity{}
+	}
+	return followed.entity
+}
+
+func (a *arena) capture(run runID, sought ecs.Entity) *wireArena {
 	picture, read := &wireArena{W: a.width, H: a.height, Shapes: []wireShape{}}, 0
+	isFound := sought.IsZero()
 	for s := range a.shapes {
-		if read++; read > maxShapes {
-			picture.Cut = true
-			break
+		isSought := !sought.IsZero() && s.Agent == sought
+		read, isFound = read+1, isFound || isSought
+		if picture.Cut = read > maxShapes; picture.Cut && !isSought {
+			if isFound || read > maxShapesSearched {
+				break
+			}
+			continue
 		}
 		// An agent whose position has become NaN is just when a debugger is needed.
 		if fits(s.X) && fits(s.Y) && fits(s.W) && fits(s.H) && fits(s.Spread) {
 			picture.Shapes = append(picture.Shapes, wireShape{
 				cmp.Or(s.Form, Circle), float32(s.X), float32(s.Y), float32(s.W), float32(s.H), float32(s.Spread),
-				s.Colour, s.Label, s.Agent.ID(),
+				s.Colour, s.Label, agentID{run, s.Agent},
 			})
+		}
+		if picture.Cut {
+			break
 		}
 	}
 	return picture

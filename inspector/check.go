@@ -32,33 +32,42 @@ type problem struct {
 	Warning bool   `json:"warning,omitempty"`
 }
 
+type checked struct {
+	Problems []problem `json:"problems"`
+	// Version is the key that a game would give the tree, if it is from a file that the game may run.
+	Version string `json:"version"`
+}
+
 // check returns what "arche-bt check" would say if the files were saved.
-func (in *Inspector) check(ctx context.Context, request checkRequest) ([]problem, error) {
+func (in *Inspector) check(ctx context.Context, request checkRequest) (result checked, _ error) {
 	if len(request.Files) == 0 {
-		return nil, refuse(http.StatusBadRequest, "there is no file to check")
+		return result, refuse(http.StatusBadRequest, "there is no file to check")
 	}
 	catalogue, err := in.currentCatalogue(ctx)
 	if err != nil {
-		return nil, err
+		return result, err
 	}
 	tree, err := in.unmarshal(ctx, request)
 	found, isBad := errors.AsType[blueprint.Problems](err)
 	if err == nil {
 		found = check.Tree(tree, catalogue)
+		if f := in.file(request.Name); in.game != nil && f != nil && !f.imported {
+			result.Version = keyOf(tree)
+		}
 	} else if !isBad {
-		return nil, err
+		return result, err
 	}
 	if len(found) > maxProblems { // errors come first, lest the tree seem sound
 		errorsOnly := slices.DeleteFunc(slices.Clone(found), func(p blueprint.Problem) bool { return p.Warning })
 		found = append(errorsOnly, slices.DeleteFunc(found, func(p blueprint.Problem) bool { return !p.Warning })...)[:maxProblems]
 	}
-	problems := []problem{}
+	result.Problems = []problem{}
 	for _, p := range found {
-		problems = append(problems, problem{
+		result.Problems = append(result.Problems, problem{
 			excerpt.Of(p.Source.File, longestProblem), p.Source.Line, excerpt.Of(p.Message, longestProblem), p.Warning,
 		})
 	}
-	return problems, nil
+	return result, nil
 }
 
 func (in *Inspector) unmarshal(ctx context.Context, request checkRequest) (*blueprint.Tree, error) {

@@ -5,6 +5,7 @@
 //   - Let it write tree files: [Files].
 //   - Show the world beside the tree: [Arena].
 //   - Hold the game's own systems at a breakpoint: [Inspector.Paused].
+//   - Pause several worlds as one: [SharePause].
 //   - Edit a file with no game: [Edit], which "arche-bt edit" calls.
 //   - Say how files are read: [Root], [Main], [Registered].
 //

@@ -30,19 +30,21 @@ func (in *Inspector) currentCatalogue(ctx context.Context) (*blueprint.Catalogue
 	return catalogue, err
 }
 
+func (in *Inspector) runningTrees(ctx context.Context) ([]string, error) {
+	if in.source == nil {
+		return nil, nil
+	}
+	return in.source.trees(ctx)
+}
+
 func (in *Inspector) setup(ctx context.Context, _ struct{}) (setup, error) {
 	catalogue, err := in.currentCatalogue(ctx)
 	if err != nil {
 		return setup{}, err
 	}
 	s := newSetup(catalogue)
-	err = in.inGame(ctx, func(g *game) error {
-		s.Live = true
-		for _, tree := range g.ai.Trees() {
-			s.Documents = append(s.Documents, tree.Name())
-		}
-		return nil
-	})
+	running, err := in.runningTrees(ctx)
+	s.Live, s.Documents = in.source != nil, append(s.Documents, running...)
 	for _, f := range in.files {
 		if !slices.Contains(s.Documents, f.document) {
 			s.Documents = append(s.Documents, f.document)
@@ -54,8 +56,8 @@ func (in *Inspector) setup(ctx context.Context, _ struct{}) (setup, error) {
 // goValues returns those of a running tree, if there is one of that name.
 func (in *Inspector) goValues(ctx context.Context, name string) (values goValues, err error) {
 	err = in.inGame(ctx, func(g *game) error {
-		if running := g.tree(name); running != nil {
-			values = g.goValuesOf(running.Blueprint())
+		if running := g.named(name); running != nil {
+			values = g.goValuesOf(running)
 		}
 		return nil
 	})
@@ -72,31 +74,33 @@ func (in *Inspector) errNoDocument(name string) error {
 // open returns the file of that name if it can be saved, and else the tree that the game runs.
 func (in *Inspector) open(ctx context.Context, request struct{ Name string }) (document, error) {
 	d, f := document{Name: request.Name}, in.file(request.Name)
-	var loaded *blueprint.Tree
 	if f != nil {
 		d.Origin, d.Writable, d.Shown, d.File = f.absolute, !f.imported, f.options.Main, f.read(f.Name, "")
-		if in.game != nil && d.Writable {
-			loaded, _ = f.load() // checking tells the page of an error
-		}
 	}
-	err := in.inGame(ctx, func(g *game) error {
-		running := g.tree(d.Name)
-		switch d.Running = running != nil; {
-		case running == nil:
-		case d.Writable:
-			d.Ahead = loaded != nil && running.String() != loaded.String()
-		default:
-			main := running.Blueprint()
-			values := g.goValuesOf(main)
-			trees := encodeTrees(treesWithCallees(main), newValueEncoder(g.ai.Catalogue(), values.bySite()))
-			d.File = wireFile{Version: values.version, Schema: main.Schema, Trees: trees}
-		}
-		return nil
-	})
-	if err == nil && f == nil && !d.Running {
+	running, err := in.runningTrees(ctx)
+	switch d.Running = slices.Contains(running, d.Name); {
+	case err != nil:
+	case !d.Running && f == nil:
 		err = in.errNoDocument(d.Name)
+	case d.Running && !d.Writable:
+		d.File, err = in.source.tree(ctx, d.Name)
+	case d.Running && d.File.Fault != "":
+		d.StandIn, err = in.standIn(ctx, f)
 	}
 	return d, err
+}
+
+// standIn returns nil if the game's tree does not fit into a file.
+func (in *Inspector) standIn(ctx context.Context, f *treeFile) (*wireFile, error) {
+	var data []byte
+	err := in.inGame(ctx, func(g *game) error {
+		data, _ = blueprint.Marshal(g.named(f.document).Blueprint())
+		return nil
+	})
+	if file := f.parse(f.Name, data); file.Fault == "" {
+		return &file, nil
+	}
+	return nil, err
 }
 
 type readRequest struct {

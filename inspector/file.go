@@ -99,19 +99,25 @@ func (f *treeFile) read(name, known string) wireFile {
 	} else {
 		data, err = jsonfile.Read(f.FS, name)
 	}
-	wire := wireFile{Path: name, Version: versionOf(data, err), Trees: []wireTree{}}
-	if wire.Version == known {
-		return wire
+	wire := wireFile{Path: name, Trees: []wireTree{}}
+	version := versionOf(data, err)
+	switch {
+	case version == known:
+	case err != nil:
+		wire.Fault = f.Locate(blueprint.Problems{{Source: blueprint.Source{File: name}, Message: jsonfile.Cause(err)}}).Error()
+	default:
+		wire = f.parse(name, data)
 	}
-	var main *blueprint.Tree
-	if err != nil {
-		err = blueprint.Problems{{Source: blueprint.Source{File: name}, Message: jsonfile.Cause(err)}}
-	} else if main, err = blueprint.UnmarshalVerbatim(data, name); err == nil {
-		wire.Schema, wire.Trees = main.Schema, encodeTrees(treesOfFile(main), verbatimValue)
-		return wire
-	}
-	wire.Fault = f.Locate(err).Error()
+	wire.Version = version
 	return wire
+}
+
+func (f *treeFile) parse(name string, data []byte) wireFile {
+	main, err := blueprint.UnmarshalVerbatim(data, name)
+	if err != nil {
+		return wireFile{Path: name, Fault: f.Locate(err).Error(), Trees: []wireTree{}}
+	}
+	return wireFile{Path: name, Schema: main.Schema, Trees: encodeTrees(treesOfFile(main), verbatimValue)}
 }
 
 // readImported takes its version from the trees, which may come from several files.

@@ -49,7 +49,7 @@ func open(t *testing.T, h http.Handler, name string) document {
 // checkText returns the problems of a document that has this text.
 func checkText(t *testing.T, h http.Handler, d document, text string) []problem {
 	t.Helper()
-	return call[[]problem](t, h, "check", checkRequest{d.Name, []fileText{{d.File.Path, text}}})
+	return call[checked](t, h, "check", checkRequest{d.Name, []fileText{{d.File.Path, text}}}).Problems
 }
 
 func replacing(d document, text string) saveRequest {
@@ -118,11 +118,19 @@ func (g *testGame) between(t *testing.T, f func()) {
 
 // pollFor polls as a page does, for a time or until a breakpoint is hit.
 func (g *testGame) pollFor(t *testing.T, d time.Duration, request pollRequest) snapshot {
+	if request.Introduction == nil {
+		request.Introduction = map[string]json.RawMessage{}
+	}
 	for end := time.Now().Add(d); ; {
-		if s := call[snapshot](t, g, "poll", request); s.Hit != nil || time.Now().After(end) {
+		if s := call[snapshot](t, g, "poll", request); s.Pause != nil && s.Pause.Hit != nil || time.Now().After(end) {
 			return s
 		}
 	}
+}
+
+// breakAt returns a breakpoint in the version of a tree that the game runs now.
+func (g *testGame) breakAt(t *testing.T, tree, node string, agent agentID) []breakpointRequest {
+	return []breakpointRequest{{1, tree, g.pollFor(t, 0, pollRequest{Tree: tree}).Census.Version, node, agent}}
 }
 
 func (g *testGame) order(t *testing.T, order string) {

@@ -2,13 +2,11 @@ package inspector
 
 import (
 	"context"
-	"crypto/rand"
+	"math/rand/v2"
 	"net/http"
-	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
 )
 
@@ -20,66 +18,100 @@ const (
 	jobsPerFrame = 8
 )
 
-// game is the inspector's side of a plugin.
+// game is the inspector's side of a plugin, and the [source] that is live.
 type game struct {
-	id     string
-	jobs   chan func()
-	closed chan struct{}
-	close  func()
-	// held is the answer to the next update. It is settled a frame ahead, so
-	// that the game can ask before it runs its own systems.
-	held atomic.Bool
+	jobs     chan func()
+	closed   chan struct{}
+	isClosed atomic.Bool
+	pause    *pause
 	// cost is the time that a poll takes from the game.
 	cost atomic.Int64
 
 	// The rest belongs to the game's goroutine.
-	ai      *bttask.Plugin
-	arena   *arena
-	viewers map[string]*viewer
+	ai         *bttask.Plugin
+	removeGate func()
+	arena      *arena
+	model      *model
+	// nextRound is for the pause.
+	nextRound         int
+	firstRun, lastRun runID
+	versions          versions
+	viewers           map[string]*viewer
 	// goValues has an entry for each tree that a page has opened without a file.
 	goValues map[string]goValues
 	// census is open while there are viewers.
 	census   *census
-	paused   bool
 	lastCost time.Duration
-	// framesToStep is the number of frames to run although paused.
-	framesToStep int
 	// serial numbers the recorded steps.
 	serial int
 	// known are the trees at the last poll, and revision counts their changes.
-	known    []*blueprint.Tree
+	known    []bttask.Version
 	revision int
 }
 
-func newGame(ai *bttask.Plugin, arena *arena) *game {
+func newGame(ai *bttask.Plugin, o options) *game {
 	g := &game{
-		id: rand.Text(), jobs: make(chan func()), closed: make(chan struct{}),
-		ai: ai, arena: arena, viewers: map[string]*viewer{}, goValues: map[string]goValues{},
+		jobs: make(chan func()), closed: make(chan struct{}), pause: o.pause, ai: ai, arena: o.arena,
+		firstRun: runID(rand.Uint32()), versions: versions{}, viewers: map[string]*viewer{}, goValues: map[string]goValues{},
 	}
-	removeGate := ai.Gate(g.gate)
-	g.close = sync.OnceFunc(func() {
-		close(g.closed)
-		removeGate()
-		g.dropViewers(func(*viewer) bool { return true })
-		g.held.Store(false)
-	})
+	if g.pause == nil {
+		g.pause = &pause{}
+	}
+	g.pause.count(1, 0)
+	g.lastRun, g.model, g.removeGate = g.run(), findModel(g), ai.Gate(g.gate)
 	return g
+}
+
+func (g *game) close() {
+	if g.isClosed.Swap(true) {
+		return
+	}
+	close(g.closed)
+	g.removeGate()
+	g.dropViewers(func(*viewer) bool { return true })
+	g.pause.count(-1, 0)
+	g.model.release()
+}
+
+// isHeld reports whether the next update will be skipped.
+func (g *game) isHeld() bool {
+	if g.isClosed.Load() {
+		return false
+	}
+	g.model.read()
+	return g.pause.held.Load()
 }
 
 // gate runs before each update, and never waits.
 func (g *game) gate() (proceed bool) {
-	proceed = !g.held.Load()
+	proceed = !g.isHeld()
+	g.keepUp()
 	for range jobsPerFrame {
 		if !g.serveOne() {
 			break
 		}
 	}
-	if len(g.viewers) > 0 || g.paused {
-		g.dropViewers(func(v *viewer) bool { return time.Since(v.seen) > timeout })
+	if !g.isClosed.Load() {
+		g.pause.pass(&g.nextRound)
+		g.model.write()
 	}
-	g.held.Store(g.paused && g.framesToStep == 0)
-	g.framesToStep = max(g.framesToStep-1, 0)
 	return proceed
+}
+
+// keepUp takes note of what has happened to the world, the trees and the pages since the last update.
+func (g *game) keepUp() {
+	if run := g.run(); run != g.lastRun {
+		g.lastRun = run
+		g.model.enrol() // a model that is reset forgets its systems
+		g.recount()
+	}
+	if len(g.viewers) == 0 {
+		return
+	}
+	g.dropViewers(func(v *viewer) bool { return time.Since(v.seen) > timeout })
+	for _, v := range g.viewers {
+		v.followReloads()
+	}
 }
 
 func (g *game) serveOne() bool {
@@ -92,24 +124,6 @@ func (g *game) serveOne() bool {
 	}
 }
 
-// dropViewers forgets viewers. With the last one, the game is left to itself.
-func (g *game) dropViewers(isGone func(*viewer) bool) {
-	for page, v := range g.viewers {
-		if isGone(v) {
-			v.observe(nil)
-			delete(g.viewers, page)
-		}
-	}
-	if len(g.viewers) > 0 {
-		return
-	}
-	g.paused, g.framesToStep = false, 0
-	if g.census != nil {
-		g.census.Close()
-		g.census = nil
-	}
-}
-
 // do runs a job on the game's goroutine, between two frames.
 func (g *game) do(ctx context.Context, job func() error) error {
 	result := make(chan error, 1)
@@ -117,6 +131,9 @@ func (g *game) do(ctx context.Context, job func() error) error {
 		err := refuse(http.StatusInternalServerError, "the game panicked") // and may recover
 		defer func() { result <- err }()
 		err = job()
+	}
+	if err := ctx.Err(); err != nil {
+		return err // a page that was reloaded may have asked for something else since
 	}
 	select {
 	case g.jobs <- run:
@@ -126,12 +143,15 @@ func (g *game) do(ctx context.Context, job func() error) error {
 	case <-g.closed:
 		return refuse(http.StatusServiceUnavailable, "the inspector was closed")
 	case <-time.After(timeout):
-		return refuse(http.StatusServiceUnavailable, "the game is not updating its plugin")
 	}
+	if g.model != nil {
+		return refuse(http.StatusServiceUnavailable, "the game is updating neither its plugin nor its model's UI")
+	}
+	return refuse(http.StatusServiceUnavailable, "the game is not updating its plugin")
 }
 
-// tree returns the compiled tree with a name, or nil.
-func (g *game) tree(name string) *bttask.Tree {
+// named returns the compiled tree with a name, or nil.
+func (g *game) named(name string) *bttask.Tree {
 	for _, tree := range g.ai.Trees() {
 		if tree.Name() == name {
 			return tree
@@ -140,29 +160,37 @@ func (g *game) tree(name string) *bttask.Tree {
 	return nil
 }
 
-func (g *game) command(ctx context.Context, request struct{ Order string }) (struct{}, error) {
-	return struct{}{}, g.do(ctx, func() error {
-		switch request.Order {
-		case "pause":
-			g.paused = true
-		case "resume":
-			g.resume(false, 0)
-		case "step":
-			g.resume(true, g.framesToStep+1)
-		case "recount":
-			if g.census != nil {
-				g.census.restart(g.ai.Trees())
-			}
-		default:
-			return refuse(http.StatusBadRequest, "there is no order %.60q", request.Order)
+func (g *game) trees(ctx context.Context) (names []string, err error) {
+	err = g.do(ctx, func() error {
+		for _, tree := range g.ai.Trees() {
+			names = append(names, tree.Name())
 		}
 		return nil
 	})
+	return names, err
 }
 
-func (g *game) resume(paused bool, frames int) {
-	g.paused, g.framesToStep = paused, frames
-	for _, v := range g.viewers {
-		v.hit = nil
+func (g *game) tree(ctx context.Context, name string) (file wireFile, err error) {
+	err = g.do(ctx, func() error {
+		tree := g.named(name)
+		if tree == nil {
+			return refuse(http.StatusNotFound, "there is no tree %.100q", name)
+		}
+		values := g.goValuesOf(tree)
+		trees := encodeTrees(treesWithCallees(values.running), newValueEncoder(g.ai.Catalogue(), values.bySite()))
+		file = wireFile{Version: values.version, Schema: values.running.Schema, Trees: trees}
+		return nil
+	})
+	return file, err
+}
+
+func (g *game) command(ctx context.Context, request commandRequest) (struct{}, error) {
+	order := map[string]func(){"pause": g.pause.byPage, "resume": g.pause.resume, "step": g.pause.step, "recount": g.recount}[request.Order]
+	if order == nil {
+		return struct{}{}, refuse(http.StatusBadRequest, "there is no order %.60q", request.Order)
 	}
+	return struct{}{}, g.do(ctx, func() error {
+		order()
+		return nil
+	})
 }

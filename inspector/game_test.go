@@ -3,20 +3,21 @@ package inspector
 import (
 	"math"
 	"net/http"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
+	"github.com/archebt/arche-bt/internal/storage"
 )
 
 // sentry has three agents, which wait for an alarm and then search in vain for a second.
-func sentry(t *testing.T, options ...Option) (*testGame, []ecs.Entity) {
+func sentry(t *testing.T, options ...Option) (*testGame, []agentID) {
 	type search struct {
 		Radius float64 `bt:"radius"`
 	}
@@ -27,11 +28,15 @@ func sentry(t *testing.T, options ...Option) (*testGame, []ecs.Entity) {
 		blueprint.Timeout(time.Second, task.Bind("radius", "reach").WithID("search")).WithID("limit"),
 	)), blueprint.Var("reach", 2.5)), 3)
 	g.run(t, options...)
-	return g, agents
+	var ids []agentID
+	for _, agent := range agents {
+		ids = append(ids, call[agentID](t, g, "find", findRequest{agent.ID()}))
+	}
+	return g, ids
 }
 
 func countOf(s snapshot, node string) (count wireCount) {
-	for _, c := range s.Counts {
+	for _, c := range s.Census.Counts {
 		if c.Node == node {
 			count = c
 		}
@@ -42,61 +47,126 @@ func countOf(s snapshot, node string) (count wireCount) {
 func TestPopulationAndOneAgent(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, agents := sentry(t)
-		request := pollRequest{Tree: "sentry", Node: "search", Agent: agents[1].ID(), Pick: 1}
+		one := agents[1]
+		request := pollRequest{Tree: "sentry", Node: "search", Agent: one, Timelines: map[agentID]int{one: 0}}
 		g.pollFor(t, 0, request)
-		g.between(t, func() { g.ai.Raise(agents[1], "alarm") })
+		g.between(t, func() { g.ai.Raise(one.entity, "alarm") })
 
 		s := g.pollFor(t, 0, request)
 		assert.Equal(t, 2, countOf(s, "watch").Inside)
-		assert.Equal(t, []uint32{agents[1].ID()}, s.AgentsAt)
-		assert.Equal(t, []wireBranch{{[]string{"root", "root.0", "limit", "search"}, []wireField{{"radius", "2.5"}}}}, s.Agent.Branches)
+		assert.Equal(t, []agentID{one}, s.Census.AgentsAt)
+		branch := s.Agent.Branches[0]
+		assert.Equal(t, []any{"limit", "search", []wireField{{"radius", "2.5"}}}, []any{branch.Path[2].ID, branch.Path[3].ID, branch.Task})
 		assert.Equal(t, []wireField{{"reach", "2.5"}}, s.Agent.Variables)
 
-		request.After = s.Steps[len(s.Steps)-1].Serial
+		request.Timelines[one] = s.Timelines[one][len(s.Timelines[one])-1].Serial
 		s = g.pollFor(t, 2*time.Second, request)
 		assert.Equal(t, wireCount{Node: "search", Interrupted: 1, Mean: 1}, countOf(s, "search"))
-		first := s.Steps[0]
-		assert.Equal(t, []any{"search", bttask.Interrupted, bttask.ByTimer, "limit"}, []any{first.Node, first.Event, first.Reason, first.Cause})
+		first := s.Timelines[one][0]
+		assert.Equal(t, []any{"search", bttask.Interrupted, bttask.ByTimer, "limit"}, []any{first.At.ID, first.Event, first.Reason, first.Cause.ID})
 
 		g.between(t, func() { g.ai.Census() }) // the game's own
 		g.order(t, "recount")
 		assert.Zero(t, countOf(g.pollFor(t, 0, request), "search").Interrupted)
 
 		g.between(t, func() {
-			assert.Equal(t, agents[1:2], g.game.viewers[""].observed, "with no breakpoint, no other agent is observed")
-			g.ai.Remove(agents[1])
+			assert.Equal(t, []agentID{one}, g.game.viewers[""].observed, "with no breakpoint, no other agent is observed")
+			g.ai.Remove(one.entity)
 		})
-		assert.Equal(t, "stopped or removed", g.pollFor(t, 0, request).Agent.Status)
-		assert.Equal(t, "there is no such agent", g.pollFor(t, 0, pollRequest{Agent: 99, Pick: 2}).Agent.Status)
+		assert.Equal(t, "was removed", g.pollFor(t, 0, request).Agent.Status)
+		refused(t, g, "find", findRequest{one.entity.ID()}, http.StatusNotFound, "no entity has the ID 2 now")
+		never := agentID{one.run, storage.EntityOf(1<<30, 0)}
+		assert.True(t, g.pollFor(t, 0, pollRequest{Agent: never, Timelines: map[agentID]int{never: 0}}).Agent.IsGone)
+		refused(t, g, "poll", map[string]string{"agent": "14"}, http.StatusBadRequest, "not the JSON")
+		refused(t, g, "poll", pollRequest{Page: "stranger"}, http.StatusPreconditionRequired, "does not know this page")
+	})
+}
+
+func TestTheTotalsAccountForEveryEntityButBranches(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newTestGame()
+		busy := g.spawn(t, blueprint.NewTree("busy", blueprint.Parallel(blueprint.Idle(), blueprint.Idle())), 5)
+		g.spawn(t, blueprint.NewTree("idle", blueprint.Idle()), 3)
+		g.spawn(t, blueprint.NewTree("done", blueprint.Succeed()), 2)
+		g.run(t)
+		g.between(t, func() { g.ai.Stop(busy[0]) })
+		assert.Equal(t, wireTotals{Here: 4, Elsewhere: 3, Outside: 2, Treeless: 1}, g.pollFor(t, 0, pollRequest{Tree: "busy"}).Census.Totals)
+	})
+}
+
+func TestAResetWorldIsAnotherRun(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, agents := sentry(t)
+		old := agents[0]
+		request := pollRequest{Tree: "sentry", Agent: old, Timelines: map[agentID]int{old: 0}, Breakpoints: g.breakAt(t, "sentry", "root", old)}
+		g.pollFor(t, 0, request)
+		g.between(t, func() { g.ai.Raise(agents[1].entity, "alarm") })
+		require.Equal(t, 1, countOf(g.pollFor(t, 0, request), "watch").Succeeded)
+		g.between(t, func() {
+			g.world.Reset()
+			twin := g.world.NewEntity()
+			assert.Equal(t, old.entity, twin)
+			g.ai.MustStart(twin, g.ai.Trees()[0])
+		})
+		s := g.pollFor(t, time.Second, request)
+		assert.Nil(t, s.Pause)
+		assert.Len(t, s.Timelines[old], 1, "only the mark of its start")
+		assert.Equal(t, "was in an earlier run", s.Agent.Status)
+		assert.Equal(t, "its agent was in an earlier run", s.Breakpoints[0].Dropped)
+		assert.Equal(t, wireCount{Node: "watch", Inside: 1}, countOf(s, "watch"))
 	})
 }
 
 func TestBreakpoints(t *testing.T) {
-	for name, wanted := range map[string]struct{ setFor, hitBy uint32 }{"any agent": {0, 2}, "one agent": {3, 3}} {
+	for name, hitBy := range map[string]int{"any agent": 1, "one agent": 2} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				g, agents := sentry(t)
-				request := pollRequest{Tree: "sentry", Breakpoints: []breakpoint{{"sentry", "search", wanted.setFor}, {"other", "root", 0}}}
-				require.Nil(t, g.pollFor(t, time.Second, request).Hit)
+				request := pollRequest{Breakpoints: g.breakAt(t, "sentry", "search", map[int]agentID{2: agents[2]}[hitBy])}
+				request.Breakpoints = append(request.Breakpoints, breakpointRequest{ID: 2, Tree: "other", Node: "root"})
+				require.Nil(t, g.pollFor(t, time.Second, request).Pause)
 				g.between(t, func() {
-					g.ai.Raise(agents[1], "alarm")
-					g.ai.Raise(agents[2], "alarm")
+					g.ai.Raise(agents[1].entity, "alarm")
+					g.ai.Raise(agents[2].entity, "alarm")
 				})
 
 				s := g.pollFor(t, time.Second, request)
-				require.NotNil(t, s.Hit)
-				assert.True(t, s.Paused)
-				assert.Equal(t, wanted.hitBy, s.Hit.Agent)
-				assert.Equal(t, wanted.hitBy, s.Agent.ID)
-				last := s.Steps[len(s.Steps)-1]
-				assert.Equal(t, []any{s.Hit.Serial, "search", s.Frame - 1}, []any{last.Serial, last.Node, last.Frame})
-				assert.Greater(t, len(s.Steps), 1, "the steps that led there are kept")
+				require.NotNil(t, s.Pause)
+				assert.Equal(t, []any{agents[hitBy], s.Frame}, []any{s.Pause.Hit.Agent, s.Pause.Hit.Frame})
+				assert.Equal(t, "the game has no such tree", s.Breakpoints[1].Dropped)
+				request.Timelines = map[agentID]int{agents[hitBy]: 0}
+				steps := g.pollFor(t, 0, request).Timelines[agents[hitBy]]
+				assert.Equal(t, s.Pause.Hit.At, steps[len(steps)-1].At)
+				assert.Greater(t, len(steps), 2, "the steps that led there are kept")
 
 				g.order(t, "resume")
-				assert.Nil(t, g.pollFor(t, time.Second, request).Hit)
+				assert.Nil(t, g.pollFor(t, time.Second, request).Pause)
 			})
 		})
 	}
+}
+
+func TestABreakpointFollowsAReloadInTheMiddleOfAFrame(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newTestGame()
+		blink := func(first ...blueprint.Node) *blueprint.Tree {
+			return blueprint.NewTree("blink", blueprint.Forever(blueprint.Sequence(append(first, blueprint.Wait(time.Second))...)))
+		}
+		agent := g.spawn(t, blink(), 1)[0]
+		g.run(t)
+		request := pollRequest{Breakpoints: g.breakAt(t, "blink", "root.0.0", agentID{})}
+		g.pollFor(t, 0, request)
+		g.between(t, func() {
+			g.ai.Gate(sync.OnceValue(func() bool { // after the inspector's
+				assert.NoError(t, g.ai.Reload(blink(blueprint.Succeed())))
+				g.ai.MustStart(agent, g.ai.Trees()[0])
+				return true
+			}))
+		})
+		s := g.pollFor(t, time.Second, request)
+		require.NotNil(t, s.Pause)
+		assert.Equal(t, []any{"root.0.1", blueprint.KindWait}, []any{s.Pause.Hit.At.ID, s.Pause.Hit.At.Node.Kind})
+	})
 }
 
 func TestPauseAndStepHoldTheGamesOwnSystemsToo(t *testing.T) {
@@ -110,7 +180,7 @@ func TestPauseAndStepHoldTheGamesOwnSystemsToo(t *testing.T) {
 		g.order(t, "step")
 		g.order(t, "step")
 		assert.Equal(t, stopped+2, g.pollFor(t, time.Second, pollRequest{}).Frame)
-		g.between(t, func() { assert.Equal(t, stopped+2, g.ownFrames) })
+		g.between(t, func() { assert.Equal(t, stopped+3, g.ownFrames) })
 		refused(t, g, "command", map[string]string{"order": "rewind"}, http.StatusBadRequest, "rewind")
 	})
 }
@@ -118,7 +188,7 @@ func TestPauseAndStepHoldTheGamesOwnSystemsToo(t *testing.T) {
 func TestAPageThatHasGoneLeavesNothingBehind(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, agents := sentry(t)
-		g.pollFor(t, 0, pollRequest{Breakpoints: []breakpoint{{"sentry", "search", 0}}})
+		g.pollFor(t, 0, pollRequest{Breakpoints: g.breakAt(t, "sentry", "search", agentID{})})
 		g.order(t, "pause")
 		time.Sleep(time.Second)
 		require.True(t, g.Paused())
@@ -126,7 +196,7 @@ func TestAPageThatHasGoneLeavesNothingBehind(t *testing.T) {
 		time.Sleep(timeout)
 		g.between(t, func() {
 			assert.Nil(t, g.game.census)
-			g.ai.Raise(agents[0], "alarm")
+			g.ai.Raise(agents[0].entity, "alarm")
 		})
 		time.Sleep(time.Second)
 		assert.False(t, g.Paused())

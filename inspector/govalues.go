@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/bttask"
 	"github.com/archebt/arche-bt/internal/base/literaljson"
 	"github.com/archebt/arche-bt/internal/program"
 )
@@ -34,16 +35,17 @@ type goValues struct {
 	// running is that tree or the page's edit of it, and inOrder has an entry for each of its sites.
 	running *blueprint.Tree
 	inOrder []*goValue
-	// version is taken once, since what a pointer refers to may change with every frame.
+	// version is the key of running.
 	version string
 }
 
 // goValuesOf belongs to the game's goroutine, since a literal may point into the game.
-func (g *game) goValuesOf(running *blueprint.Tree) goValues {
+func (g *game) goValuesOf(tree *bttask.Tree) goValues {
+	running := tree.Blueprint()
 	if g.goValues[running.Name].running == running {
 		return g.goValues[running.Name]
 	}
-	values, twins := goValues{byID: map[string]*goValue{}, running: running, version: digest([]byte(running.String()))}, map[string]int{}
+	values, twins := goValues{byID: map[string]*goValue{}, running: running, version: g.versions.current(tree).key}, map[string]int{}
 	for _, at := range sitesOf(running) {
 		var held *goValue
 		if value := at.value(); !fitsAFile(value) {

@@ -41,9 +41,10 @@ func (in *Inspector) routes() http.Handler {
 	mux.Handle("POST /api/read", action(in.read))
 	mux.Handle("POST /api/check", action(in.check))
 	mux.Handle("POST /api/save", action(in.save))
-	if in.game != nil {
-		mux.Handle("POST /api/poll", action(in.game.poll))
-		mux.Handle("POST /api/command", action(in.game.command))
+	if in.source != nil {
+		mux.Handle("POST /api/find", action(in.source.find))
+		mux.Handle("POST /api/poll", action(in.source.poll))
+		mux.Handle("POST /api/command", action(in.source.command))
 	} else {
 		mux.Handle("POST /api/drafts", action(in.drafts))
 		mux.Handle("POST /api/draft", action(in.keepDraft))

@@ -21,7 +21,8 @@ type Inspector struct {
 	url     string
 	hosts   []string
 
-	// Either there is a game, or there may be a catalogue.
+	// source feeds the debugger, and game takes edits. Without a game, there may be a catalogue.
+	source    source
 	game      *game
 	catalogue *blueprint.Catalogue
 
@@ -37,6 +38,7 @@ type options struct {
 	paths, hosts []string
 	reading      treefile.Options
 	arena        *arena
+	pause        *pause
 }
 
 // Files names the files that the game's trees were loaded from. A file belongs to
@@ -96,7 +98,8 @@ func New(ai *bttask.Plugin, options ...Option) (*Inspector, error) {
 		}
 		f.document, in.files = tree.Name, append(in.files, f)
 	}
-	in.game = newGame(ai, o.arena)
+	in.game = newGame(ai, o)
+	in.source = in.game
 	in.handler = in.routes()
 	return in, nil
 }
@@ -154,7 +157,9 @@ func (in *Inspector) URL() string { return in.url }
 // Paused reports whether the plugin's next update will be skipped, for a
 // breakpoint or the pause button. Ask at the top of each frame, and skip your own
 // systems too. But go on calling the plugin's update: the page is served there.
-func (in *Inspector) Paused() bool { return in.game != nil && in.game.held.Load() }
+//
+// Under arche-model there is no need to ask: the pause is the model's Paused.
+func (in *Inspector) Paused() bool { return in.game != nil && in.game.isHeld() }
 
 // Close stops listening, and leaves the game running as if there had been no
 // inspector. Call it on the game's goroutine.

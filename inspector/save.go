@@ -112,7 +112,7 @@ func (in *Inspector) reloadUsersOf(ctx context.Context, written *treeFile, tree 
 	}
 	return in.inGame(ctx, func(g *game) error {
 		for _, tree := range trees {
-			if g.tree(tree.Name) == nil {
+			if g.named(tree.Name) == nil {
 				continue
 			}
 			if err := g.ai.Reload(tree); err != nil {
@@ -141,7 +141,7 @@ func (in *Inspector) apply(ctx context.Context, request saveRequest) (result sav
 		return result, err
 	}
 	err = in.inGame(ctx, func(g *game) error {
-		running := g.tree(request.Name)
+		running := g.named(request.Name)
 		if running == nil {
 			return refuse(http.StatusForbidden, "%.100q is not a native file that the inspector was given, nor a tree that is running", request.Name)
 		}
@@ -151,7 +151,7 @@ func (in *Inspector) apply(ctx context.Context, request saveRequest) (result sav
 		if err := g.ai.Reload(tree); err != nil {
 			return err
 		}
-		values.running, values.version = running.Blueprint(), digest([]byte(running.String()))
+		values.running, values.version = running.Blueprint(), g.versions.current(running).key
 		g.goValues[request.Name], result.Version = values, values.version
 		return nil
 	})

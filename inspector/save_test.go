@@ -121,7 +121,7 @@ func TestCheckingPrefersThePagesFilesToTheDisks(t *testing.T) {
 	day := fileText{"day.json", `{"version": 1, "name": "day", "root": {"subtree": "nap", "file": "nap.json"}}`}
 	assert.Empty(t, checkText(t, in, d, day.Text))
 	assert.Equal(t, []problem{{File: "nap.json", Line: 4, Message: "duration is negative: -1s"}},
-		call[[]problem](t, in, "check", checkRequest{d.Name, []fileText{day, {"nap.json", napFor("-1s")}}}))
+		call[checked](t, in, "check", checkRequest{d.Name, []fileText{day, {"nap.json", napFor("-1s")}}}).Problems)
 }
 
 func TestSavingInAGameReloadsEveryTreeThatUsesTheFile(t *testing.T) {
@@ -141,8 +141,12 @@ func TestSavingInAGameReloadsEveryTreeThatUsesTheFile(t *testing.T) {
 
 		call[saved](t, g, "save", replacing(open(t, g, "nap"), napFor("7s")))
 		g.between(t, func() { assert.Contains(t, g.ai.Trees()[0].String(), "duration=7s") })
-		assert.False(t, open(t, g, "day").Ahead)
+		onDisk := func() string {
+			return call[checked](t, g, "check", checkRequest{"day", []fileText{{"day.json", readFile(t, main)}}}).Version
+		}
+		running := g.pollFor(t, 0, pollRequest{Tree: "day"}).Census.Version
+		assert.Equal(t, running, onDisk())
 		writeFile(t, folder, "nap.json", nap)
-		assert.True(t, open(t, g, "day").Ahead)
+		assert.NotEqual(t, running, onDisk())
 	})
 }

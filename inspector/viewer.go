@@ -1,144 +1,156 @@
 package inspector
 
 import (
+	"cmp"
+	"maps"
+	"net/http"
 	"slices"
 	"time"
-
-	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/bttask"
 )
 
-// maxSteps is the length of an agent's timeline.
-const maxSteps = 500
-
-// viewer is what the game keeps for one open page: the agent that it follows,
-// and its breakpoints. It belongs to the game's goroutine.
+// viewer is what the game keeps for one open page: the timelines of the agents
+// that it follows, and its breakpoints. It belongs to the game's goroutine.
 type viewer struct {
 	game *game
+	page string
 	seen time.Time
 
-	// pick counts the page's choices of an agent. A breakpoint chooses one too,
-	// which a request that was already on its way must not undo.
-	pick int
-	// agent is zero if there is none with agentID.
-	agentID uint32
-	agent   ecs.Entity
-	steps   []wireStep
-	// others are the latest steps of the last other agent, in case it hits a breakpoint.
+	breakpoints []*breakpoint
+	timelines   map[agentID]*timeline
+	// lastHit has a timeline before the page knows to ask for one.
+	lastHit agentID
+	// others are the steps in this frame of the last agent without a timeline, in case it hits a breakpoint.
 	others []bttask.Step
 
-	breakpoints []breakpoint
-	hit         *hit
-
-	observed []ecs.Entity
+	// observed is one zero entity for all agents.
+	observed []agentID
 	stops    []func()
 }
 
-// breakpoint pauses the game when an agent enters a node. Agent 0 is any.
-type breakpoint struct {
-	Tree  string `json:"tree"`
-	Node  string `json:"node"`
-	Agent uint32 `json:"agent"`
+// viewer returns that of the page that is asking.
+func (g *game) viewer(request pollRequest) (*viewer, error) {
+	switch v := g.viewers[request.Page]; {
+	case v != nil:
+		return v, nil
+	case request.Introduction == nil:
+		return nil, refuse(http.StatusPreconditionRequired, "the game does not know this page")
+	case len(g.viewers) == maxViewers:
+		return nil, refuse(http.StatusTooManyRequests, "%d pages are open already", maxViewers)
+	case g.census == nil:
+		g.census = &census{Census: g.ai.Census()}
+	}
+	g.pause.count(0, 1)
+	g.viewers[request.Page] = &viewer{game: g, page: request.Page, timelines: map[agentID]*timeline{}}
+	return g.viewers[request.Page], nil
 }
 
-type hit struct {
-	breakpoint
-	Serial int `json:"serial"`
+// dropViewers forgets viewers. With the last one, the game is left to itself.
+func (g *game) dropViewers(isGone func(*viewer) bool) {
+	for page, v := range g.viewers {
+		if isGone(v) {
+			v.observe(nil)
+			delete(g.viewers, page)
+			g.pause.count(0, -1)
+		}
+	}
+	if len(g.viewers) == 0 && g.census != nil {
+		g.census.Close()
+		g.census = nil
+	}
 }
 
 // update makes the viewer watch what its page asks for.
 func (v *viewer) update(request pollRequest) {
-	v.seen, v.breakpoints = time.Now(), request.Breakpoints
-	if request.Pick != v.pick || v.agent.IsZero() {
-		v.pick = request.Pick
-		v.follow(request.Agent, v.game.agent(request.Agent))
+	v.seen = time.Now()
+	v.setBreakpoints(request)
+	if cause := v.game.pause.why(); cause == nil || cause.Hit == nil {
+		v.lastHit = agentID{}
 	}
-	// Observing all agents slows a large game, so only a breakpoint for any agent does.
-	if slices.ContainsFunc(v.breakpoints, func(b breakpoint) bool { return b.Agent == 0 }) {
-		v.observe([]ecs.Entity{{}})
-		return
-	}
-	agents := []ecs.Entity{v.agent}
-	for _, b := range v.breakpoints {
-		if agent := v.game.agent(b.Agent); !slices.Contains(agents, agent) {
-			agents = append(agents, agent)
+	maps.DeleteFunc(v.timelines, func(agent agentID, _ *timeline) bool {
+		_, isWanted := request.Timelines[agent]
+		return !isWanted && agent != v.lastHit
+	})
+	for agent := range request.Timelines {
+		if v.timelines[agent] == nil && v.game.absence(agent) == "" {
+			v.timelines[agent] = v.game.newTimeline()
 		}
 	}
-	v.observe(slices.DeleteFunc(agents, ecs.Entity.IsZero))
-}
-
-func (v *viewer) follow(id uint32, agent ecs.Entity) {
-	if agent != v.agent {
-		v.steps = nil
+	for agent, t := range v.timelines {
+		if agent.run != v.game.run() {
+			continue
+		}
+		if status, hasTree := v.game.ai.Inspect(agent.entity); hasTree {
+			t.noteVersion(status.Tree, status.Tree.Version())
+		}
 	}
-	v.agentID, v.agent = id, agent
+	v.observe(v.watched())
 }
 
-func (v *viewer) observe(agents []ecs.Entity) {
+// watched returns the agents whose steps are needed. Observing all slows a large game, so only a breakpoint for any agent does.
+func (v *viewer) watched() []agentID {
+	agents := slices.Collect(maps.Keys(v.timelines))
+	for _, b := range v.breakpoints {
+		if b.dropped != "" {
+			continue
+		} else if b.agent.IsZero() {
+			return []agentID{{}}
+		}
+		agents = append(agents, b.agent)
+	}
+	agents = slices.DeleteFunc(agents, func(agent agentID) bool { return agent.IsZero() || agent.run != v.game.run() })
+	slices.SortFunc(agents, func(a, b agentID) int {
+		return cmp.Or(cmp.Compare(a.entity.ID(), b.entity.ID()), cmp.Compare(a.entity.Generation(), b.entity.Generation()))
+	})
+	return slices.Compact(agents)
+}
+
+func (v *viewer) observe(agents []agentID) {
 	if slices.Equal(agents, v.observed) {
 		return
 	}
 	for _, stop := range v.stops {
 		stop()
 	}
-	v.observed, v.stops = agents, nil
+	v.observed, v.stops, v.others = agents, nil, nil
 	for _, agent := range agents {
-		v.stops = append(v.stops, v.game.ai.Observe(agent, v.onStep))
+		v.stops = append(v.stops, v.game.ai.Observe(agent.entity, v.onStep))
 	}
 }
 
 func (v *viewer) onStep(step bttask.Step) {
-	if step.Agent == v.agent {
-		v.record(step)
+	agent := v.game.idOf(step.Agent)
+	if t := v.timelines[agent]; t != nil {
+		t.record(step)
 	} else {
-		if n := len(v.others); n == maxSteps || n > 0 && v.others[0].Agent != step.Agent {
+		if n := len(v.others); n == maxSteps || n > 0 && (v.others[0].Agent != step.Agent || v.others[0].Frame != step.Frame) {
 			v.others = v.others[:0]
 		}
 		v.others = append(v.others, step)
 	}
-	if v.hit != nil || step.Event != bttask.Entered {
+	if step.Event != bttask.Entered {
 		return
 	}
 	for _, b := range v.breakpoints {
-		if b.Node == step.Node && (b.Agent == 0 || b.Agent == step.Agent.ID()) && b.Tree == step.Tree.Name() {
-			v.stopAt(b, step.Agent)
+		if b.isHitBy(agent, step, v.game.versions) {
+			v.stopAt(b, agent, step.Frame)
 			return
 		}
 	}
 }
 
-// stopAt pauses the game once this frame is over, and follows the agent.
-func (v *viewer) stopAt(b breakpoint, agent ecs.Entity) {
-	if agent != v.agent {
-		v.follow(agent.ID(), agent)
+// stopAt pauses the game once this frame is over, and keeps the steps that led there.
+func (v *viewer) stopAt(b *breakpoint, agent agentID, frame int64) {
+	if !v.game.pause.hit(wireHit{v.page, agent, frame, b.version.spot(b.node)}) {
+		return
+	}
+	v.game.model.write()
+	if v.lastHit = agent; v.timelines[agent] == nil {
+		v.timelines[agent] = v.game.newTimeline()
 		for _, step := range v.others {
-			v.record(step)
+			v.timelines[agent].record(step)
 		}
 		v.others = nil
 	}
-	b.Agent = agent.ID()
-	v.hit = &hit{b, v.game.serial}
-	v.game.paused, v.game.framesToStep = true, 0
-	v.game.held.Store(true)
-}
-
-func (v *viewer) record(step bttask.Step) {
-	v.game.serial++
-	v.steps = append(v.steps[max(len(v.steps)+1-maxSteps, 0):], wireStep{
-		Serial: v.game.serial, Frame: step.Frame, Time: step.Time.Seconds(), Tree: step.Tree.Name(), Node: step.Node,
-		Event: step.Event, Outcome: step.Outcome, Reason: step.Reason, Cause: step.Cause,
-	})
-}
-
-// agent returns the agent with an entity ID, or zero.
-func (g *game) agent(id uint32) ecs.Entity {
-	for agent := range g.ai.Agents() {
-		if agent.ID() == id {
-			return agent
-		} else if agent.ID() > id {
-			break
-		}
-	}
-	return ecs.Entity{}
 }

@@ -17,10 +17,11 @@ type document struct {
 	// Writable and Running say what saving does.
 	Writable bool `json:"writable"`
 	Running  bool `json:"running"`
-	Ahead    bool `json:"ahead"`
 	// Shown names the tree to show first.
 	Shown string   `json:"shown,omitempty"`
 	File  wireFile `json:"file"`
+	// StandIn is the game's tree as a file would have it, if the file cannot be read.
+	StandIn *wireFile `json:"standIn,omitempty"`
 }
 
 // wireFile has either trees or a fault.

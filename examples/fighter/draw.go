@@ -68,7 +68,7 @@ func (v *view) draw(canvas *picture.Canvas) {
 	}
 	for agent, fighter := range v.fighters.All() {
 		if fighter.Health <= 0 {
-			canvas.Disc(fighter.At, body, teamColours[fighter.Team]).Faint = true
+			canvas.Agent(agent, fighter.At, body, teamColours[fighter.Team]).Faint = true
 			canvas.Cross(fighter.At, body/2, picture.Grey)
 			continue
 		}

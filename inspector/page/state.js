@@ -11,8 +11,6 @@ export const state = {
   others: [],
   /** @type {Map<number, Place>} every node of those files, by uid */
   places: new Map(),
-  /** @type {Map<number, string>} the nodes' IDs as last saved, which are those that the game knows */
-  savedIDs: new Map(),
   /** The uid of the tree on the canvas. */
   shown: 0,
   /** @type {number[]} the subtree nodes that lead to that tree */
@@ -24,6 +22,8 @@ export const state = {
   matches: new Set(),
   /** @type {Problem[]} */
   problems: [],
+  /** The version that a game would give a file's tree, as of the last check. */
+  checkedVersion: '',
 };
 
 /**
@@ -34,9 +34,9 @@ export const state = {
  * - view: another tree is shown
  * - folds: nodes were folded or unfolded
  * - marks: the selection, problems or search matches
- * - saving: the trees were saved, and savedIDs is about to change
+ * - checked: checkedVersion is that of the trees as they are now
  * - live: news from the game, or another moment of the timeline
- * @typedef {'setup' | 'trees' | 'status' | 'form' | 'view' | 'folds' | 'marks' | 'saving' | 'live'} Topic
+ * @typedef {'setup' | 'trees' | 'status' | 'form' | 'view' | 'folds' | 'marks' | 'checked' | 'live'} Topic
  */
 
 /** @type {{topics: Topic[], listener: () => void}[]} */

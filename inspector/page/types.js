@@ -1,4 +1,4 @@
-// What the page and the Go side say to each other. The Go twins are in wire.go, value.go, grammar.go and snapshot.go.
+// What the page and the Go side say to each other. The Go twins are in wire.go, value.go, grammar.go and source.go.
 
 /**
  * Trees, variables and nodes each have a uid, which is the page's own and which no edit changes.
@@ -60,9 +60,9 @@
  * @property {string} [origin] its file's path on disk
  * @property {boolean} writable whether saving writes the file
  * @property {boolean} running whether saving reloads the game's agents
- * @property {boolean} [ahead] whether the file differs from what the game runs
  * @property {string} [shown] the name of the tree to show first
  * @property {File} file its version is the one that saving replaces
+ * @property {File} [standIn] the game's tree, if the file cannot be read
  */
 
 /**
@@ -120,28 +120,45 @@
 
 /** @typedef {{node: string, inside: number, succeeded: number, failed: number, interrupted: number, mean: number}} Count */
 /** @typedef {{name: string, value: string}} Field */
-/** @typedef {{tree: string, node: string, agent: number}} Breakpoint agent 0 is any agent */
+/** @typedef {string} AgentID "run:ID:generation", which never comes to mean another entity */
+
+/**
+ * A node of one version of a tree.
+ * @typedef {object} Spot
+ * @property {string} tree
+ * @property {string} version
+ * @property {string} id
+ * @property {Node} node enough of it for its title
+ * @property {boolean} [inMachine]
+ */
+
+/** @typedef {{id: number, at: Spot, agent: AgentID}} Breakpoint agent "" is any agent */
 
 /**
  * @typedef {object} Agent
- * @property {number} id
+ * @property {AgentID} id
  * @property {string} tree
  * @property {string} status
- * @property {{path: string[], task: Field[]}[]} branches
+ * @property {boolean} isGone
+ * @property {{path: Spot[], task: Field[]}[]} branches
  * @property {Field[]} variables
  */
 
+/** @typedef {'unwatched' | 'reloaded'} Gap where an agent may have moved without a step */
+
 /**
+ * Either a gap, or an event at a node.
  * @typedef {object} Step
  * @property {number} serial
+ * @property {Gap} [gap]
  * @property {number} frame
  * @property {number} time in seconds
- * @property {string} tree
- * @property {string} node
- * @property {'entered' | 'ended' | 'interrupted'} event
+ * @property {Spot} [at]
+ * @property {'entered' | 'ended' | 'interrupted'} [event]
  * @property {string} [outcome]
  * @property {string} [reason]
- * @property {string} [cause]
+ * @property {Spot} [cause]
+ * @property {string} [details]
  */
 
 /**
@@ -154,24 +171,42 @@
  * @property {number} [spread]
  * @property {string} [colour]
  * @property {string} [label]
- * @property {number} [agent]
+ * @property {AgentID} [agent]
  */
 
 /** @typedef {{w: number, h: number, shapes: Shape[], cut?: boolean}} Arena */
 
+/** @typedef {{here: number, elsewhere: number, outside: number, treeless: number}} Totals */
+
+/**
+ * @typedef {object} Census
+ * @property {string} tree
+ * @property {string} version
+ * @property {Count[]} counts
+ * @property {string} node
+ * @property {AgentID[]} agentsAt some of those in that node
+ * @property {Totals} totals
+ */
+
+/**
+ * @typedef {object} Pause
+ * @property {'page' | 'step' | 'game' | 'breakpoint'} by
+ * @property {{page: string, agent: AgentID, frame: number, at: Spot}} [hit]
+ */
+
 /**
  * @typedef {object} Snapshot
- * @property {string} game changes when the game is started again
- * @property {number} frame
+ * @property {number} run changes when the game is started again, or its world is reset
+ * @property {number} frame the last that has run
  * @property {number} time in seconds
- * @property {boolean} paused
+ * @property {Pause} [pause]
  * @property {number} revision changes when a tree is compiled or reloaded
- * @property {Count[]} counts
- * @property {number[]} agentsAt
+ * @property {Census} [census]
  * @property {Agent} [agent]
- * @property {Step[]} steps
- * @property {Breakpoint & {serial: number}} [hit]
  * @property {Arena} [arena]
+ * @property {Record<AgentID, Step[]>} [timelines] the steps that the page lacks
+ * @property {{id: number, at?: Spot, dropped?: string}[]} [breakpoints]
+ * @property {Record<string, unknown>} [outlines]
  */
 
 export {};

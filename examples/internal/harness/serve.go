@@ -15,7 +15,6 @@ type server struct {
 	// worlds has one stage of each.
 	worlds     []Stage
 	inspectors []*inspector.Inspector
-	held       bool
 }
 
 func newServer(game *Game, address string, out io.Writer) (*server, error) {
@@ -29,12 +28,15 @@ func newServer(game *Game, address string, out io.Writer) (*server, error) {
 			continue
 		}
 		views := slices.DeleteFunc(slices.Clone(game.Stages), func(other Stage) bool { return !stage.sharesWorld(other) })
-		in, err := inspector.Serve(stage.AI, laterPort(address, len(s.worlds)), inspector.Files(game.Files...), arena(views))
+		options := []inspector.Option{inspector.Files(game.Files...), arena(views)}
+		if len(s.inspectors) > 0 {
+			options = append(options, inspector.SharePause(s.inspectors[0]))
+		}
+		in, err := inspector.Serve(stage.AI, laterPort(address, len(s.worlds)), options...)
 		if err != nil {
 			s.close()
 			return nil, fmt.Errorf("-serve: %w", err)
 		}
-		stage.AI.Gate(func() bool { return !s.held })
 		s.worlds, s.inspectors = append(s.worlds, stage), append(s.inspectors, in)
 	}
 	for i, in := range s.inspectors {
@@ -57,18 +59,15 @@ func laterPort(address string, by int) string {
 	return address
 }
 
-// holds reports whether any page has paused the game. It then serves
-// all the pages, with updates that the gates turn into nothing else.
+// holds reports whether the game is paused. It then serves the pages, with updates that do nothing else.
 func (s *server) holds() bool {
-	if s == nil {
+	if s == nil || !s.inspectors[0].Paused() {
 		return false
 	}
-	if s.held = slices.ContainsFunc(s.inspectors, (*inspector.Inspector).Paused); s.held {
-		for _, stage := range s.worlds {
-			stage.AI.Update(stage.World)
-		}
+	for _, stage := range s.worlds {
+		stage.AI.Update(stage.World)
 	}
-	return s.held
+	return true
 }
 
 func (s *server) close() {

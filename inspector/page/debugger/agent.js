@@ -1,70 +1,70 @@
-// The selected agent now: its branches, their tasks' fields, and its variables.
+// The agent in the drawer now: its branches, their tasks' fields, and its variables.
 
-/** @import { Agent, Field } from '../types.js' */
+/** @import { Agent, AgentID, Field } from '../types.js' */
 import { byID, fill, html, refill } from '../dom.js';
 import { open } from '../document/documents.js';
 import { icon } from '../icons.js';
 import { on, state } from '../state.js';
-import { live, revealLive, selectAgent, titleOf } from './live.js';
+import { fewerDigits, nameOf, runOf } from './format.js';
+import { described, follow, keyOf, live, stopFollowing, titleOf } from './live.js';
+import { revealLive } from './shown.js';
 
 const heading = html('div', { class: 'heading' });
+const others = html('div', { class: 'chips others' });
 const branches = html('div');
 const variables = html('div');
 
 /** @param {Field[]} fields */
 const table = (fields) =>
-  html(
-    'dl',
-    {},
-    ...fields.flatMap(({ name, value }) => [
-      html('dt', {}, name),
-      html(
-        'dd',
-        { title: value },
-        value.replace(/\d+\.\d{5,}(?![\de])/g, (n) => `${Number(n).toFixed(3)}…`),
-      ),
-    ]),
-  );
+  html('dl', {}, ...fields.flatMap(({ name, value }) => [html('dt', {}, name), html('dd', { title: value }, fewerDigits(value))]));
 
-/** @param {Agent} agent */
-function renderBranches({ tree, branches: all }) {
-  const titles = all.map(({ path }) => path.map((id) => titleOf(tree, id)));
-  refill(branches, [all.map((branch) => branch.path), titles], () =>
-    all.map(({ path }, i) =>
-      html(
-        'div',
-        {},
-        html('h3', {}, all.length > 1 ? `Branch ${i + 1}` : 'Running'),
+/** @param {Agent['branches']} all */
+function renderBranches(all) {
+  refill(
+    branches,
+    all.map(({ path }) => path.map(keyOf)),
+    () =>
+      all.map(({ path }, i) =>
         html(
           'div',
-          { class: 'path' },
-          ...path.map((id, depth) => html('button', { onclick: () => revealLive(id) }, titles[i][depth])),
+          {},
+          html('h3', {}, all.length > 1 ? `Branch ${i + 1}` : 'Running'),
+          html('div', { class: 'path' }, ...path.map((spot) => html('button', { onclick: () => revealLive(spot) }, titleOf(spot)))),
+          html('div', { class: 'task' }),
         ),
-        html('div', { class: 'task' }),
       ),
-    ),
   );
   branches.querySelectorAll('.task').forEach((element, i) => refill(element, all[i].task, () => [table(all[i].task)]));
 }
 
+/** @param {AgentID} agent */
+function otherChip(agent) {
+  const when = live.snapshot && runOf(agent) !== live.snapshot.run ? ', earlier run' : '';
+  return html('button', { onclick: () => follow(agent) }, nameOf(agent) + when);
+}
+
 function render() {
-  byID('drawer').hidden = live.agent === 0;
-  const known = live.snapshot?.agent;
-  const agent = known?.id === live.agent ? known : { id: live.agent, tree: '', status: '', branches: [], variables: [] };
-  const isElsewhere = agent.tree !== '' && agent.tree !== state.document.name;
-  refill(heading, [agent.id, agent.status, agent.tree, isElsewhere], () => [
-    html('h2', {}, `Agent ${agent.id}`),
-    html('span', { class: 'hint' }, agent.status),
-    isElsewhere && html('button', { onclick: () => open(agent.tree) }, icon('tree'), `Open ${agent.tree}`),
-    html('button', { title: 'Stop following', onclick: () => selectAgent(0) }, icon('cross')),
+  byID('drawer').hidden = !live.agent;
+  if (!live.agent) return;
+  const { tree = '', status = 'waiting for the game…', ...agent } = described() ?? { branches: [], variables: [] };
+  const isElsewhere = tree !== '' && tree !== state.document.name;
+  refill(heading, [live.agent, status, tree, isElsewhere], () => [
+    html('h2', {}, `Agent ${nameOf(live.agent)}`),
+    html('span', { class: 'hint' }, status),
+    isElsewhere && html('button', { onclick: () => open(tree) }, icon('tree'), `Open ${tree}`),
+    html('button', { title: 'Stop following', onclick: stopFollowing }, icon('cross')),
   ]);
-  renderBranches(agent);
+  const rest = Object.keys(live.timelines).filter((other) => other !== live.agent);
+  refill(others, [rest, live.snapshot?.run], () =>
+    rest.length > 0 ? [html('span', { class: 'hint' }, 'Also following'), ...rest.map(otherChip)] : [],
+  );
+  renderBranches(agent.branches);
   refill(variables, agent.variables, () =>
     agent.variables.length > 0 ? [html('h3', {}, 'Variables'), table(agent.variables)] : [],
   );
 }
 
 export function startAgent() {
-  fill(byID('agent'), [heading, branches, variables]);
+  fill(byID('agent'), [heading, others, branches, variables]);
   on(['live'], render);
 }

@@ -3,7 +3,7 @@
 /** @import { Arena, Shape } from '../types.js' */
 import { byID } from '../dom.js';
 import { on } from '../state.js';
-import { live, selectAgent } from './live.js';
+import { follow, live } from './live.js';
 
 /** How many pixels from an agent a click still picks it. */
 const reach = 14;
@@ -67,12 +67,12 @@ function draw() {
   for (const { label, form, x, y, w, h } of shapes)
     if (label) pen.fillText(label, x, y - Math.abs(form === 'circle' || form === 'ring' ? w : h) / 2 - (w === 0 ? -3 : 4));
   const followed = shapes.findLast((shape) => shape.agent === live.agent);
-  if (followed && live.snapshot?.agent?.tree) {
+  if (followed) {
     Object.assign(pen, { strokeStyle: highlight, lineWidth: 2 }).beginPath();
     pen.arc(followed.x, followed.y, radiusOf(followed) + 4, 0, 2 * Math.PI);
     pen.stroke();
   }
-  /** @type {Element} */ (figure.lastElementChild).textContent = arena.cut ? `the first ${shapes.length} shapes` : '';
+  /** @type {Element} */ (figure.lastElementChild).textContent = arena.cut ? 'the first 2,000 shapes' : '';
 }
 
 /** @param {PointerEvent} event */
@@ -82,7 +82,7 @@ function pick({ offsetX, offsetY }) {
   const arena = live.snapshot?.arena;
   const near = (arena ? project(arena) : []).filter((shape) => shape.agent && distance(shape) < radiusOf(shape) + reach);
   const [nearest] = near.sort((a, b) => distance(a) - distance(b));
-  if (nearest?.agent) selectAgent(nearest.agent);
+  if (nearest?.agent) follow(nearest.agent);
 }
 
 export function startArena() {

@@ -1,4 +1,4 @@
-/** @import { Count, Step } from '../types.js' */
+/** @import { AgentID, Count, Step } from '../types.js' */
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
@@ -7,6 +7,36 @@ export const short = (n) => compact.format(n);
 
 /** @param {number} n */
 export const whole = (n) => n.toLocaleString('en-GB');
+
+/**
+ * Rounds a share, but never to none or all.
+ * @param {number} part
+ * @param {number} all
+ */
+export function percent(part, all) {
+  const rounded = Math.round((100 * part) / all);
+  if (rounded === 0 && part > 0) return '<1%';
+  if (rounded === 100 && part < all) return '>99%';
+  return all > 0 ? `${rounded}%` : '';
+}
+
+/**
+ * Cuts the long fractions in a text to three decimals, or to three digits after their zeros.
+ * @param {string} text
+ */
+export const fewerDigits = (text) => text.replace(/(?<![\d.])(0\.0*[1-9]\d\d|[1-9]\d*\.\d{3})\d{2,}(?![\de])/g, '$1…');
+
+/** @param {AgentID} agent */
+export const runOf = (agent) => Number(agent.split(':')[0]);
+
+/** @param {AgentID} agent */
+export const entityOf = (agent) => agent.split(':')[1];
+
+/** @param {AgentID} agent */
+export function nameOf(agent) {
+  const [, id, generation] = agent.split(':');
+  return generation === '0' ? id : `${id} (gen ${generation})`;
+}
 
 /** @param {number} seconds */
 export function duration(seconds) {
@@ -28,6 +58,6 @@ export const meanOf = (count) => (runsOf(count) > count.inside ? duration(count.
 
 /** @param {Step} step */
 export function toneOf({ event, outcome }) {
-  if (event !== 'ended') return event;
+  if (event !== 'ended') return event ?? '';
   return outcome === 'failure' ? 'failed' : 'succeeded';
 }

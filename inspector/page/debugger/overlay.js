@@ -4,11 +4,12 @@
 /** @import { Box } from '../layout/drawing.js' */
 import { drawn } from '../canvas/canvas.js';
 import { pathOf } from '../canvas/link.js';
-import { byID, fill, html, refill, svg } from '../dom.js';
+import { byID, refill, svg } from '../dom.js';
 import { isEdge } from '../model/tree.js';
-import { on, state } from '../state.js';
+import { on } from '../state.js';
 import { endings, meanOf, runsOf, short, toneOf } from './format.js';
-import { activeNow, live, liveID } from './live.js';
+import { activeNow, keyOf, live } from './live.js';
+import { liveID, liveKey } from './shown.js';
 import { activeThen } from './timeline.js';
 
 /**
@@ -18,7 +19,7 @@ import { activeThen } from './timeline.js';
  */
 function drawGauge(gauge, box, count) {
   if (isEdge(box.node)) {
-    const taken = `taken ${short(count?.succeeded ?? 0)}×`;
+    const taken = count ? `taken ${short(count.succeeded)}×` : '';
     return refill(gauge, taken, () => [svg('text', { class: 'times', x: box.w / 2, y: 3.5 }, taken)]);
   }
   const runs = count ? runsOf(count) : 0;
@@ -51,19 +52,18 @@ function drawPill(box, text) {
 
 function draw() {
   const step = live.past?.steps[live.past.index];
-  const marked = step?.tree === state.document.name ? step : undefined;
   const active = live.past ? activeThen(live.past) : activeNow();
-  const breakpoints = new Set(live.breakpoints.filter((b) => b.tree === state.document.name).map((b) => b.node));
+  const breakpoints = new Set(live.breakpoints.map(({ at }) => keyOf(at)));
   /** @type {[Box, string][]} */
   const pills = [];
   for (const [uid, { box, element }] of drawn.cards) {
-    const id = liveID(uid);
-    const count = live.counts.get(id);
-    element.classList.toggle('active', active.has(id));
-    element.classList.toggle('breakpoint', breakpoints.has(id));
-    element.classList.toggle('stepped', marked?.node === id);
-    element.classList.toggle('cause', marked?.cause === id);
-    for (const tone of ['entered', ...endings]) element.classList.toggle(tone, marked?.node === id && toneOf(marked) === tone);
+    const [key, count] = [liveKey(uid), live.counts.get(liveID(uid))];
+    const tone = step && keyOf(step.at) === key ? toneOf(step) : '';
+    element.classList.toggle('active', active.has(key));
+    element.classList.toggle('breakpoint', breakpoints.has(key));
+    element.classList.toggle('stepped', tone !== '');
+    element.classList.toggle('cause', keyOf(step?.cause) === key);
+    for (const each of ['entered', ...endings]) element.classList.toggle(each, each === tone);
     const gauge = element.querySelector('.gauge');
     if (gauge) drawGauge(gauge, box, count);
     if (count && count.inside > 0) pills.push([box, short(count.inside)]);
@@ -82,22 +82,13 @@ function draw() {
  */
 function drawFlows(active) {
   const total = live.counts.get(liveID(drawn.drawing.cards[0]?.node.uid ?? 0))?.inside || 1;
-  const links = drawn.drawing.links
-    .filter((link) => link.style === 'branch' || isEdge(link.node))
-    .map((link) => ({ link, id: liveID(link.node.uid) }));
-  const flows = links.flatMap(({ link, id }) => {
-    const inside = live.counts.get(id)?.inside ?? 0;
+  const links = drawn.drawing.links.filter((link) => link.style === 'branch' || isEdge(link.node));
+  const flows = links.flatMap((link) => {
+    const inside = live.counts.get(liveID(link.node.uid))?.inside ?? 0;
     return inside > 0 ? [{ d: pathOf(link), 'stroke-width': 1.5 + Math.round((8 * inside) / total) / 2 }] : [];
   });
-  const taken = links.filter(({ id }) => active.has(id)).map(({ link }) => ({ d: pathOf(link), class: 'taken' }));
+  const taken = links.filter(({ node }) => active.has(liveKey(node.uid))).map((link) => ({ d: pathOf(link), class: 'taken' }));
   refill(byID('flows'), [flows, taken], () => [...flows, ...taken].map((attributes) => svg('path', attributes)));
 }
 
-export function startOverlay() {
-  const key = [
-    html('span', { class: 'swatch' }, 'agents now'),
-    ...endings.map((ending) => html('span', { class: `swatch ${ending}` }, ending)),
-  ];
-  fill(byID('legend'), key).hidden = false;
-  on(['live', 'trees', 'view', 'folds'], draw);
-}
+export const startOverlay = () => on(['live', 'trees', 'status', 'view', 'folds'], draw);

@@ -1,82 +1,112 @@
 // Asks the game for news, again and again. Each request says all that the page wants, so a game
-// that was started again needs no other introduction. The server sets the pace.
+// that was started again needs little introduction. The server sets the pace.
 
-/** @import { Snapshot } from '../types.js' */
-import { call, explain, sleep } from '../api.js';
+/** @import { Snapshot, Spot } from '../types.js' */
+import { call, explain, Refusal, sleep } from '../api.js';
 import { byID } from '../dom.js';
 import { open, refresh } from '../document/documents.js';
 import { isAtRisk } from '../model/history.js';
-import { connection, toast } from '../notice.js';
+import { banner, connection } from '../notice.js';
 import { announce, state } from '../state.js';
-import { live, liveID, revealLive, titleOf } from './live.js';
+import { moveBreakpoints } from './breakpoints.js';
+import { described, follow, keyOf, live } from './live.js';
+import { session } from './session.js';
+import { liveID, revealLive } from './shown.js';
 
 const maxSteps = 500;
-const page = Math.random().toString(36).slice(2);
+const pageIsUnknown = 428;
 
-/** The serial of the last step that has arrived. */
-let after = 0;
-/** The breakpoints that the game has. */
-let told = live.breakpoints;
+/** The IDs of the breakpoints that the game has. */
+let told = '';
+/** @type {((value: void) => void)[]} */
+let waiting = [];
+/** @type {Spot | undefined} where the game has stopped, until that is on the canvas */
+let unrevealed;
 
-/** Waits, for a few seconds at most, until the game has the page's breakpoints. */
+const breakpointIDs = () => String(live.breakpoints.map(({ id }) => id));
+
+/**
+ * Waits for the outcome of a poll that has yet to be sent.
+ * @returns {Promise<void>}
+ */
+export const nextPoll = () => new Promise((resolve) => waiting.push(resolve));
+
 export async function breakpointsTold() {
-  for (let tries = 0; told !== live.breakpoints && tries < 150; tries++) await sleep(20);
+  if (told !== breakpointIDs()) await nextPoll();
+}
+
+/** @returns {Promise<Snapshot>} */
+function ask() {
+  const request = {
+    page: session.page,
+    introduction: live.snapshot ? undefined : live.outlines,
+    outlined: Object.keys(live.outlines),
+    tree: state.document.name,
+    node: liveID(state.selected),
+    agent: live.agent,
+    arena: !document.hidden,
+    timelines: Object.fromEntries(Object.entries(live.timelines).map(([agent, { steps }]) => [agent, steps.at(-1)?.serial ?? 0])),
+    breakpoints: live.breakpoints.map(({ id, at, agent }) => ({ id, tree: at.tree, version: at.version, node: at.id, agent })),
+  };
+  return call('poll', request).catch((error) => {
+    if (!(error instanceof Refusal && error.status === pageIsUnknown)) throw error;
+    return call('poll', { ...request, introduction: live.outlines });
+  });
 }
 
 export async function poll() {
   for (;;) {
-    const { agent, pick, breakpoints } = live;
-    const request = {
-      page,
-      tree: state.document.name,
-      node: liveID(state.selected),
-      agent,
-      pick,
-      breakpoints,
-      after,
-      arena: !document.hidden,
-    };
-    /** @type {Snapshot} */
-    let snapshot;
-    try {
-      snapshot = await call('poll', request);
-    } catch (error) {
-      connection(`Reconnecting: ${explain(error)}`);
-      await sleep(1000);
-      continue;
+    const [answered, breakpoints] = [waiting, breakpointIDs()];
+    waiting = [];
+    const snapshot = await ask().catch((error) => connection(`Reconnecting: ${explain(error)}`));
+    if (snapshot) {
+      connection('');
+      told = breakpoints;
+      receive(snapshot);
     }
-    connection('');
-    told = breakpoints;
-    await receive(snapshot, request);
+    for (const resolve of answered) resolve();
+    if (!snapshot) await sleep(500);
   }
+}
+
+/** @param {Snapshot} snapshot */
+function receive(snapshot) {
+  const [before, wasDescribed] = [live.snapshot, described()];
+  const isNewRun = session.run >= 0 && session.run !== snapshot.run;
+  session.run = snapshot.run;
+  if (isNewRun) banner('restart', 'The game was started again, or its world was reset. Its agents and counts are new.');
+  if (isNewRun || before?.revision !== snapshot.revision) refresh();
+
+  for (const [agent, steps] of Object.entries(snapshot.timelines ?? {})) {
+    const timeline = live.timelines[agent];
+    if (timeline && steps.length > 0) timeline.steps = [...timeline.steps, ...steps].slice(-maxSteps);
+  }
+  moveBreakpoints(snapshot);
+  live.counts = new Map(snapshot.census?.counts.map((count) => [count.node, count]));
+  live.snapshot = snapshot;
+  announce('live');
+  if (!wasDescribed) openTree(described()?.tree);
+  followHit(snapshot, !before);
+}
+
+/** @param {string} [name] */
+function openTree(name) {
+  if (name && name !== state.document.name && !isAtRisk()) open(name);
 }
 
 /**
  * @param {Snapshot} snapshot
- * @param {{tree: string, node: string}} asked
+ * @param {boolean} isFirst
  */
-async function receive(snapshot, asked) {
-  const before = live.snapshot;
-  const restarted = before && before.game !== snapshot.game;
-  if (restarted) Object.assign(live, { steps: [], past: undefined });
-  if (restarted || before?.revision !== snapshot.revision) refresh();
-
-  const { hit } = snapshot;
-  const isNewHit = hit && hit.serial !== before?.hit?.serial;
-  if (isNewHit) Object.assign(live, { steps: hit.agent === live.agent ? live.steps : [], agent: hit.agent, past: undefined });
-  if (snapshot.agent?.id === live.agent) live.steps = [...live.steps, ...snapshot.steps].slice(-maxSteps);
-  after = snapshot.steps.at(-1)?.serial ?? (restarted ? 0 : after);
-
-  if (asked.node !== liveID(state.selected)) snapshot.agentsAt = [];
-  live.counts = new Map(asked.tree === state.document.name ? snapshot.counts.map((count) => [count.node, count]) : []);
-  live.snapshot = snapshot;
-  announce('live');
-
-  const { agent } = snapshot;
-  const isNewAgent = agent?.id === live.agent && agent.id !== before?.agent?.id;
-  const tree = isNewHit ? hit.tree : isNewAgent && agent.tree;
-  if (tree && tree !== state.document.name && !isAtRisk()) await open(tree);
-  if (isNewHit) toast(`Breakpoint: agent ${hit.agent} entered ${titleOf(hit.tree, hit.node)}.`);
+function followHit({ pause }, isFirst) {
+  const hit = pause?.hit?.page === session.page ? pause.hit : undefined;
+  const name = hit ? `${hit.agent} ${hit.frame} ${keyOf(hit.at)}` : '';
+  if (name !== session.hit || isFirst) unrevealed = hit?.at;
+  if (name !== session.hit && hit) {
+    follow(hit.agent, false);
+    openTree(hit.at.tree);
+  }
+  session.hit = name;
   // Someone who is typing in the form keeps it.
-  if (isNewHit && hit.tree === state.document.name && !byID('fields').contains(document.activeElement)) revealLive(hit.node);
+  if (unrevealed && (byID('fields').contains(document.activeElement) || revealLive(unrevealed))) unrevealed = undefined;
 }

@@ -1,102 +1,106 @@
 // The selected node's figures, some of its agents, and its breakpoints.
 
-/** @import { Breakpoint, Count } from '../types.js' */
+/** @import { AgentID, Breakpoint, Count } from '../types.js' */
 import { byID, fill, html, refill } from '../dom.js';
-import { announce, on, state } from '../state.js';
-import { endings, meanOf, runsOf, whole } from './format.js';
-import { live, liveID, revealLive, selectAgent, titleOf } from './live.js';
+import { on, state } from '../state.js';
+import { breakpointsHere, describeBreakpoint, removeBreakpoint, toggleBreakpointHere } from './breakpoints.js';
+import { endings, entityOf, meanOf, nameOf, percent, runsOf, whole } from './format.js';
+import { described, follow, live } from './live.js';
+import { liveID, revealLive, shownCensus } from './shown.js';
+import { whyNoFigures } from './totals.js';
 
 const figures = html('div', { class: 'figures' });
 const agents = html('div', { class: 'chips agents' });
 const breakpoints = html('div', { class: 'chips' });
 
-/** @type {(a: Breakpoint, b: Breakpoint) => boolean} */
-const same = (a, b) => a.tree === b.tree && a.node === b.node && a.agent === b.agent;
-
-/** @param {number} agent 0 for any */
-export const breakpointHere = (agent) => ({ tree: state.document.name, node: liveID(state.selected), agent });
-
-/** @param {Breakpoint} breakpoint */
-export function toggleBreakpoint(breakpoint) {
-  const others = live.breakpoints.filter((other) => !same(other, breakpoint));
-  live.breakpoints = others.length < live.breakpoints.length ? others : [...others, breakpoint];
-  announce('live');
-}
-
-/** @param {Count} count */
+/**
+ * The lines are there without a count too, lest the form move as someone types in it.
+ * @param {Count | undefined} count
+ */
 function figuresOf(count) {
-  const runs = runsOf(count);
-  /** @type {(label: Element, value: string, share?: string) => Element[]} */
-  const line = (label, value, share = '') => [label, html('b', {}, value), html('span', { class: 'hint' }, share)];
+  /** @type {(label: Element, value?: string, share?: string) => Element[]} */
+  const line = (label, value, share) => [label, html('b', {}, value || '–'), html('span', { class: 'hint' }, share)];
   return [
-    ...line(html('span', { class: 'swatch' }, 'agents now'), whole(count.inside)),
+    ...line(html('span', { class: 'swatch' }, 'agents now'), count && whole(count.inside)),
     ...endings.flatMap((ending) =>
       line(
         html('span', { class: `swatch ${ending}` }, ending),
-        whole(count[ending]),
-        runs > 0 ? `${Math.round((100 * count[ending]) / runs)}%` : '',
+        count && whole(count[ending]),
+        count && percent(count[ending], runsOf(count)),
       ),
     ),
-    ...line(html('span', {}, 'mean duration'), meanOf(count) || '–'),
+    ...line(html('span', {}, 'mean duration'), count && meanOf(count)),
   ];
 }
 
-/** @param {Breakpoint} breakpoint */
-function breakpointButton(breakpoint) {
-  const isSet = live.breakpoints.some((other) => same(other, breakpoint));
+/**
+ * Returns some agents in the node, or why there are none to show.
+ * @param {Count | undefined} count
+ * @returns {AgentID[] | string}
+ */
+function agentsAt(count) {
+  const census = shownCensus();
+  if (!census) return whyNoFigures();
+  if (!count) return 'The running tree does not call this one.';
+  if (count.inside > 0 && census.node !== count.node) return 'Looking for agents…';
+  return count.inside > 0 && census.agentsAt.length > 0 ? census.agentsAt : 'No agent is here now.';
+}
+
+/** @param {AgentID} agent */
+const agentChip = (agent) =>
+  html('button', { 'data-agent': agent, title: `Agent ${nameOf(agent)}`, onclick: () => follow(agent) }, entityOf(agent));
+
+/**
+ * @param {AgentID} agent "" for any
+ * @param {boolean} isSet
+ * @param {boolean} disabled
+ */
+function breakpointButton(agent, isSet, disabled) {
   const attributes = {
     class: 'failed',
-    name: breakpoint.agent ? 'break one' : 'break any',
+    name: agent ? 'break one' : 'break any',
     'aria-pressed': String(isSet),
-    onclick: () => toggleBreakpoint(breakpoint),
+    disabled,
+    onclick: () => toggleBreakpointHere(agent),
   };
-  return html('button', attributes, `Break for ${breakpoint.agent ? `agent ${breakpoint.agent}` : 'any agent'}`);
+  return html('button', attributes, `Break for ${agent ? `agent ${nameOf(agent)}` : 'any agent'}`);
 }
 
 /** @param {Breakpoint} breakpoint */
-function breakpointChip(breakpoint) {
-  const { tree, node, agent } = breakpoint;
-  return html(
+const breakpointChip = (breakpoint) =>
+  html(
     'span',
     {},
-    html(
-      'button',
-      { class: 'swatch failed', onclick: () => revealLive(node) },
-      `${titleOf(tree, node)}${agent ? `, agent ${agent}` : ''}`,
-    ),
-    html('button', { title: 'Remove the breakpoint', onclick: () => toggleBreakpoint(breakpoint) }, '×'),
+    html('button', { class: 'swatch failed', onclick: () => revealLive(breakpoint.at) }, describeBreakpoint(breakpoint)),
+    html('button', { title: 'Remove the breakpoint', onclick: () => removeBreakpoint(breakpoint) }, '×'),
   );
-}
 
 function render() {
-  const id = liveID(state.selected);
-  const count = live.counts.get(id);
-  byID('population').hidden = !count && (state.selected !== 0 || live.breakpoints.length === 0);
-  figures.hidden = agents.hidden = !count;
-  refill(figures, count, () => (count ? figuresOf(count) : []));
+  const isNode = state.selected !== 0 && state.document.running;
+  const count = live.counts.get(liveID(state.selected));
+  byID('population').hidden = !isNode && live.breakpoints.length === 0;
+  figures.hidden = agents.hidden = !isNode;
+  refill(figures, count, () => figuresOf(count));
 
   // The list holds still under the pointer, or no one could hit a number.
-  const some = live.snapshot?.agentsAt ?? [];
-  if (!agents.matches(':hover') || !agents.querySelector('button')) {
+  const some = agentsAt(count);
+  if (!agents.matches(':hover') || !agents.querySelector('button') || agents.dataset.node !== count?.node) {
+    agents.dataset.node = count?.node;
     refill(agents, some, () =>
-      some.length === 0
-        ? [html('span', { class: 'hint' }, 'No agent is here now.')]
-        : [
-            html('span', { class: 'hint' }, 'Follow'),
-            ...some.map((agent) => html('button', { 'data-agent': agent, onclick: () => selectAgent(agent) }, String(agent))),
-          ],
+      typeof some === 'string'
+        ? [html('span', { class: 'hint' }, some)]
+        : [html('span', { class: 'hint' }, 'Follow'), ...some.map(agentChip)],
     );
   }
 
-  const here = live.breakpoints.filter((b) => same({ ...b, agent: 0 }, breakpointHere(0))).map((b) => b.agent);
-  refill(breakpoints, [breakpointHere(live.agent), Boolean(count), live.breakpoints], () =>
-    count
-      ? [...new Set([0, live.agent, ...here])].map(breakpointHere).map(breakpointButton)
-      : live.breakpoints.map(breakpointChip),
+  const here = breakpointsHere().map(({ agent }) => agent);
+  const offered = [...new Set(['', described()?.isGone ? '' : live.agent, ...here])];
+  refill(breakpoints, isNode ? [offered, here, !count] : live.breakpoints, () =>
+    isNode ? offered.map((agent) => breakpointButton(agent, here.includes(agent), !count)) : live.breakpoints.map(breakpointChip),
   );
 }
 
 export function startPopulation() {
   fill(byID('population'), [figures, agents, breakpoints]);
-  on(['live', 'form'], render);
+  on(['live', 'form', 'trees', 'status'], render);
 }

@@ -1,34 +1,40 @@
-// The selected agent's recent steps. Scrubbing holds them still, and shows the path as it was.
+// The recent steps of the agent in the drawer. Scrubbing holds them still, and shows the path as it was.
 
-/** @import { Step } from '../types.js' */
+/** @import { Gap, Step } from '../types.js' */
 import { byID, html, inputByID, refill } from '../dom.js';
-import { announce, on, state } from '../state.js';
-import { toneOf } from './format.js';
-import { activeNow, live, revealLive, titleOf } from './live.js';
+import { announce, on } from '../state.js';
+import { toneOf, whole } from './format.js';
+import { activeNow, described, keyOf, live, titleOf } from './live.js';
+import { revealLive } from './shown.js';
 
 /** How many steps before and after the current one are listed. */
 const around = 40;
 
 const slider = inputByID('scrub');
 
+const stepsNow = () => live.timelines[live.agent]?.steps ?? [];
+
 /**
- * Returns the nodes that the agent was in after a step, by undoing the later ones.
+ * Returns the nodes that the agent is known to have been in after a step: those that it
+ * had been seen to enter, and unless a gap lies between, what undoing the later steps leaves.
  * @param {NonNullable<typeof live.past>} past
  */
 export function activeThen({ steps, index, active }) {
-  const then = new Set(active);
-  for (const step of steps.slice(index + 1).reverse()) {
-    if (step.tree !== state.document.name) continue;
-    if (step.event === 'entered') then.delete(step.node);
-    else then.add(step.node);
-  }
-  return then;
+  /** @type {(nodes: Set<string>, step: Step, adds: boolean) => unknown} */
+  const apply = (nodes, { at }, adds) => (adds ? nodes.add(keyOf(at)) : nodes.delete(keyOf(at)));
+  const [earlier, later] = [steps.slice(0, index + 1), steps.slice(index + 1)];
+  /** @type {Set<string>[]} */
+  const [entered, undone] = [new Set(), new Set(active)];
+  for (const step of earlier.slice(earlier.findLastIndex(({ gap }) => gap) + 1)) apply(entered, step, step.event === 'entered');
+  if (later.some(({ gap }) => gap)) return entered;
+  for (const step of later.reverse()) apply(undone, step, step.event !== 'entered');
+  return new Set([...entered, ...undone]);
 }
 
 /** @param {(steps: Step[], index: number) => number} choose */
 export function scrub(choose) {
-  const past = live.past ?? { steps: live.steps, index: live.steps.length, active: activeNow() };
-  if (past.steps.length === 0) return;
+  const past = live.past ?? { steps: stepsNow(), index: stepsNow().length, active: activeNow() };
+  if (past.steps.length === 0 || !described()) return;
   live.past = { ...past, index: Math.max(0, Math.min(past.steps.length - 1, choose(past.steps, past.index))) };
   announce('live');
 }
@@ -50,11 +56,16 @@ const reasons = {
   reload: () => 'the tree was reloaded',
 };
 
+/** @type {Record<Gap, string>} */
+const gaps = { unwatched: 'Followed from here on.', reloaded: 'The tree was reloaded.' };
+
 /** @param {Step} step */
-function reasonOf({ tree, outcome, reason, cause }) {
-  const named = outcome && outcome !== 'success' && outcome !== 'failure' ? `outcome ${outcome}` : '';
-  const why = reasons[reason ?? '']?.(cause ? titleOf(tree, cause) : 'a node') ?? reason;
-  return [named, why].filter(Boolean).join('; ');
+const reasonOf = ({ reason = '', cause }) => reasons[reason]?.(cause ? titleOf(cause) : 'a node') ?? reason;
+
+/** @param {Step} step */
+function isHit({ frame, at, event }) {
+  const hit = live.snapshot?.pause?.hit;
+  return hit?.agent === live.agent && hit.frame === frame && event === 'entered' && keyOf(hit.at) === keyOf(at);
 }
 
 /**
@@ -62,44 +73,54 @@ function reasonOf({ tree, outcome, reason, cause }) {
  * @param {boolean} isCurrent
  */
 function stepRow(step, isCurrent) {
+  const { at, gap = 'unwatched', details } = step;
+  if (!at) return html('p', { class: 'hint', 'aria-current': isCurrent && 'true' }, gaps[gap]);
   // On the press, since the list may have moved on by the release.
   const onpointerdown = () => {
     scrub((steps) => steps.indexOf(step));
-    if (step.tree === state.document.name) revealLive(step.node);
+    revealLive(at);
   };
-  const isHit = step.serial === live.snapshot?.hit?.serial;
   return html(
     'button',
-    {
-      class: isHit && 'hit',
-      'aria-current': isCurrent && 'true',
-      title: `${step.time.toFixed(3)} s`,
-      tabindex: -1,
-      onpointerdown,
-    },
-    html('span', { class: 'frame-number' }, String(step.frame)),
+    { class: isHit(step) && 'hit', 'aria-current': isCurrent && 'true', tabindex: -1, onpointerdown },
     html('span', { class: `swatch ${toneOf(step)}` }, toneOf(step)),
-    html('b', {}, titleOf(step.tree, step.node)),
-    html('span', { class: 'hint' }, reasonOf(step)),
+    html('b', {}, titleOf(at)),
+    details && html('span', { class: 'hint details' }, details),
   );
 }
 
+/**
+ * Puts the steps that one thing set off in one frame under a heading.
+ * @param {Step[]} steps
+ * @param {Step | undefined} current
+ */
+function sections(steps, current) {
+  /** @param {Step} step */
+  const occasion = (step) => (step.gap ? step.serial : `${step.frame} ${step.reason} ${keyOf(step.cause)}`);
+  /** @type {Element[]} */
+  const all = [];
+  steps.forEach((step, i) => {
+    if (i === 0 || occasion(step) !== occasion(steps[i - 1])) {
+      const frame = html('span', { class: 'frame-number', title: `${step.time.toFixed(3)} s` }, whole(step.frame));
+      all.push(html('section', {}, !step.gap && html('h4', {}, frame, html('span', {}, reasonOf(step)))));
+    }
+    all.at(-1)?.append(stepRow(step, step === current));
+  });
+  return all;
+}
+
 function render() {
-  const { steps, index } = live.past ?? { steps: live.steps, index: live.steps.length - 1 };
+  const { steps, index } = live.past ?? { steps: stepsNow(), index: stepsNow().length - 1 };
   slider.max = String(Math.max(0, steps.length - 1));
   slider.value = String(index);
   byID('now').toggleAttribute('disabled', !live.past);
   const list = byID('steps');
-  refill(list, [steps.at(-1)?.serial, index, Boolean(live.past), live.snapshot?.hit?.serial, state.document.file.version], () => {
-    queueMicrotask(() =>
-      (list.querySelector('[aria-current]') ?? list.querySelector('.hit') ?? list.lastElementChild)?.scrollIntoView({
-        block: 'nearest',
-      }),
-    );
-    if (steps.length === 0) return [html('p', { class: 'hint' }, 'The steps that the agent takes from now on will appear here.')];
-    return steps
-      .slice(Math.max(0, index - around), index + around)
-      .map((step) => stepRow(step, Boolean(live.past) && step === steps[index]));
+  refill(list, [live.agent, steps.at(-1)?.serial, index, Boolean(live.past), live.snapshot?.pause], () => {
+    queueMicrotask(() => {
+      list.scrollTop = live.past ? list.scrollTop : list.scrollHeight;
+      (list.querySelector('[aria-current]') ?? list.querySelector('.hit'))?.scrollIntoView({ block: 'nearest' });
+    });
+    return sections(steps.slice(Math.max(0, index - around), index + around), live.past && steps[index]);
   });
 }
 

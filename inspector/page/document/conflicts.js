@@ -17,8 +17,13 @@ import {
 import { identify } from '../model/identity.js';
 import { foldToSize } from '../model/navigation.js';
 import { banner } from '../notice.js';
-import { announce, state } from '../state.js';
+import { announce, on, state } from '../state.js';
+import { refresh } from './documents.js';
 import { download, fileName, save } from './saving.js';
+
+/** @type {unknown} the other side of a conflict, which editing or undoing may come to agree with */
+let theirText;
+on(['trees'], () => currentText() === theirText && refresh());
 
 /**
  * Puts other trees in the place of the page's.
@@ -56,8 +61,8 @@ function offerChoice(theirs, message) {
 }
 
 /** @param {Document} opened the document as the server has it now */
-export function reconcile({ file: theirs, writable, running, ahead }) {
-  const { file } = Object.assign(state.document, { writable, running, ahead });
+export function reconcile({ file: theirs, writable, running }) {
+  const { file } = Object.assign(state.document, { writable, running });
   const isOnDisk = writable || !running;
   const name = isOnDisk ? fileName(state.document) : state.document.name;
   const isSame = theirs.version === file.version;
@@ -65,7 +70,7 @@ export function reconcile({ file: theirs, writable, running, ahead }) {
   const text = isSame ? savedText() : !theirs.fault && written(theirs).text;
   file.path = theirs.path;
   markStranded(!isSame && Boolean(theirs.fault));
-  banner('ahead', ahead ? `${name} differs from the tree that the game runs. Save to reload the agents.` : '');
+  theirText = undefined;
   if (text === savedText() || text === currentText()) {
     if (text !== savedText()) markSaved(file, isOnDisk);
     file.version = theirs.version;
@@ -75,6 +80,7 @@ export function reconcile({ file: theirs, writable, running, ahead }) {
   } else if (theirs.fault) {
     offerChoice(theirs, `${name} was changed on disk, and cannot be read: ${theirs.fault}`);
   } else if (isOnDisk ? isEdited() : isAtRisk()) {
+    theirText = text;
     offerChoice(theirs, `${name} was changed ${isOnDisk ? 'on disk' : 'in the game'}, and you have changed it here.`);
   } else {
     const mine = structuredClone(contents());

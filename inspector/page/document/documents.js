@@ -28,7 +28,9 @@ function report(error) {
 
 /** @param {Document} opened */
 async function adopt(opened) {
-  const { file, shown } = opened;
+  const { shown, standIn, file: theirs } = opened;
+  const file = standIn ?? theirs;
+  const ours = { ...opened, file };
   if (file.version === 'absent' && !state.setup.live) {
     file.trees = [{ uid: 0, name: fileName(opened).replace(/\.json$/, ''), variables: [], root: null }];
   } else if (file.fault) {
@@ -37,15 +39,15 @@ async function adopt(opened) {
     return;
   }
   identify(file);
-  const others = await readOthers(opened, []);
+  const others = await readOthers(ours, []);
   for (const tree of file.trees) foldToSize(tree);
   startDraft();
-  Object.assign(state, { document: opened, others, shown: 0, calls: [], selected: 0, problems: [] });
+  Object.assign(state, { document: ours, others, shown: 0, calls: [], selected: 0, problems: [] });
   startHistory();
   const tree = file.trees.find(({ name }) => name === shown);
   if (tree) Object.assign(state, { shown: tree.uid, calls: routes().get(tree) ?? [] });
   if (state.setup.live) history.replaceState(null, '', `#${encodeURIComponent(opened.name)}`);
-  seen = file.version;
+  seen = theirs.version;
   closeBanners();
   reconcile(opened);
   announce('trees', 'view', 'form');

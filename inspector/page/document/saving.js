@@ -38,10 +38,9 @@ async function send(version) {
   const unchanged = !isDirty() && renamed.length === 0 && version === undefined;
   const request = { name, version: version ?? file.version, text: written(sent, !writable).text, unchanged };
   file.version = (await call('save', request)).version;
-  announce('saving');
   markSaved(sent, writable);
   keepDraft();
-  for (const topic of ['saving', 'conflict', 'changed', 'ahead']) banner(topic, '');
+  for (const topic of ['saving', 'conflict', 'changed']) banner(topic, '');
   banner('renamed', renamed.slice(0, 10).join(' '));
   toast(
     writable

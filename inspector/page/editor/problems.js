@@ -30,30 +30,33 @@ async function check() {
   while (checked !== edits) {
     await sleep(60);
     const asked = edits;
-    const problems = await ask();
+    const answer = await ask();
     if (asked !== edits) continue;
-    if (problems) [checked, reported] = [asked, problems];
+    if (answer) [checked, reported, state.checkedVersion] = [asked, answer.problems, answer.version];
     render();
-    if (!problems) await sleep(500);
+    if (answer) announce('checked');
+    else await sleep(500);
   }
   checking = false;
 }
 
-/** @returns {Promise<Problem[] | undefined>} */
+/** @returns {Promise<{problems: Problem[], version: string} | undefined>} */
 async function ask() {
   const files = allFiles().flatMap((file) => (file.trees.length > 0 ? [{ path: file.path, ...written(file, true) }] : []));
   try {
-    /** @type {{file: string, line: number, message: string, warning?: boolean}[]} */
-    const problems = await call('check', { name: state.document.name, files: files.map(({ path, text }) => ({ path, text })) });
+    const request = { name: state.document.name, files: files.map(({ path, text }) => ({ path, text })) };
+    /** @type {{problems: {file: string, line: number, message: string, warning?: boolean}[], version: string}} */
+    const { problems: found, version } = await call('check', request);
     connection('');
-    return problems.flatMap(({ file, line, message, warning }) => {
+    const problems = found.flatMap(({ file, line, message, warning }) => {
       const uids = files.find(({ path }) => path === file)?.uids;
       if (uids) return [{ uid: uids[line] ?? 0, message, warning }];
       // The file cannot be read, so its calls stand in for it.
       return callsInto(file).map((uid) => ({ uid, message: `${file}${line ? `:${line}` : ''}: ${message}`, warning }));
     });
+    return { problems, version };
   } catch (error) {
-    if (error instanceof Refusal && error.status < 500) return [{ uid: 0, message: explain(error) }];
+    if (error instanceof Refusal && error.status < 500) return { problems: [{ uid: 0, message: explain(error) }], version: '' };
     connection(`Reconnecting: ${explain(error)}`);
     return undefined;
   }

@@ -59,7 +59,6 @@ export function markSaved(file, isKept) {
   texts.saved = written(file).text;
   if (isKept) texts.kept = texts.saved;
   [lastField, stranded] = [undefined, false];
-  state.savedIDs = new Map([...locate([file, ...state.others])].map(([uid, place]) => [uid, place.id]));
 }
 
 export function markDownloaded() {
@@ -83,10 +82,6 @@ function takeStock() {
 export function relink() {
   bind(state.document.file, allFiles());
   takeStock();
-  state.savedIDs = new Map([
-    ...state.savedIDs,
-    ...[...locate(state.others)].map(([uid, { id }]) => /** @type {const} */ ([uid, id])),
-  ]);
   if (!shownTree() || !state.calls.every((uid) => state.places.has(uid))) {
     Object.assign(state, { shown: mainTree()?.uid ?? 0, calls: [] });
   }

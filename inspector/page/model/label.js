@@ -10,16 +10,17 @@ export const kindTitle = (kind) => kind.charAt(0).toUpperCase() + kind.slice(1).
 /**
  * Returns the two lines of a node's card.
  * @param {Node} node
+ * @param {boolean} [inMachine] for a node that is not on the page
  * @returns {{title: string, detail: string}}
  */
-export function labelOf(node) {
+export function labelOf(node, inMachine = parentOf(node)?.kind === 'machine') {
   const unsaid = new Set(portsOf(node).map((port) => port.name));
   /** @param {string} name */
   const say = (name) => {
     unsaid.delete(name);
     return brief(portOf(node, name));
   };
-  const title = titleOf(node, say);
+  const title = titleOf(node, say, inMachine);
   const rest = [...unsaid].filter((name) => portOf(node, name));
   // A built-in node that goes by a name of its own still says what it is.
   const kind = title === node.name && !entryOf(node).named ? [kindTitle(node.kind).toLowerCase()] : [];
@@ -31,8 +32,9 @@ export function labelOf(node) {
 /**
  * @param {Node} node
  * @param {(port: string) => string} say gives a port's value, and leaves it out of the second line
+ * @param {boolean} inMachine
  */
-function titleOf(node, say) {
+function titleOf(node, say, inMachine) {
   const kind = kindTitle(node.kind);
   switch (node.kind) {
     case 'compare':
@@ -47,7 +49,7 @@ function titleOf(node, say) {
       say('to');
       const outcome = say('on').replace(/^\*$/, 'any end');
       const trigger = outcome ? `on ${outcome}${node.children.length > 0 ? ' if' : ''}` : 'when';
-      return parentOf(node)?.kind === 'machine' ? `any state, ${trigger}` : trigger;
+      return inMachine ? `any state, ${trigger}` : trigger;
     }
     default:
       return node.name || `${kind} ${say('duration') || say('count') || say('weight') || say('probability')}`.trim();

@@ -1,0 +1,97 @@
+// Whether the tree on the page is the one that the game runs. Only then do the game's node IDs mean the page's nodes.
+
+/** @import { Spot } from '../types.js' */
+import { followSelection } from '../canvas/canvas.js';
+import { fileName } from '../document/saving.js';
+import { isDirty, isEdited } from '../model/history.js';
+import { reveal } from '../model/navigation.js';
+import { banner } from '../notice.js';
+import { allTrees, announce, calleeOf, mainTree, on, state } from '../state.js';
+import { keyOf, live } from './live.js';
+
+/** How long a file and the game may differ before it is said, in milliseconds: either may be first to see a change. */
+const grace = 1000;
+
+/** The page's trees, but for their notes. */
+let content = '';
+/** @type {{content: string, version: string} | undefined} the last of those whose version was learnt */
+let known;
+
+/** The version of a file's tree comes from checking it. Any other tree came from the game, with its version. */
+function takeStock() {
+  const { writable, file } = state.document;
+  content = JSON.stringify(allTrees(), (key, value) => (key === 'note' ? undefined : value));
+  if (!writable && !isEdited()) known = { content, version: file.version };
+}
+
+on(['trees', 'status'], () => state.setup.live && takeStock());
+on(['checked'], () => {
+  if (!state.setup.live || !state.document.writable) return;
+  known = { content, version: state.checkedVersion };
+  announce('live');
+});
+
+/** It is undefined while the page's tree is being checked. */
+function shownVersion() {
+  if (known?.content === content) return known.version;
+  return state.document.writable ? undefined : '';
+}
+
+/** Returns the game's census, if it is of the tree on the page. */
+export const shownCensus = () => (live.snapshot?.census?.version === shownVersion() ? live.snapshot?.census : undefined);
+
+/** Returns whether the game is known to run another version of the page's tree. */
+export const runsAnother = () =>
+  live.snapshot?.census?.tree === state.document.name && shownVersion() !== undefined && !shownCensus();
+
+/**
+ * Returns the ID by which the game knows a node on the canvas, or "" if it does not.
+ * @param {number} uid
+ */
+export function liveID(uid) {
+  const isCalled = state.calls.length > 0 || state.shown === mainTree()?.uid;
+  const ids = [...state.calls, uid].map((each) => state.places.get(each)?.id);
+  return shownCensus() && isCalled && ids.every(Boolean) ? ids.join('/') : '';
+}
+
+/**
+ * Returns what {@link keyOf} does for the spot that a node on the canvas is, if any.
+ * @param {number} uid
+ */
+export const liveKey = (uid) => keyOf({ version: shownCensus()?.version ?? '', id: liveID(uid) });
+
+/**
+ * Selects a node of the game, and returns whether it is on the page.
+ * @param {Spot} spot
+ */
+export function revealLive({ version, id }) {
+  if (version !== shownCensus()?.version) return false;
+  const places = [...state.places.values()];
+  /** @type {number[]} the subtree calls that lead to the node, and then the node */
+  const uids = [];
+  let tree = mainTree();
+  for (const part of id.split('/')) {
+    const node = places.find((place) => place.tree === tree && place.id === part)?.node;
+    if (!node) return false;
+    uids.push(node.uid);
+    tree = calleeOf(node);
+  }
+  reveal(uids.pop() ?? 0, uids);
+  followSelection();
+  return true;
+}
+
+let agreedAt = 0;
+let said = '';
+
+function sayIfFileDiffers() {
+  if (!runsAnother() || !state.document.writable || isDirty()) agreedAt = performance.now();
+  const name = fileName(state.document);
+  const why = state.problems.some(({ warning }) => !warning)
+    ? `${name} has errors, so the game runs on with the tree that it had.`
+    : `${name} differs from the tree that the game runs. Save to reload the agents.`;
+  const message = performance.now() - agreedAt > grace ? why : '';
+  if (message !== said) banner('differs', (said = message)); // once closed, it stays so
+}
+
+export const startShown = () => on(['live', 'status'], sayIfFileDiffers);

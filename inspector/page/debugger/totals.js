@@ -1,0 +1,39 @@
+// The line beneath the canvas: where all the entities are, or why there are no figures, and what the colours mean.
+
+/** @import { Totals } from '../types.js' */
+import { byID, fill, html, refill } from '../dom.js';
+import { on, state } from '../state.js';
+import { endings, whole } from './format.js';
+import { runsAnother, shownCensus } from './shown.js';
+
+/** @param {Totals} totals */
+function account({ here, elsewhere, outside, treeless }) {
+  const all = here + elsewhere + outside + treeless;
+  const parts = [
+    `${whole(here)} in this tree`,
+    elsewhere > 0 && `${whole(elsewhere)} in other trees`,
+    outside > 0 && `${whole(outside)} ended or yet to start`,
+    treeless > 0 && `${whole(treeless)} with no tree`,
+  ];
+  return `${whole(all)} ${all === 1 ? 'entity' : 'entities'}: ${parts.filter(Boolean).join(', ')}`;
+}
+
+export function whyNoFigures() {
+  if (!state.document.running) return 'No figures: no agent runs this tree as its own.';
+  return runsAnother() ? 'No figures: the game runs another version.' : 'Waiting for the game…';
+}
+
+export function startTotals() {
+  const totals = html('span', { id: 'totals' });
+  const key = [
+    html('span', { class: 'swatch' }, 'agents now'),
+    ...endings.map((ending) => html('span', { class: `swatch ${ending}` }, ending)),
+  ];
+  fill(byID('legend'), [totals, ...key]).hidden = false;
+  on(['live', 'trees', 'status'], () => {
+    const census = shownCensus();
+    const text = census ? account(census.totals) : whyNoFigures();
+    totals.classList.toggle('another', runsAnother());
+    refill(totals, text, () => [text]);
+  });
+}
