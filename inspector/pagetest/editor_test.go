@@ -23,7 +23,7 @@ func TestMainFlows(t *testing.T) {
 			browser := open(t)
 			for name, flow := range map[string]func(*testing.T, tab){
 				"build": buildATreeFromNothing, "rearrange": rearrangeAndUndo, "machine": drawAMachine,
-				"restart": keepWorkThroughRestarts, "disk": chooseBetweenMineAndTheDisks,
+				"restart": keepWorkThroughRestarts, "disk": chooseBetweenMineAndTheDisks, "debug": debugAGuard,
 			} {
 				t.Run(name, func(t *testing.T) { flow(t, browser) })
 			}

@@ -13,18 +13,6 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const (
-	frame    = `Number($('.clock').textContent.match(/[\d,]+/)[0].replaceAll(',', ''))`
-	isPaused = `document.body.classList.contains('paused')`
-)
-
-// visitGame waits for the first news too, which brings the arena and so moves the form.
-func visitGame(t *testing.T, url string) *page {
-	p := visit(t, inChromium(t), url)
-	p.await(`!$('#arena').hidden && $('[data-count]')`)
-	return p
-}
-
 func TestEditARunningExample(t *testing.T) {
 	game := start(t, "sailor", "-serve", ":0", "-agents", "30")
 	p := visitGame(t, game.url)
@@ -95,7 +83,7 @@ func TestHitABreakpointAndStep(t *testing.T) {
 	var at struct{ X, Y, Agent float64 }
 	p.eval(`import('./debugger/live.js').then((module) => { window.live = module.live }), 0`)
 	p.await(`live`)
-	p.decode(`(({w, h, shapes}) => shapes.filter((s) => s.agent).map((s) => ({x: s.x / w, y: s.y / h, agent: s.agent}))[7])(live.snapshot.arena)`, &at)
+	p.decode(`(({w, h, shapes}) => shapes.filter((s) => s.agent).map((s) => ({x: s.x / w, y: s.y / h, agent: Number(s.agent.split(':')[1])}))[7])(live.snapshot.arena)`, &at)
 	p.clickAt(p.within(query("#arena canvas"), at.X, at.Y))
 	p.awaitText("#agent", fmt.Sprintf("Agent %vruns sailor", at.Agent))
 	p.awaitText("#agent", "foe")

@@ -84,7 +84,7 @@ func (p *page) await(condition string) {
 	for end := time.Now().Add(patience); p.eval(safely) != "true"; time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(end) {
 			p.t.Fatalf("never true: %s\nthe page says: %s", condition,
-				p.eval(`['header', 'main', 'aside'].map((part) => $(part).innerText.replace(/\s+/g, ' ')).concat(thrown)`))
+				p.eval(`['header', '#transport', 'main', 'aside'].map((part) => $(part).innerText.replace(/\s+/g, ' ')).concat(thrown)`))
 		}
 	}
 }

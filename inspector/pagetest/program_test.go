@@ -34,7 +34,8 @@ func TestMain(m *testing.M) {
 }
 
 var buildPrograms = sync.OnceValues(func() ([]byte, error) {
-	return exec.Command("go", "build", "-o", scratch+"/", "../../cmd/arche-bt", "../../examples/sailor", "../../examples/guard").CombinedOutput()
+	return exec.Command("go", "build", "-o", scratch+"/", "../../cmd/arche-bt",
+		"../../examples/sailor", "../../examples/guard", "../../examples/fighter", "../../examples/beans").CombinedOutput()
 })
 
 // process is a program of this module that serves the page.
@@ -43,9 +44,10 @@ type process struct {
 	name string
 	args []string
 	// home holds its cache folder.
-	home string
-	cmd  *exec.Cmd
-	url  string
+	home   string
+	cmd    *exec.Cmd
+	url    string
+	output *bufio.Scanner
 }
 
 // start runs a program until it is stopped or the test ends, and waits for it to print its address.
@@ -61,16 +63,22 @@ func start(t *testing.T, name string, args ...string) *process {
 
 // start runs the same command line again, with any further arguments.
 func (p *process) start(more ...string) {
-	p.cmd, p.url = exec.Command(filepath.Join(scratch, p.name), slices.Concat(p.args, more)...), ""
+	p.cmd = exec.Command(filepath.Join(scratch, p.name), slices.Concat(p.args, more)...)
 	p.cmd.Env = append(os.Environ(), "HOME="+p.home, "XDG_CACHE_HOME="+p.home, "LocalAppData="+p.home)
 	p.cmd.Stderr = p.t.Output()
 	stdout, err := p.cmd.StdoutPipe()
 	require.NoError(p.t, err)
 	require.NoError(p.t, p.cmd.Start())
-	for lines := bufio.NewScanner(stdout); p.url == "" && lines.Scan(); {
-		p.url = regexp.MustCompile(`http://\S+/`).FindString(lines.Text())
+	p.output = bufio.NewScanner(stdout)
+	p.url = p.nextURL()
+}
+
+func (p *process) nextURL() (url string) {
+	for url == "" && p.output.Scan() {
+		url = regexp.MustCompile(`http://\S+/`).FindString(p.output.Text())
 	}
-	require.NotEmpty(p.t, p.url, "the program printed no address")
+	require.NotEmpty(p.t, url, "the program printed no address")
+	return url
 }
 
 func (p *process) stop() {
