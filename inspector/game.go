@@ -32,8 +32,9 @@ type game struct {
 	removeGate func()
 	arena      *arena
 	model      *model
-	// nextRound is for the pause.
+	// nextRound is for the pause, and begun is the last frame that the gate let through.
 	nextRound         int
+	begun             int64
 	firstRun, lastRun runID
 	versions          versions
 	viewers           map[string]*viewer
@@ -51,7 +52,7 @@ type game struct {
 
 func newGame(ai *bttask.Plugin, o options) *game {
 	g := &game{
-		jobs: make(chan func()), closed: make(chan struct{}), pause: o.pause, ai: ai, arena: o.arena,
+		jobs: make(chan func()), closed: make(chan struct{}), pause: o.pause, ai: ai, arena: o.arena, begun: -1,
 		firstRun: runID(rand.Uint32()), versions: versions{}, viewers: map[string]*viewer{}, goValues: map[string]goValues{},
 	}
 	if g.pause == nil {
@@ -90,6 +91,9 @@ func (g *game) gate() (proceed bool) {
 		if !g.serveOne() {
 			break
 		}
+	}
+	if proceed {
+		g.begun = g.ai.Frame()
 	}
 	if !g.isClosed.Load() {
 		g.pause.pass(&g.nextRound)

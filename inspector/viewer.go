@@ -142,7 +142,7 @@ func (v *viewer) onStep(step bttask.Step) {
 
 // stopAt pauses the game once this frame is over, and keeps the steps that led there.
 func (v *viewer) stopAt(b *breakpoint, agent agentID, frame int64) {
-	if !v.game.pause.hit(wireHit{v.page, agent, frame, b.version.spot(b.node)}) {
+	if !v.game.pause.hit(wireHit{v.page, agent, frame, b.version.spot(b.node)}, frame == v.game.begun) {
 		return
 	}
 	v.game.model.write()

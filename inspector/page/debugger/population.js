@@ -6,8 +6,7 @@ import { on, state } from '../state.js';
 import { breakpointsHere, describeBreakpoint, removeBreakpoint, toggleBreakpointHere } from './breakpoints.js';
 import { endings, entityOf, meanOf, nameOf, percent, runsOf, whole } from './format.js';
 import { described, follow, live } from './live.js';
-import { liveID, revealLive, shownCensus } from './shown.js';
-import { whyNoFigures } from './totals.js';
+import { liveID, revealLive, runsAnother, shownCensus } from './shown.js';
 
 const figures = html('div', { class: 'figures' });
 const agents = html('div', { class: 'chips agents' });
@@ -40,7 +39,7 @@ function figuresOf(count) {
  */
 function agentsAt(count) {
   const census = shownCensus();
-  if (!census) return whyNoFigures();
+  if (!census) return runsAnother() ? 'The game runs another version.' : 'Waiting for the game…';
   if (!count) return 'The running tree does not call this one.';
   if (count.inside > 0 && census.node !== count.node) return 'Looking for agents…';
   return count.inside > 0 && census.agentsAt.length > 0 ? census.agentsAt : 'No agent is here now.';

@@ -12,37 +12,32 @@ import { keyOf, live } from './live.js';
 /** How long a file and the game may differ before it is said, in milliseconds: either may be first to see a change. */
 const grace = 1000;
 
-/** The page's trees, but for their notes. */
-let content = '';
-/** @type {{content: string, version: string} | undefined} the last of those whose version was learnt */
-let known;
+/** @type {string | undefined} that of the page's tree: "" if no game has it, and undefined while it is being checked */
+let shownVersion;
+/** The last trees whose version was learnt, so that a note or an undo does not hide the figures for a moment. */
+let known = { content: '', version: '' };
 
-/** The version of a file's tree comes from checking it. Any other tree came from the game, with its version. */
-function takeStock() {
+/**
+ * The version of a file's tree comes from checking it. Any other tree came from the game, with its version.
+ * @param {boolean} isChecked
+ */
+function takeStock(isChecked) {
+  if (!state.setup.live) return;
   const { writable, file } = state.document;
-  content = JSON.stringify(allTrees(), (key, value) => (key === 'note' ? undefined : value));
-  if (!writable && !isEdited()) known = { content, version: file.version };
+  const content = JSON.stringify(allTrees(), (key, value) => (key === 'note' ? undefined : value));
+  if (writable ? isChecked : !isEdited()) known = { content, version: writable ? state.checkedVersion : file.version };
+  shownVersion = known.content === content ? known.version : writable ? undefined : '';
+  if (isChecked) announce('live');
 }
 
-on(['trees', 'status'], () => state.setup.live && takeStock());
-on(['checked'], () => {
-  if (!state.setup.live || !state.document.writable) return;
-  known = { content, version: state.checkedVersion };
-  announce('live');
-});
-
-/** It is undefined while the page's tree is being checked. */
-function shownVersion() {
-  if (known?.content === content) return known.version;
-  return state.document.writable ? undefined : '';
-}
+on(['trees', 'status'], () => takeStock(false));
+on(['checked'], () => takeStock(true));
 
 /** Returns the game's census, if it is of the tree on the page. */
-export const shownCensus = () => (live.snapshot?.census?.version === shownVersion() ? live.snapshot?.census : undefined);
+export const shownCensus = () => (live.snapshot?.census?.version === shownVersion ? live.snapshot?.census : undefined);
 
 /** Returns whether the game is known to run another version of the page's tree. */
-export const runsAnother = () =>
-  live.snapshot?.census?.tree === state.document.name && shownVersion() !== undefined && !shownCensus();
+export const runsAnother = () => live.snapshot?.census?.tree === state.document.name && shownVersion !== undefined && !shownCensus();
 
 /**
  * Returns the ID by which the game knows a node on the canvas, or "" if it does not.

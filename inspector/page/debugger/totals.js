@@ -18,8 +18,8 @@ function account({ here, elsewhere, outside, treeless }) {
   return `${whole(all)} ${all === 1 ? 'entity' : 'entities'}: ${parts.filter(Boolean).join(', ')}`;
 }
 
-export function whyNoFigures() {
-  if (!state.document.running) return 'No figures: no agent runs this tree as its own.';
+function whyNoFigures() {
+  if (!state.document.running) return 'No figures: the game runs no tree of this name.';
   return runsAnother() ? 'No figures: the game runs another version.' : 'Waiting for the game…';
 }
 
