@@ -32,9 +32,8 @@ type game struct {
 	removeGate func()
 	arena      *arena
 	model      *model
-	// nextRound is for the pause, and begun is the last frame that the gate let through.
+	// nextRound is for the pause.
 	nextRound         int
-	begun             int64
 	firstRun, lastRun runID
 	versions          versions
 	viewers           map[string]*viewer
@@ -52,7 +51,7 @@ type game struct {
 
 func newGame(ai *bttask.Plugin, o options) *game {
 	g := &game{
-		jobs: make(chan func()), closed: make(chan struct{}), pause: o.pause, ai: ai, arena: o.arena, begun: -1,
+		jobs: make(chan func()), closed: make(chan struct{}), pause: o.pause, ai: ai, arena: o.arena,
 		firstRun: runID(rand.Uint32()), versions: versions{}, viewers: map[string]*viewer{}, goValues: map[string]goValues{},
 	}
 	if g.pause == nil {
@@ -91,9 +90,6 @@ func (g *game) gate() (proceed bool) {
 		if !g.serveOne() {
 			break
 		}
-	}
-	if proceed {
-		g.begun = g.ai.Frame()
 	}
 	if !g.isClosed.Load() {
 		g.pause.pass(&g.nextRound)

@@ -156,6 +156,8 @@ func TestABreakpointFollowsAReloadInTheMiddleOfAFrame(t *testing.T) {
 		g.run(t)
 		request := pollRequest{Breakpoints: g.breakAt(t, "blink", "root.0.0", agentID{})}
 		g.pollFor(t, 0, request)
+		g.between(t, func() { assert.NoError(t, g.ai.Reload(blink(blueprint.Succeed(), blueprint.Succeed()))) })
+		assert.Nil(t, g.pollFor(t, 0, request).Pause, "to be carried over is not to enter")
 		g.between(t, func() {
 			g.ai.Gate(sync.OnceValue(func() bool { // after the inspector's
 				assert.NoError(t, g.ai.Reload(blink(blueprint.Succeed())))

@@ -80,7 +80,7 @@ func Serve(ai *bttask.Plugin, address string, options ...Option) (*Inspector, er
 }
 
 // New returns an inspector for a game. Call it on the game's goroutine.
-// While no page is open, it costs each update a few nanoseconds.
+// While no page is open, it costs each update a few tens of nanoseconds.
 func New(ai *bttask.Plugin, options ...Option) (*Inspector, error) {
 	in, o := configure(options)
 	o.reading.Main = "" // a file belongs to its main tree

@@ -92,15 +92,12 @@ func (p *pause) step() { p.locked(func() { p.cause, p.steps = &wirePause{By: "st
 
 func (p *pause) resume() { p.locked(func() { p.cause, p.steps, p.byGame = nil, 0, false }) }
 
-// hit pauses once the hit's frame is over, and reports whether it is the first. That frame has yet
-// to begin if a reload made the hit, and must then run: the game may have run its own systems for it.
-func (p *pause) hit(hit wireHit, hasBegun bool) (isFirst bool) {
+// hit pauses once this frame is over, and reports whether it is the frame's first.
+func (p *pause) hit(hit wireHit) (isFirst bool) {
 	p.locked(func() {
 		if isFirst = p.cause == nil || p.cause.Hit == nil; isFirst {
 			p.cause, p.steps = &wirePause{By: "breakpoint", Hit: new(hit)}, 0
-			if hasBegun {
-				p.revise()
-			}
+			p.revise()
 		}
 	})
 	return isFirst

@@ -10,7 +10,7 @@ import (
 )
 
 func TestTreesShareAKeyOnlyIfTheirNodesMeanTheSame(t *testing.T) {
-	nap := func(d time.Duration) bp.Node { return bp.Node{Kind: bp.KindSubtree, Tree: bp.NewTree("nap", bp.Wait(d))} }
+	nap := func(d time.Duration) bp.Node { return bp.Call(bp.NewTree("nap", bp.Wait(d))) }
 	key := func(children ...bp.Node) string { return keyOf(bp.NewTree("day", bp.Sequence(children...))) }
 	keys := map[string]bool{}
 	for _, children := range [][]bp.Node{

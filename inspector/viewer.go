@@ -129,7 +129,7 @@ func (v *viewer) onStep(step bttask.Step) {
 		}
 		v.others = append(v.others, step)
 	}
-	if step.Event != bttask.Entered {
+	if step.Event != bttask.Entered || step.Reason == bttask.ByReload { // a reload only carries an agent over
 		return
 	}
 	for _, b := range v.breakpoints {
@@ -142,7 +142,7 @@ func (v *viewer) onStep(step bttask.Step) {
 
 // stopAt pauses the game once this frame is over, and keeps the steps that led there.
 func (v *viewer) stopAt(b *breakpoint, agent agentID, frame int64) {
-	if !v.game.pause.hit(wireHit{v.page, agent, frame, b.version.spot(b.node)}, frame == v.game.begun) {
+	if !v.game.pause.hit(wireHit{v.page, agent, frame, b.version.spot(b.node)}) {
 		return
 	}
 	v.game.model.write()

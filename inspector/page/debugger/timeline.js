@@ -44,7 +44,7 @@ export function stopScrubbing() {
   announce('live');
 }
 
-/** @type {Record<string, (cause: string) => string>} the reasons of package bttask, in words */
+/** @type {Record<string, (cause: string, event?: string) => string>} the reasons of package bttask, in words */
 const reasons = {
   start: () => 'the tree was started',
   result: (cause) => `${cause} reported its result`,
@@ -53,14 +53,14 @@ const reasons = {
   parallel: (cause) => `${cause} decided`,
   'next frame': (cause) => `${cause} was put off to this frame`,
   order: () => 'the game stopped the agent',
-  reload: () => 'the tree was reloaded',
+  reload: (_, event) => (event === 'entered' ? 'carried over into the new tree; nothing starts' : 'taken out of the old tree'),
 };
 
 /** @type {Record<Gap, string>} */
 const gaps = { unwatched: 'Followed from here on.', reloaded: 'The tree was reloaded.' };
 
 /** @param {Step} step */
-const reasonOf = ({ reason = '', cause }) => reasons[reason]?.(cause ? titleOf(cause) : 'a node') ?? reason;
+const reasonOf = ({ reason = '', cause, event }) => reasons[reason]?.(cause ? titleOf(cause) : 'a node', event) ?? reason;
 
 /** @param {Step} step */
 function isHit({ frame, at, event }) {
