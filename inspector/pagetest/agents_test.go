@@ -112,10 +112,11 @@ func TestAHitKeepsTheTimelinesOfOthers(t *testing.T) {
 	p := visitGame(t, c.url)
 	p.follow(1)
 	p.await(`$('#steps button')`)
+	c.runUntil(c.frame()) // lest the timeline grow past its length
 	before := p.timeline()
 	p.breakAt("Life", "break any")
 	for i := 1; i <= 9; i++ { // more than there is room for
-		c.between(func() { c.replace(i) })
+		c.between(func() { c.replace(i); c.until = c.ai.Frame() + 1 })
 		p.awaitText("#agent h2", fmt.Sprintf("Agent %d (gen 1)", i+1))
 		p.press("p")
 		p.await(`$('#cause').textContent === ''`)
