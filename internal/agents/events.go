@@ -58,11 +58,11 @@ func (a Agent) SetEvents(events []Event) {
 	copy(a.timing().events.resize(arena, &arena.eventPools, len(events)), events)
 }
 
-// Enqueue adds an event, and makes the agent due. It reports whether there was room, and whether an older one made way.
-func (a Agent) Enqueue(e Event) (queued, replaced bool) {
+// Enqueue adds an event, and makes the agent due. It reports whether there was room, and whether an older one of a type without data made way.
+func (a Agent) Enqueue(e Event, hasData bool) (queued, replaced bool) {
 	events, arena := a.Events(), &a.table.arena
-	isAlike := func(other Event) bool { return other.Type == e.Type && other.Data == 0 && other.Audience == Everyone }
-	if oldest := slices.IndexFunc(events, isAlike); len(events) >= MaxAlike && e.Data == 0 && oldest >= 0 && count(events, isAlike) >= MaxAlike {
+	isAlike := func(other Event) bool { return other.Type == e.Type && other.Audience == Everyone }
+	if oldest := slices.IndexFunc(events, isAlike); len(events) >= MaxAlike && !hasData && oldest >= 0 && count(events, isAlike) >= MaxAlike {
 		events[oldest+copy(events[oldest:], events[oldest+1:])] = e
 		return true, true
 	}

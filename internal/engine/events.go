@@ -82,7 +82,7 @@ func (b *Behaviours) HandOnEvents() {
 			if t.Lasts > 0 {
 				e.Expires = agents.Later(a.Now(), t.Lasts)
 			}
-			if queued, replaced = a.Enqueue(e); !queued && b.IsNewProblem("overflow "+t.Name) {
+			if queued, replaced = a.Enqueue(e, t.Pool != nil); !queued && b.IsNewProblem("overflow "+t.Name) {
 				overflow = new(raised)
 			}
 		}

@@ -234,7 +234,7 @@ func (m *Machine) endHearing() {
 	for k, e := range m.events {
 		e.Heard = e.Heard || used.has(k)
 		first, waits := len(left), e.Expires != 0 && !e.Heard
-		if waits {
+		if waits && len(left) < agents.MaxQueued {
 			left = append(left, e)
 		}
 		for ; len(kept) > 0 && kept[0].event == k; kept = kept[1:] {

@@ -24,7 +24,7 @@ type generator struct {
 }
 
 func newGenerator(t *rapid.T) *generator {
-	g := &generator{T: t, callees: map[bool][]*bp.Tree{}, options: []bttask.PluginOption{bttask.Rate(rate)}}
+	g := &generator{T: t, callees: map[bool][]*bp.Tree{}, options: []bttask.PluginOption{bttask.Rate(rate), bttask.OnProblem(func(error) {})}}
 	g.leafOptions = []bttask.LeafOption{bttask.Persistent()}
 	for _, option := range []bttask.PluginOption{bttask.Merged(), bttask.Detached()} {
 		if g.pick(2) == 1 {

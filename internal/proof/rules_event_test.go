@@ -71,8 +71,24 @@ func (m *model) enqueue(e event) {
 	if e.name == lasting {
 		e.expires = m.now + lastsFor
 	}
-	m.events = append(m.events, e)
+	var alike []int
+	for k, other := range m.events {
+		if e.name != withData && other.name == e.name && other.isFor(nil, nil) {
+			alike = append(alike, k)
+		}
+	}
+	switch {
+	case len(alike) >= 64:
+		m.events = append(slices.Delete(m.events, alike[0], alike[0]+1), e)
+		m.dropped[e.name]++
+	case len(m.events) >= queueSize:
+		m.dropped[e.name]++
+	default:
+		m.events = append(m.events, e)
+	}
 }
+
+const queueSize = 256
 
 func (m *model) drop(e event) {
 	if !e.heard {
@@ -326,12 +342,12 @@ func (m *model) endHearing() {
 	for k, e := range m.events {
 		e.heard = e.heard || slices.ContainsFunc(m.fired, func(f firing) bool { return f.event == k })
 		switch {
-		case e.expires != 0 && !e.heard:
+		case e.expires != 0 && !e.heard && len(left) < queueSize:
 			left = append(left, e)
-		case m.kept[k] == nil:
+		case m.kept[k] == nil || len(left) >= queueSize:
 			m.drop(e)
 		default:
-			for i, kept := range m.kept[k] {
+			for i, kept := range m.kept[k][:min(len(m.kept[k]), queueSize-len(left))] {
 				kept.heard = e.heard || i > 0
 				left = append(left, kept)
 			}
