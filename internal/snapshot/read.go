@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
 
 	"github.com/archebt/arche-bt/internal/base/jsonfile"
 	"github.com/archebt/arche-bt/internal/engine"
@@ -28,43 +26,34 @@ func read(b *engine.Behaviours, data []byte, check func(*file, *plan) error) (*f
 	r := &reader{b: b, values: newValues(b, len(data)), matches: map[string]*match{}, check: check}
 	r.file.values = r.values
 	// The version comes first: a newer file may have any other shape.
-	var head struct {
-		Format int
-		Agents rawList
-	}
-	switch err := json.Unmarshal(data, &head); {
+	var parts map[string]json.RawMessage
+	var format int
+	switch err := json.Unmarshal(data, &parts); {
 	case err != nil:
 		return nil, nil, fmt.Errorf("the save is truncated or corrupt: %w", err)
-	case head.Format > version:
-		return nil, nil, fmt.Errorf("the save has format %d, and this release reads up to %d; it was made by a newer one", head.Format, version)
-	case head.Format < 1:
+	case json.Unmarshal(parts["format"], &format) != nil || format < 1:
 		return nil, nil, errors.New("this is not a save of the plugin: it names no format version")
+	case format > version:
+		return nil, nil, fmt.Errorf("the save has format %d, and this release reads up to %d; it was made by a newer one", format, version)
 	}
 	// What is not the list of agents is small.
-	rest := data
-	if len(head.Agents) > 0 {
-		from := cap(data) - cap(head.Agents)
-		rest = slices.Concat(data[:from], []byte("null"), data[from+len(head.Agents):])
+	list := parts["agents"]
+	if list == nil {
+		return nil, nil, corrupt(errors.New("it has no list of agents"))
 	}
-	var err error
-	if head.Format == 1 {
-		err = r.readFormat1(rest, head.Agents)
+	delete(parts, "agents")
+	rest, err := json.Marshal(parts)
+	if err != nil {
+		err = corrupt(err)
+	} else if format == 1 {
+		err = r.readFormat1(rest, list)
 	} else if err = strictly(rest).Decode(&r.file); err != nil {
 		err = corrupt(err)
 	} else if err = r.matchTrees(); err == nil {
 		r.values.Shared = r.file.Shared
-		err = each(head.Agents, r.add)
+		err = each(list, r.add)
 	}
 	return &r.file, r.plans, err
-}
-
-// rawList is a part of the data that is being decoded, not a copy.
-type rawList []byte
-
-// UnmarshalJSON keeps its argument, which json.Unmarshal cuts from its own.
-func (l *rawList) UnmarshalJSON(data []byte) error {
-	*l = data
-	return nil
 }
 
 func strictly(data []byte) *json.Decoder {
@@ -80,7 +69,7 @@ func corrupt(err error) error { return fmt.Errorf("the save is corrupt: %.300w",
 func each[T any](list []byte, take func(*T) error) error {
 	decoder := strictly(list)
 	switch first, err := decoder.Token(); {
-	case errors.Is(err, io.EOF) || first == nil:
+	case first == nil && err == nil:
 		return nil
 	case first != json.Delim('['):
 		return corrupt(errors.New("its agents are no list"))

@@ -68,7 +68,7 @@ func (d *Decoder) value(saved any, v reflect.Value, depth int) error {
 	switch kind := v.Kind(); {
 	case depth > 2*maxDepth:
 		return errors.New("it is nested too deep")
-	case saved == nil && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map || kind == reflect.Interface):
+	case saved == nil:
 		return nil
 	case object[markPointer] != nil:
 		return d.pointer(object[markPointer], v, depth)
@@ -87,7 +87,7 @@ func (d *Decoder) value(saved any, v reflect.Value, depth int) error {
 	}
 	if list, isList := saved.([]any); isList {
 		return d.elements(list, v, depth)
-	} else if !setScalar(saved, v) {
+	} else if !setScalar(saved, v) && !IsZero(saved) {
 		return misfit(saved, v)
 	}
 	return nil

@@ -96,14 +96,18 @@ func (l *layout) gather(t reflect.Type, index []int, path string) {
 	}
 }
 
-// marshalsItself does not hold for a struct that only inherits the methods, which would lose its other fields.
+// marshalsItself does not hold for a struct that may only inherit the methods: those would lose its other fields, or meet a nil pointer.
 func marshalsItself(t reflect.Type) bool {
-	p := reflect.PointerTo(t)
-	for i := 0; t.Kind() == reflect.Struct && t.NumField() > 1 && i < t.NumField(); i++ {
-		if f := t.Field(i); f.Anonymous && (marshalsItself(f.Type) || f.Type.Implements(reflect.TypeFor[json.Marshaler]())) {
+	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
+		f := t.Field(i)
+		if f.Anonymous && (hasMethods(f.Type) || t.NumField() > 1 && hasMethods(reflect.PointerTo(f.Type))) {
 			return false
 		}
 	}
+	return hasMethods(reflect.PointerTo(t))
+}
+
+func hasMethods(p reflect.Type) bool {
 	return p.Implements(reflect.TypeFor[json.Marshaler]()) && p.Implements(reflect.TypeFor[json.Unmarshaler]()) ||
 		p.Implements(reflect.TypeFor[encoding.TextMarshaler]()) && p.Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
 }
