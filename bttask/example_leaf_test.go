@@ -8,7 +8,6 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
-	"github.com/archebt/arche-bt/components"
 )
 
 func ExampleTask() {
@@ -87,9 +86,9 @@ func ExampleExternal() {
 	ai.Update(&world)
 
 	// A plain arche system, which runs after the plugin.
-	signal := ecs.ComponentID[components.TaskTransition](&world)
-	blinking := ecs.All(ecs.ComponentID[Blink](&world)).Without(signal)
-	world.Batch().Add(&blinking, signal)
+	for query := world.Query(ecs.All(ecs.ComponentID[Blink](&world))); query.Next(); {
+		ai.End(query.Entity(), blueprint.Success)
+	}
 
 	ai.Update(&world)
 	fmt.Println(ai.Result(agent))

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/mlange-42/arche/ecs"
+	"github.com/mlange-42/arche/ecs/event"
+	"github.com/mlange-42/arche/listener"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
@@ -18,14 +20,16 @@ func ExampleTaskTransition() {
 	ai.MustStart(agent, ai.MustCompile(blueprint.NewTree("example", hunt)))
 	ai.Update(&world)
 
-	// This is all that the system of an external task does to end it.
-	signal := ecs.ComponentID[components.TaskTransition](&world)
-	world.Add(agent, signal)
-	*(*components.TaskTransition)(world.Get(agent, signal)) = components.Ended("lost")
+	// A listener sees each result go by.
+	signals := bttask.Access[components.TaskTransition](ai)
+	spy := listener.NewCallback(func(_ *ecs.World, e ecs.EntityEvent) {
+		fmt.Println("lost:", signals.Get(e.Entity).Outcome == components.CodeOf("lost"))
+	}, event.ComponentAdded, signals.ID())
+	world.SetListener(&spy)
 
+	ai.End(agent, "lost")
 	ai.Update(&world)
-	fmt.Println(ai.Result(agent))
-	// Output: lost true
+	// Output: lost: true
 }
 
 func ExampleTaskTree() {

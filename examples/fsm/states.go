@@ -7,7 +7,6 @@ import (
 	"github.com/mlange-42/arche/generic"
 
 	bp "github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/bttask"
 	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/examples/internal/space"
 )
@@ -35,13 +34,8 @@ const (
 	tired bp.Outcome = "tired"
 )
 
-// ended is the component that ends a state. Each system leaves out the entities that have it.
+// ended is on an entity whose state is over, until the plugin has moved it on. Each system leaves those out.
 var ended = generic.T[components.TaskTransition]()
-
-// end adds that component. Unlike arche's own Add, Set may be called inside a query.
-func (g *game) end(agent ecs.Entity, outcome bp.Outcome) {
-	bttask.Access[components.TaskTransition](g.ai).Set(agent, components.Ended(outcome))
-}
 
 func (g *game) advance(body *Body, distance float64) {
 	body.At = body.At.Add(space.Polar(body.Facing, distance)).Within(g.size)
@@ -61,7 +55,7 @@ func (s *IdleSystem) Update(world *ecs.World) {
 	for query := s.filter.Query(world); query.Next(); {
 		agent, idle := query.Entity(), query.Get()
 		if idle.For -= s.ai.DeltaTime(agent); idle.For <= 0 {
-			s.end(agent, bp.Success)
+			s.ai.End(agent, bp.Success)
 		}
 	}
 }
@@ -84,7 +78,7 @@ func (s *WalkSystem) Update(world *ecs.World) {
 		walk, body := query.Get()
 		s.advance(body, walk.Speed*s.ai.Delta(agent))
 		if walk.For -= s.ai.DeltaTime(agent); walk.For <= 0 {
-			s.end(agent, bp.Success)
+			s.ai.End(agent, bp.Success)
 		}
 	}
 }
@@ -106,12 +100,12 @@ func (s *ChaseSystem) Update(world *ecs.World) {
 		agent := query.Entity()
 		chase, body, target := query.Get()
 		if target == nil {
-			s.end(agent, lost)
+			s.ai.End(agent, lost)
 			continue
 		}
 		s.advance(body, chase.Speed*s.ai.Delta(agent))
 		if chase.For -= s.ai.DeltaTime(agent); chase.For <= 0 {
-			s.end(agent, tired)
+			s.ai.End(agent, tired)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 )
 
 // Sail is a voyage to a random point. It has no system: its hooks give the helm a course, and take it away.
+// It is persistent, since the course is saved with its ticket.
 type Sail struct{}
 
 // Stop lets the ship lose its way.
@@ -43,7 +44,7 @@ type leaves struct {
 
 func (s *sea) register() leaves {
 	return leaves{
-		sail: bttask.Task[Sail](s.ai, "Sail", nil, bttask.OnStart(s.setCourse), bttask.OnStop(s.dropCourse)),
+		sail: bttask.Task[Sail](s.ai, "Sail", nil, bttask.OnStart(s.setCourse), bttask.OnStop(s.dropCourse), bttask.Persistent()),
 		stop: bttask.Task(s.ai, "Stop", stopping),
 		fire: bttask.Task(s.ai, "Fire", s.firing),
 

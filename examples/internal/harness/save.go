@@ -36,7 +36,7 @@ func (e Example) finish(game *Game, o options, out io.Writer) error {
 	save := saveFile{Example: e.Name, Settings: o.Settings}
 	for _, stage := range game.worlds() {
 		stage.AI.Flush()
-		world, err := archeserde.Serialize(stage.World)
+		world, err := archeserde.Serialize(stage.World, archeserde.Opts.SkipComponents(stage.AI.TaskTypes()...))
 		if err != nil {
 			return err
 		}
