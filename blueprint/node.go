@@ -15,14 +15,16 @@ type Node struct {
 	Kind Kind
 	// Name is that of the leaf, state, event or subtree.
 	Name string
-	// ID identifies the node within its tree across edits, for saves and hot
-	// reload. A node without one is identified by its place; see [Tree.Walk].
+	// ID names the node within its tree. One without is named by its place (see
+	// [Tree.Walk]), and is followed through an edit by its content.
 	ID string
 	// Note is free text for the tree's readers.
 	Note string
 	// Ports holds a literal, a [Text] or a [Key] for each port that is given.
-	Ports    map[string]any
-	Children []Node
+	Ports map[string]any
+	// PortsType is the struct that [Node.With] was given, if any. Files do not keep it.
+	PortsType reflect.Type
+	Children  []Node
 	// Tree is the tree that a node of [KindSubtree] calls.
 	Tree *Tree
 	// Source is where a reader found the node.
@@ -71,6 +73,7 @@ func (n Node) Bind(port string, key Key) Node { return n.Set(port, key) }
 
 // With sets a port for each field of a leaf's struct that is not zero.
 // To give a zero where the port has a default, use [Node.Set] or [Optional].
+// The struct of another leaf is an error when the tree is compiled.
 //
 // Panics if ports is not a struct.
 func (n Node) With(ports any) Node {
@@ -78,6 +81,7 @@ func (n Node) With(ports any) Node {
 	if v.Kind() != reflect.Struct {
 		panic("blueprint: With takes the leaf's struct, such as GoTo{Speed: 1}")
 	}
+	n.PortsType = v.Type()
 	for i := range v.NumField() {
 		field, isPort := value.FieldOf(v.Type().Field(i))
 		switch given := v.Field(i); {

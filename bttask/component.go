@@ -33,6 +33,8 @@ type changes[T any] struct {
 	values  []T
 	// removing: the removal of this component from some entity is queued.
 	removing bool
+	// restored is the last entity that an order has given the component back to.
+	restored ecs.Entity
 	// flushes tells when the queue last ran out, and the values with it.
 	flushes                         uint64
 	applySet, applyAdd, applyRemove func(ecs.Entity, uint64)
@@ -146,7 +148,7 @@ func (c Component[T]) Relate(entity, target ecs.Entity) {
 func (s *changes[T]) current() *changes[T] {
 	if flushes := s.plugin.state().Flushes(); s.flushes != flushes {
 		clear(s.values)
-		s.values, s.removing, s.flushes = s.values[:0], false, flushes
+		s.values, s.removing, s.restored, s.flushes = s.values[:0], false, ecs.Entity{}, flushes
 	}
 	return s
 }
@@ -159,7 +161,8 @@ func (s *changes[T]) set(entity ecs.Entity, index uint64) {
 
 // add is for a value that was written at once, in case an earlier order has removed it since.
 func (s *changes[T]) add(entity ecs.Entity, index uint64) {
-	if !s.plugin.b.Store().Has(entity, s.column.ID) {
+	if s.restored == entity || !s.plugin.b.Store().Has(entity, s.column.ID) {
+		s.restored = entity
 		s.set(entity, index)
 	}
 }

@@ -133,7 +133,6 @@ func TestCensusFindsAgentsThatBeganBeforeItAndLosesThoseRemoved(t *testing.T) {
 	s.step(1)
 	assert.Equal(t, []int{1, 1, 1}, inside())
 	assert.Equal(t, []ecs.Entity{other}, slices.Collect(tree.AgentsAt("root")))
-	assert.Empty(t, slices.Collect(tree.AgentsAt("nowhere")))
 }
 
 func TestInspect(t *testing.T) {

@@ -23,7 +23,9 @@ type Plugin struct {
 	trees []*Tree
 	// users holds, by name, the trees that are or have called one of that name.
 	users map[string]map[*Tree]bool
-	gates []*func() bool
+	// knownNodes are IDs that some tree has or had, though the one that was asked does not.
+	knownNodes map[string]bool
+	gates      []*func() bool
 	// frame holds the systems, in order.
 	frame  []system
 	orders systems.Orders
@@ -46,7 +48,7 @@ type system interface {
 //
 // Panics if the world has one already.
 func New(world *ecs.World, options ...PluginOption) *Plugin {
-	p := &Plugin{world: world, users: map[string]map[*Tree]bool{}, changes: map[reflect.Type]any{}}
+	p := &Plugin{world: world, users: map[string]map[*Tree]bool{}, knownNodes: map[string]bool{}, changes: map[reflect.Type]any{}}
 	s := settings{Settings: engine.Settings{Rate: agents.PerSecond(60), Save: func() ([]byte, error) { return p.Save() }, Load: p.Load}}
 	for _, option := range options {
 		option.configure(&s)

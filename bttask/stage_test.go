@@ -68,7 +68,7 @@ func job(name string, frames int, outcomes ...bp.Outcome) bp.Node {
 	if len(outcomes) > 0 && outcomes[0] != bp.Success && outcomes[0] != bp.Failure {
 		leaf = "Fork"
 	}
-	return bp.Leaf(leaf).With(scripted[int]{Name: name, Frames: frames, Outcomes: outcomes})
+	return bp.Leaf(leaf).With(scripted[any]{Name: name, Frames: frames, Outcomes: outcomes})
 }
 
 func endless(name string) bp.Node             { return job(name, 0) }

@@ -98,6 +98,9 @@ func (t *Tree) start(agent ecs.Entity, detached bool, variables []variable) {
 	if b.Store().ScrubCopy(agent); !b.Store().Alive(agent) {
 		return // a listener has removed it
 	}
+	if detached && tree.AgentOnly() != nil { // a reload has come between the order and now
+		panic(engine.Blame(engine.CanDetach(tree), "Start", agent))
+	}
 	a := b.Agents().Enrol(agent)
 	a.Start(tree.Index, tree.Plain(), detached)
 	b.Machine().Begin(a)

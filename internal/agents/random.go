@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/archebt/arche-bt/internal/storage"
 )
 
 // Stream is the state of a SplitMix64 generator.
@@ -52,5 +54,13 @@ func (t *Table) Early() []Entity {
 	})
 }
 
-// DropEarly forgets the stream of such an entity.
-func (t *Table) DropEarly(entity Entity) { delete(t.early, entity) }
+// SettleEarly gives such an entity its record once that is free, and forgets one that is gone.
+func (t *Table) SettleEarly(world storage.Reader) {
+	for entity := range t.early {
+		if _, taken := t.Occupant(entity); !world.Alive(entity) {
+			delete(t.early, entity)
+		} else if !taken {
+			t.Enrol(entity)
+		}
+	}
+}

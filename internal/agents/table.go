@@ -22,6 +22,8 @@ type Table struct {
 	// each reset of the world, so that an old ticket does not fit a new agent.
 	firstRun uint32
 
+	// lastID is the highest that has had a record.
+	lastID  uint32
 	records paged[record]
 	extras  paged[extra]
 	timings paged[timing]
@@ -90,6 +92,7 @@ func (t *Table) Enrol(entity Entity) Agent {
 	if !found {
 		a.record = t.records.at(entity.ID())
 		a.Forget()
+		t.lastID = max(t.lastID, entity.ID())
 		*a.record = record{generation: entity.Generation(), flags: enrolled, random: t.firstDraw(entity), root: Cursor{Run: t.firstRun}}
 		if stream := t.early[entity]; stream != nil {
 			a.random = *stream
@@ -116,10 +119,7 @@ func (t *Table) All(flags Flags) iter.Seq[Agent] {
 // Sample visits a few of the agents that have a tree. Over the frames, it comes to each in turn.
 func (t *Table) Sample(visit func(Agent)) {
 	const size = 64
-	if len(t.records.pages) == 0 {
-		return
-	}
-	first := uint32(t.clock.now.Frame%int64(len(t.records.pages)*pageSize/size)) * size
+	first := uint32(t.clock.now.Frame%int64(t.lastID/size+1)) * size
 	for id := first; id < first+size && t.records.find(first) != nil; id++ {
 		if t.records.get(id).Is(Started) {
 			visit(t.At(id))

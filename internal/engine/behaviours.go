@@ -133,7 +133,7 @@ func (b *Behaviours) Clear() {
 	b.probes.epoch++
 	b.table.Clear(b.settings.Seed)
 	b.store.DisownAll()
-	b.orders.clear()
+	b.orders.dropTransient()
 	b.inFrame = false
 	b.machine.Done()
 	b.machine.Leftovers().Closed, b.env.Raised, b.probes.stale = nil, nil, true
@@ -169,6 +169,7 @@ func (b *Behaviours) BeginFrame(step time.Duration) {
 func (b *Behaviours) EndFrame() {
 	b.accrue(b.table.Clock().Read().Step)
 	b.table.Clock().Tick()
+	b.table.SettleEarly(b.store.Reader)
 	b.inFrame = false
 }
 

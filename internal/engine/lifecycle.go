@@ -67,7 +67,6 @@ func (b *Behaviours) Remove(entity agents.Entity) {
 	} else if found {
 		a.Forget()
 	}
-	b.table.DropEarly(entity)
 	b.store.RemoveEntity(entity)
 }
 

@@ -11,6 +11,8 @@ import (
 type Order struct {
 	Entity agents.Entity
 	Kind   OrderKind
+	// Lasting: it is about the trees, so a reset or a load does not drop it.
+	Lasting bool
 	// Apply, if not nil, is called last. The argument lets one function serve many orders, so that none allocates.
 	Apply    func(entity agents.Entity, argument uint64)
 	Argument uint64
@@ -43,6 +45,13 @@ func (q *orderQueue) clear() {
 	clear(q.list)
 	q.list, q.next, q.sorted = q.list[:0], 0, 0
 	q.emptied++
+}
+
+// dropTransient leaves only the lasting orders that have not been taken.
+func (q *orderQueue) dropTransient() {
+	lasting := slices.DeleteFunc(slices.Clone(q.list[q.next:]), func(o Order) bool { return !o.Lasting })
+	q.clear()
+	q.list = append(q.list, lasting...)
 }
 
 // Queue adds an order. An agent whose removal it is takes no further step, and its tasks no further turn.

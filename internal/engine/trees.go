@@ -23,14 +23,28 @@ func (b *Behaviours) Compile(source *blueprint.Tree) (*exec.Tree, error) {
 	}
 	p, problems := program.Compile(own, b.catalogue)
 	for i := 0; p != nil && i < len(p.Info) && len(problems) < program.MaxProblems; i++ {
-		if leaf := p.Info[i].Leaf; leaf >= 0 && b.leaves[leaf].Fault != nil {
-			problems = append(problems, p.Problem(program.Index(i), b.leaves[leaf].Fault.Error()))
+		if err := b.checkLeaf(&p.Info[i]); err != nil {
+			problems = append(problems, p.Problem(program.Index(i), err.Error()))
 		}
 	}
 	if problems != nil {
 		return nil, problems
 	}
 	return exec.Link(p, b.table, b.leaves, b.components, b.eventType), nil
+}
+
+// checkLeaf finds the faults that a catalogue does not show.
+func (b *Behaviours) checkLeaf(node *program.Info) error {
+	if node.Leaf < 0 {
+		return nil
+	}
+	leaf, given := b.leaves[node.Leaf], node.Source.PortsType
+	for i := 0; given != nil && given != leaf.Type && given.Name() != "" && i < len(b.leaves); i++ {
+		if other := b.leaves[i]; other.Type == given {
+			return fmt.Errorf("it is given a %v, which holds the ports of %q; its own are a %v", given, other.Name, leaf.Type)
+		}
+	}
+	return leaf.Fault
 }
 
 // Add gives a compiled tree its index.
