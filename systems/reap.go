@@ -23,14 +23,14 @@ func (s *Reap) Initialize(world *ecs.World) { s.b = resource(world) }
 
 // Update runs the system.
 func (s *Reap) Update(*ecs.World) {
-	b, store := s.b, s.b.Store()
+	b := s.b
 	b.Attach()
 	b.BeginFrame(-1)
 	b.Run(func() {
 		b.Agents().Unplaced(func(a agents.Agent) { s.stopIfGone(a) })
-		// A copy can make up the counts for an agent that is gone. A task's loop would notice, but an agent may have no task.
+		// A copy can make up the counts for a runner that is gone. A task's loop would notice, but a runner may have no task.
 		b.Agents().Sample(func(a agents.Agent) {
-			if !store.Alive(a.Entity()) {
+			if !s.hasItsRunners(a) {
 				b.Suspect(true)
 			}
 		})
@@ -46,6 +46,16 @@ func (s *Reap) Update(*ecs.World) {
 			s.audit()
 		}
 	})
+}
+
+func (s *Reap) hasItsRunners(a agents.Agent) bool {
+	store := s.b.Store()
+	for k := range a.Lanes() {
+		if runner := a.Runner(a.Lane(k)).Entity; !runner.IsZero() && store.CursorOn(runner) == nil {
+			return false
+		}
+	}
+	return store.Alive(a.Entity())
 }
 
 func (s *Reap) stopIfGone(a agents.Agent) (gone bool) {

@@ -123,7 +123,7 @@ func NewMachine(env *Env, store *storage.Store) *Machine {
 func (m *Machine) Attend(a agents.Agent) {
 	m.fit(m.env.Trees[a.Tree()])
 	m.turnTo(a)
-	m.now = a.Now()
+	m.now, m.place.Node = a.Now(), 0
 }
 
 // turnTo leaves out the agent's time, which a guard does not need.

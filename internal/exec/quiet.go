@@ -28,7 +28,7 @@ func (m *Machine) Next(thinkers *agents.Thinkers) bool {
 		} else if !thinkers.Due() && m.world.Alive(a.Entity()) && m.quiet(thinkers.Rung()) {
 			continue
 		}
-		m.now = m.agent.Now()
+		m.now, m.place.Node = m.agent.Now(), 0
 		return true
 	}
 	m.Done()

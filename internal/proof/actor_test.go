@@ -66,6 +66,8 @@ type actor struct {
 	faults []string
 	// trail, which all the actors of a world share, has the name of each that was called.
 	trail *[]int
+	// spy, if not nil, hears of each call that changes something.
+	spy func(what string, p *ports)
 }
 
 func newActor(name, frame int, trail *[]int) *actor {
@@ -84,6 +86,13 @@ func (a *actor) note(what string, p *ports, detail any) {
 	a.calls++
 	*a.trail = append(*a.trail, a.name)
 	a.log = append(a.log, fmt.Sprintf("%s %d(%d) %v", what, p.Tag, p.In, detail))
+	a.tell(what, p)
+}
+
+func (a *actor) tell(what string, p *ports) {
+	if a.spy != nil {
+		a.spy(what, p)
+	}
 }
 
 // holds is steady for a few frames, unless the tag makes it follow the other leaves.
@@ -140,6 +149,7 @@ func (a *actor) start(p *ports) blueprint.Outcome {
 
 func (a *actor) work(p *ports, seconds float64) blueprint.Outcome {
 	a.ran = append(a.ran, fmt.Sprintf("work %d for %.3f", p.Stamp, seconds))
+	a.tell("work", p)
 	if p.Left--; p.Left == 0 {
 		return a.end(p)
 	}

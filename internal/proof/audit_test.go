@@ -10,6 +10,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
+	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/engine"
 )
 
@@ -81,7 +82,8 @@ func (s *stage) auditHooks(p *player, status bttask.Status) {
 		}
 	}
 	for _, branch := range status.Branches {
-		if stamp := stampOf(branch.Task); stamp != 0 {
+		// A task that had ended when its agent travelled has had its stop.
+		if stamp := stampOf(branch.Task); stamp != 0 && (p.owed[stamp] != "" || bttask.Access[components.TaskTransition](s.ai).Get(branch.Runner) == nil) {
 			tasks = append(tasks, stamp)
 		}
 		for _, id := range branch.Path {

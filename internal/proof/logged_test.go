@@ -45,7 +45,17 @@ func newLoggedGame(t require.TestingT) *loggedGame {
 
 // newLoggedGameIn gives the options to Job and Hold.
 func newLoggedGameIn(t require.TestingT, world *ecs.World, options ...bttask.LeafOption) *loggedGame {
-	d := &loggedGame{t: t, world: world, ai: bttask.New(world, bttask.Rate(rate)), tickets: map[string]bttask.Ticket{}}
+	return newLoggedGameOn(t, world, bttask.New(world, bttask.Rate(rate)), options...)
+}
+
+// newLoggedGameWith gives the options to the plugin.
+func newLoggedGameWith(t require.TestingT, options ...bttask.PluginOption) *loggedGame {
+	world := new(ecs.NewWorld())
+	return newLoggedGameOn(t, world, bttask.New(world, options...), bttask.Persistent())
+}
+
+func newLoggedGameOn(t require.TestingT, world *ecs.World, ai *bttask.Plugin, options ...bttask.LeafOption) *loggedGame {
+	d := &loggedGame{t: t, world: world, ai: ai, tickets: map[string]bttask.Ticket{}}
 	bttask.Task(d.ai, "Job", func(jobs bttask.Running[Job]) {
 		d.spring("system")
 		for run, job := range jobs.All() {

@@ -143,10 +143,10 @@ type task interface{ Walk | Talk | Errand | Chore }
 // drive lets an actor work on a task, and reports the outcome if there is one.
 func drive[T task](run bttask.Run, t *T, work func(*ports) blueprint.Outcome) {
 	p := ports(*t)
+	defer func() { *t = T(p) }()
 	if outcome := work(&p); outcome != running {
 		run.End(outcome)
 	}
-	*t = T(p)
 }
 
 func system[T task](s *stage) func(bttask.Running[T]) {
@@ -232,6 +232,12 @@ func (s *stage) do(d input) (dropped string) {
 // update ends a frame, and returns what can be seen of each agent.
 func (s *stage) update() []observation {
 	s.ai.Update(s.world)
+	observations := s.endFrame()
+	s.audit()
+	return observations
+}
+
+func (s *stage) endFrame() []observation {
 	s.doChores()
 	s.frame++
 	var observations []observation
@@ -250,7 +256,6 @@ func (s *stage) update() []observation {
 		}
 		observations = append(observations, seen)
 	}
-	s.audit()
 	return observations
 }
 
@@ -269,8 +274,8 @@ func (s *stage) doChores() {
 	done := map[ecs.Entity]blueprint.Outcome{}
 	for query := s.world.Query(new(ecs.All(cursor, chore).Without(transition))); query.Next(); {
 		agent, p := (*components.TaskTree)(query.Get(cursor)).Agent, (*ports)(query.Get(chore))
-		if a := s.players[s.body.Get(agent).Name]; a.isDone(p.Tag) {
-			done[query.Entity()] = a.end(p)
+		if body := s.body.Get(agent); body != nil && s.players[body.Name].isDone(p.Tag) {
+			done[query.Entity()] = s.players[body.Name].end(p)
 		}
 	}
 	for runner, outcome := range done {

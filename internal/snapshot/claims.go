@@ -73,7 +73,7 @@ func (c *claims) runners(plans []*plan) (marked []agents.Entity, _ error) {
 			} else if l.reusable = !c.taken[l.Entity] && (l.Lost && c.wasRemoved(l.Entity) || c.isSubEntity(l.Entity)); l.reusable {
 				c.taken[l.Entity] = true
 			}
-			if l.reusable && store.Alive(l.Entity) && !l.Lost && store.CursorOn(l.Entity) == nil && !store.IsBare(l.Entity) {
+			if l.reusable && store.Alive(l.Entity) && store.CursorOn(l.Entity) == nil {
 				marked = append(marked, l.Entity)
 			}
 		}
@@ -81,8 +81,7 @@ func (c *claims) runners(plans []*plan) (marked []agents.Entity, _ error) {
 	return append(marked, store.Marked()...), c.checkBelonging()
 }
 
-// isSubEntity also accepts an empty entity: all that a save system which skips
-// the library's components has left of one.
+// isSubEntity also accepts one without its tag, which a save system may have skipped.
 func (c *claims) isSubEntity(entity agents.Entity) bool {
 	store := c.b.Store()
 	return store.Exists(entity) && (store.IsBare(entity) || store.IsBranch(entity))

@@ -75,10 +75,16 @@ func (s *Store) IsBranch(entity Entity) bool { return s.Has(entity, s.branch) }
 // IsDetached reports whether a living entity has the tag of a detached agent.
 func (s *Store) IsDetached(entity Entity) bool { return s.Has(entity, s.detached) }
 
-// IsBare reports whether a living entity has no component at all.
+// IsBare reports whether a living entity has no component of the game's.
 func (s *Store) IsBare(entity Entity) bool {
-	mask := s.world.Mask(entity)
-	return mask.IsZero()
+	mask, own := s.world.Mask(entity), s.ownMask()
+	return own.Contains(&mask)
+}
+
+// ownMask has the library's components and the tasks.
+func (s *Store) ownMask() ecs.Mask {
+	own := ecs.All(s.cursor, s.transition, s.result, s.branch, s.detached)
+	return own.Or(&s.taskMask)
 }
 
 // OtherTask returns a task that a living runner has besides its own, or zero.

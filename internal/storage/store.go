@@ -106,8 +106,8 @@ func (s *Store) TypeOf(id ID) reflect.Type {
 
 // GameComponents returns the components that have a name, and are neither the library's nor tasks.
 func (s *Store) GameComponents() []ID {
-	own := ecs.All(s.cursor, s.transition, s.result, s.branch, s.detached)
-	return slices.DeleteFunc(ecs.ComponentIDs(s.world), func(id ID) bool { return own.Get(id) || s.taskMask.Get(id) || s.TypeOf(id).Name() == "" })
+	own := s.ownMask()
+	return slices.DeleteFunc(ecs.ComponentIDs(s.world), func(id ID) bool { return own.Get(id) || s.TypeOf(id).Name() == "" })
 }
 
 // AddTask makes a type a task.
