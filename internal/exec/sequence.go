@@ -44,17 +44,15 @@ func (m *Machine) beginResuming(i index) result {
 }
 
 func (m *Machine) goOn(i, child index, answer result, fresh bool) result {
-	n, done := &m.insts[i], m.mem.Bits(i, 0)
+	n, done, children := &m.insts[i], m.mem.Bits(i, 0), m.tree.Children[i]
 	for ; answer != running && !answer.Failed(); answer, fresh = m.enter(child), true {
 		done.Add(m.tree.Info[child].Place)
-		for child < n.End && done.Has(m.tree.Info[child].Place) { // more than one if an edit has moved them
-			child = m.insts[child].End
-		}
-		if child == n.End {
+		next := done.Unset(0) // the next in the file, unless an edit has moved them
+		if next >= len(children) {
 			clear(done)
 			break
 		}
-		if fresh && n.Is(program.Yield) {
+		if child = children[next]; fresh && n.Is(program.Yield) {
 			return m.postpone(child)
 		}
 	}

@@ -36,6 +36,9 @@ func GoesOnAfter(kind blueprint.Kind) (_ Result, inTurn bool) {
 	return Verdict(t.flags.Is(StopsAtFailure | NeverStops)), t.op == OpSequence || t.op == OpLoop
 }
 
+// Reacts reports whether a kind of node runs its children in turn, and the earlier ones again and again.
+func Reacts(kind blueprint.Kind) bool { return kinds[kind].op == OpReactive }
+
 // MarksEnds reports whether the marks of a kind of node say which children have ended.
 func MarksEnds(kind blueprint.Kind) bool {
 	return kinds[kind].marks == DoneMarks || kinds[kind].marks == EndMarks

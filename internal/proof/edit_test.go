@@ -32,6 +32,18 @@ func TestTheRulesOfAnEdit(t *testing.T) {
 			bp.Sequence(say("x"), anonymous, b), bp.Sequence(anonymous, say("x"), b), "|end a after 3, start b||"},
 		"what was still to do is done, though it now comes earlier": {
 			bp.Sequence(anonymous, say("x"), b), bp.Sequence(say("new"), say("x"), anonymous, b), "|end a after 3, say x, start b||"},
+		"so it is in a part that was over": {
+			bp.Sequence(bp.Sequence(say("x")), anonymous, say("y")), bp.Sequence(bp.Sequence(say("x"), say("y")), anonymous), "|end a after 3, say y||"},
+		"and in a branch that had ended": {
+			bp.Parallel(bp.Sequence(say("x")), bp.Sequence(anonymous, say("y"))), bp.Parallel(bp.Sequence(say("x"), say("y")), bp.Sequence(anonymous)), "say y|end a after 3||"},
+		"most of a sequence may be wrapped in another": {
+			bp.Sequence(anonymous, say("x"), say("y")), bp.Sequence(anonymous, bp.Sequence(say("x"), say("y"))), "|end a after 3, say x, say y||"},
+		"nodes may go into a subtree": {
+			bp.Sequence(say("x"), anonymous, say("y")), bp.Call(bp.NewTree("part", bp.Sequence(say("x"), anonymous, say("y")))), "|end a after 3, say y||"},
+		"of two that are alike, the one that was done stays done": {
+			bp.Sequence(say("x"), anonymous, say("x")), bp.Sequence(say("new"), say("x"), anonymous, say("x")), "|end a after 3, say x||"},
+		"the test of an if is not run again": {
+			bp.If(say("x"), b), bp.If(say("x"), c), "halt b, start c|||"},
 		"new ports apply from the next start": {
 			bp.Forever(a), bp.Forever(job("a", 1)), "|end a after 3, start a|end a after 1, start a|end a after 1, start a"},
 		"a removed task gives way to the nearest node that survives": {

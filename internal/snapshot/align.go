@@ -56,6 +56,14 @@ func newSide(nodes []outlineNode, withPorts bool) side {
 	return s
 }
 
+func (s *side) all() []int {
+	nodes := make([]int, len(s.nodes))
+	for i := range nodes {
+		nodes[i] = i
+	}
+	return nodes
+}
+
 // body appends a node and those below it in the same tree, in preorder.
 func (s *side) body(nodes []int, i int) []int {
 	nodes = append(nodes, i)
@@ -67,6 +75,8 @@ func (s *side) body(nodes []int, i int) []int {
 
 func align(old, now *outline) *alignment {
 	a := &alignment{newSide(old.Nodes, !old.lacksPorts), newSide(now.Nodes, !old.lacksPorts)}
+	// A node that is like no other is known wherever it has gone, even into or out of a subtree.
+	pairBy(a, a.old.all(), a.now.all(), 1, func(s *side, i int) (uint64, bool) { return s.content[i], true })
 	a.tree(0, 0)
 	return a
 }

@@ -66,7 +66,9 @@ func (p *plan) install() (placements []placement) {
 	defer m.Done()
 	p.installMemory()
 	p.installLanes(a)
-	a.SetDetours(p.detours)
+	if len(p.open) > 0 && p.Result == "" {
+		a.SetDetours(p.detours())
+	}
 	p.installEvents(a)
 	p.b.MovedQuietly()
 	for k := range p.open {
@@ -101,7 +103,7 @@ func (p *plan) installMemory() {
 			*mem.Word(n, program.LastState) = int64(p.match.state(i, *mem.Word(n, program.LastState)))
 		}
 		if tree.Marks(i) != program.NoMarks {
-			mem.SetMarks(i, p.match.marks(saved.Node, saved.Marks))
+			mem.SetMarks(i, p.marks(saved.Node, saved.Marks))
 		}
 		if n.Op == program.OpCooldown && !p.isInside(i) {
 			m.CoolDown(n)

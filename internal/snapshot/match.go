@@ -24,6 +24,7 @@ type match struct {
 	variables []variableMatch
 	// descents are shared by all the agents that stand on one node.
 	descents map[[2]int]*descent
+	progress map[string]*progress
 }
 
 func newMatch(o outline, tree *exec.Tree) (*match, error) {
@@ -32,7 +33,7 @@ func newMatch(o outline, tree *exec.Tree) (*match, error) {
 	}
 	current := outlineOf(tree)
 	a := align(&o, &current)
-	m := &match{outline: o, tree: tree, children: a.old.children, same: len(o.Nodes) == len(current.Nodes), descents: map[[2]int]*descent{}}
+	m := &match{outline: o, tree: tree, children: a.old.children, same: len(o.Nodes) == len(current.Nodes), descents: map[[2]int]*descent{}, progress: map[string]*progress{}}
 	for old, now := range a.old.partner {
 		m.now, m.same = append(m.now, program.Index(now)), m.same && now == old && current.Nodes[now].Parent == o.Nodes[old].Parent
 	}
@@ -68,15 +69,23 @@ type descent struct {
 }
 
 // follow goes down the lane of an old node, starting below the new node from.
-// It passes over removed nodes and takes in new ones, where neither holds anything.
+// It passes over removed nodes and takes in new ones, where neither holds anything. So too a sequence that the path has been moved out of.
 func (m *match) follow(cursor int, from program.Index) *descent {
 	key := [2]int{cursor, int(from)}
 	if d := m.descents[key]; d != nil {
 		return d
 	}
-	d := &descent{last: from}
-	for _, old := range m.lanePath(cursor) {
+	d, path, deepest := &descent{last: from}, m.lanePath(cursor), none
+	for _, old := range path {
+		if m.now[old] != none {
+			deepest = m.now[old]
+		}
+	}
+	for _, old := range path {
 		now := m.now[old]
+		if now != none && m.tree.Insts[now].Op == program.OpSequence && !m.tree.Contains(now, deepest) {
+			now = none
+		}
 		if d.whole = false; now == none {
 			if m.Nodes[old].Kind == blueprint.KindScope {
 				break
@@ -110,7 +119,7 @@ func (m *match) canHoldCursor(i program.Index) bool {
 // running agent can be put inside them without having entered them.
 func (m *match) between(above, below program.Index) (nodes []program.Index, ok bool) {
 	for i := m.tree.Insts[below].Parent; i != above; i = m.tree.Insts[i].Parent {
-		if i == none || m.tree.Is(i, program.NeedsEntry) {
+		if i == none || m.tree.Is(i, program.NeedsEntry) || m.hasVariables(i) {
 			return nil, false
 		}
 		nodes = append(nodes, i)
@@ -128,6 +137,12 @@ func (m *match) state(machine program.Index, old int64) program.Index {
 		return 0
 	}
 	return m.now[old]
+}
+
+// hasVariables reports whether a node is a call that gives some their first values.
+func (m *match) hasVariables(i program.Index) bool {
+	n := &m.tree.Insts[i]
+	return n.Op == program.OpCall && n.Arg != 0 && len(m.tree.Frames[n.Arg].Variables) > 0
 }
 
 // marks carries those of an old node over to the children of what it has become.

@@ -33,7 +33,7 @@ type plan struct {
 	inside, adopted []program.Index
 	variables       []assignment[*program.Variable]
 	states          []assignment[program.Index]
-	detours         []agents.Detour
+	progress        *progress
 	// released are the scopes that it holds and is no longer inside, innermost first.
 	released []assignment[*exec.Leaf]
 	err      error
@@ -69,6 +69,9 @@ func (p *plan) make() error {
 	if err := p.readLanes(); err != nil {
 		return err
 	}
+	if err := p.checkNodes(); err != nil {
+		return err
+	}
 	switch {
 	case len(p.saved) == 0:
 	case p.Removed && !p.Detached && !p.saved[0].Lost:
@@ -78,6 +81,7 @@ func (p *plan) make() error {
 		p.saved[0].at, p.open = 0, append(p.open, &p.saved[0])
 	default:
 		root := &p.saved[0]
+		p.progress = p.findProgress()
 		if root.at = p.match.follow(root.Node, none).last; root.at == none {
 			root.at, p.open = 0, append(p.open, root)
 		} else {
@@ -85,18 +89,27 @@ func (p *plan) make() error {
 		}
 	}
 	slices.Sort(p.inside)
+	slices.Sort(p.adopted)
 	if p.decodeMemory(); p.err != nil {
 		return p.err
+	}
+	return cmp.Or(p.decodeVariables(), decodeEvents(p.b, p.values, p.Events))
+}
+
+func (p *plan) checkNodes() error {
+	last := -1
+	for _, saved := range p.Memory {
+		if saved.Node <= last || saved.Node >= len(p.match.Nodes) {
+			return fmt.Errorf("it remembers node %d, which the saved tree does not have, or out of turn", saved.Node)
+		}
+		last = saved.Node
 	}
 	for _, d := range p.Detours {
 		if min(d.Node, d.Until) < 0 || max(d.Node, d.Until) >= len(p.match.Nodes) {
 			return errors.New("it is to pass over a node that the saved tree does not have")
 		}
 	}
-	if len(p.open) > 0 && p.Result == "" {
-		p.planDetours()
-	}
-	return cmp.Or(p.decodeVariables(), decodeEvents(p.b, p.values, p.Events))
+	return nil
 }
 
 // readLanes also hangs each below the lane that is on its parallel.
@@ -157,7 +170,7 @@ func (l *lanePlan) outcome() (_ blueprint.Outcome, ended bool) {
 
 // place opens a lane that can be followed below the node from, and then the lanes below it.
 func (p *plan) place(l *lanePlan, from program.Index) {
-	tree, d := p.match.tree, p.match.follow(l.Node, from)
+	tree, d := p.match.tree, p.stopAtTest(p.match.follow(l.Node, from))
 	l.at, l.kept = d.last, d.whole && (l.Run == 0 || tree.Is(d.last, program.Waits))
 	p.open, p.inside, p.adopted = append(p.open, l), append(p.inside, d.inside...), append(p.adopted, d.adopted...)
 	if !l.entered() {
@@ -183,7 +196,7 @@ func (p *plan) placeBranches(parent *lanePlan) {
 	if i, found := slices.BinarySearchFunc(p.Memory, parent.Node, func(m memory, node int) int { return cmp.Compare(m.Node, node) }); found {
 		packed = p.Memory[i].Marks
 	}
-	for place, mark := range p.match.marks(parent.Node, packed) {
+	for place, mark := range p.marks(parent.Node, packed) {
 		switch l := heirs[place]; {
 		case mark != agents.Unmarked:
 		case l == nil:
@@ -200,17 +213,14 @@ func (p *plan) isInside(i program.Index) bool {
 	return found
 }
 
-func (p *plan) staysIn(i program.Index) bool { return p.isInside(i) && !slices.Contains(p.adopted, i) }
+func (p *plan) staysIn(i program.Index) bool {
+	_, isAdopted := slices.BinarySearch(p.adopted, i)
+	return p.isInside(i) && !isAdopted
+}
 
 func (p *plan) decodeMemory() {
 	m := p.match
-	next := len(m.Nodes)
 	for _, saved := range slices.Backward(p.Memory) {
-		if saved.Node < 0 || saved.Node >= next {
-			p.err = fmt.Errorf("it remembers node %d, which the saved tree does not have, or out of turn", saved.Node)
-			return
-		}
-		next = saved.Node
 		node, now := m.Nodes[saved.Node], m.now[saved.Node]
 		leaf := p.b.Leaf(node.Name)
 		if saved.State == nil || leaf == nil || leaf.Kind != node.Kind {

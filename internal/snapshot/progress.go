@@ -1,7 +1,7 @@
 package snapshot
 
 import (
-	"maps"
+	"fmt"
 	"slices"
 
 	"github.com/archebt/arche-bt/blueprint"
@@ -10,141 +10,148 @@ import (
 )
 
 // A cursor says what has been done by where it stands. An edit can move nodes from one side of it to the other, or
-// send it back to an ancestor. So progress is worked out on the old tree, and becomes [agents.Detour]s in the new.
+// send it back to an ancestor. So progress is worked out on the old tree, and detour.go keeps to it in the new.
 
-// progress is what an agent has and has not done in the nodes that it is inside. These are old nodes.
+// standing is how far an agent has got with a node, in the current run of those above it.
+type standing uint8
+
+const (
+	// owed: it has yet to have its turn, or to finish it.
+	owed standing = 1 << iota
+	// done: it has ended, perhaps as failed. If presumed, that is only known of an ancestor.
+	done
+	failed
+	presumed
+)
+
+func ending(hasFailed bool) standing {
+	if hasFailed {
+		return done | failed
+	}
+	return done
+}
+
+// progress is shared by the agents that stand alike.
 type progress struct {
-	done []ending
-	// owed are the children of a sequence or selector that have yet to have their turn.
-	owed []int
+	// nodes are those of the new tree. One is owed if any below it is.
+	nodes []standing
+	// detours are worked out for the first of the agents.
+	detours []agents.Detour
+	planned bool
 }
 
-type ending struct {
-	node   int
-	failed bool
+// findProgress returns nil if the tree has kept its shape.
+func (p *plan) findProgress() *progress {
+	m := p.match
+	if m.same {
+		return nil
+	}
+	key := fmt.Append(nil, p.Detours)
+	for k := range p.saved {
+		l := &p.saved[k]
+		key = fmt.Append(key, "/", l.Node, l.Run == 0, l.standing())
+	}
+	for _, saved := range p.Memory {
+		if saved.Marks != nil {
+			key = fmt.Append(key, "/", saved.Node, saved.Marks)
+		}
+	}
+	if m.progress[string(key)] == nil {
+		if len(m.progress) == 256 { // each is as long as the tree
+			clear(m.progress)
+		}
+		m.progress[string(key)] = &progress{nodes: m.carryOver(p.oldStandings())}
+	}
+	return m.progress[string(key)]
 }
 
-func (p *plan) progress() (g progress) {
-	m, skipped, goesBack := p.match, map[int]bool{}, map[int]bool{}
+// standing is that of the node which the cursor is on, if the lane cannot stay there.
+func (l *lanePlan) standing() standing {
+	if l.task != nil {
+		if outcome, _ := l.outcome(); outcome != "" {
+			return ending(outcome == blueprint.Failure || slices.Contains(l.task.Failures, outcome))
+		}
+	}
+	return owed
+}
+
+// oldStandings leaves zero for the nodes that the agent is inside, and for those that have no part in this run.
+func (p *plan) oldStandings() []standing {
+	m := p.match
+	nodes, inside, goesBack := make([]standing, len(m.Nodes)), make([]bool, len(m.Nodes)), map[int]bool{}
+	for _, saved := range p.Memory {
+		kind := m.Nodes[saved.Node].Kind
+		for place, mark := range unpackMarks(saved.Marks) {
+			if place < len(m.children[saved.Node]) && (mark == agents.Done || mark == agents.Failed) && program.MarksEnds(kind) {
+				nodes[m.children[saved.Node][place]] = ending(mark == agents.Failed || kind == blueprint.KindShuffledSelector)
+			}
+		}
+	}
 	for _, d := range p.Detours {
-		if goesBack[d.Node] = goesBack[d.Node] || d.Back; !d.Back {
-			skipped[d.Node], g.done = true, append(g.done, ending{d.Node, d.Failed})
+		if d.Back {
+			goesBack[d.Node] = true
+		} else {
+			nodes[d.Node] = ending(d.Failed)
 		}
 	}
 	for k := range p.saved {
 		l := &p.saved[k]
 		for _, child := range m.lanePath(l.Node) {
-			parent := m.Nodes[child].Parent
-			if parent < 0 {
-				continue
-			}
-			goOn, inTurn := program.GoesOnAfter(m.Nodes[parent].Kind)
-			for i := 0; inTurn && i < len(m.children[parent]); i++ {
-				switch sibling := m.children[parent][i]; {
-				case sibling == child || skipped[sibling]:
-				case sibling < child && !goesBack[child]:
-					g.done = append(g.done, ending{sibling, goOn.Failed()})
-				default:
-					g.owed = append(g.owed, sibling)
-				}
+			if inside[child] = true; child > 0 && m.Nodes[m.Nodes[child].Parent].Kind != blueprint.KindParallel {
+				m.markSiblings(nodes, child, goesBack[child])
 			}
 		}
-		if l.task != nil && !l.kept {
-			if outcome, _ := l.outcome(); outcome != "" {
-				g.done = append(g.done, ending{l.Node, outcome == blueprint.Failure || slices.Contains(l.task.Failures, outcome)})
-			}
+		if nodes[l.Node] == 0 && (l.Run == 0 || m.Nodes[l.Node].Kind != blueprint.KindParallel) {
+			nodes[l.Node] = l.standing()
 		}
 	}
-	for _, saved := range p.Memory {
-		kind := m.Nodes[saved.Node].Kind
-		for place, mark := range unpackMarks(saved.Marks) {
-			if place < len(m.children[saved.Node]) && (mark == agents.Done || mark == agents.Failed) && program.MarksEnds(kind) {
-				g.done = append(g.done, ending{m.children[saved.Node][place], mark == agents.Failed || kind == blueprint.KindShuffledSelector})
-			}
+	for old := 1; old < len(nodes); old++ {
+		parent := m.Nodes[old].Parent
+		switch above, kind := nodes[parent], m.Nodes[parent].Kind; {
+		case nodes[old] != 0 || inside[old]:
+		case above&done == 0 || program.Implies(kind, above&failed != 0):
+			nodes[old] = above
+		case kind == blueprint.KindInvert:
+			nodes[old] = above ^ failed
+		default:
+			nodes[old] = above | presumed
 		}
 	}
-	return g
+	return nodes
 }
 
-// planDetours is called once the lanes have been placed.
-func (p *plan) planDetours() {
-	m := p.match
-	if m.same {
-		for _, d := range p.Detours {
-			p.detours = append(p.detours, agents.Detour{Node: program.Index(d.Node), Until: program.Index(d.Until), Failed: d.Failed, Back: d.Back})
-		}
-		return
-	}
-	// active has the child in which each node has a cursor, or none if the cursor is on the node.
-	active, g := map[program.Index]program.Index{}, p.progress()
-	for _, l := range p.open {
-		for child, i := none, l.at; i != none; child, i = i, m.tree.Insts[i].Parent {
-			if _, known := active[i]; known && child != none && m.tree.Insts[i].Op == program.OpParallel {
-				break
-			}
-			active[i] = child
-		}
-	}
-	p.goBack(g.owed, active)
-	for _, done := range g.done {
-		p.skip(done, none, active)
-	}
-}
-
-// goBack has a sequence return for the children that it still owes, but which now stand before the one that runs.
-func (p *plan) goBack(owed []int, active map[program.Index]program.Index) {
-	tree, moved := p.match.tree, map[program.Index]bool{}
-	goesBack := map[program.Index]bool{}
-	for _, old := range owed {
-		if now := p.match.now[old]; now > 0 {
-			if parent := tree.Insts[now].Parent; tree.Insts[parent].Op == program.OpSequence && active[parent] > now {
-				moved[now], goesBack[parent] = true, true
-			}
-		}
-	}
-	for _, parent := range slices.Sorted(maps.Keys(goesBack)) {
-		goOn, _ := program.GoesOnAfter(tree.Info[parent].Kind)
-		p.detours = append(p.detours, agents.Detour{Node: active[parent], Until: parent, Back: true})
-		for _, child := range tree.Children[parent] {
-			if child < active[parent] && !moved[child] {
-				p.detours = append(p.detours, agents.Detour{Node: child, Until: parent, Failed: goOn.Failed()})
-			}
+// markSiblings gives a standing to those of a node that runs.
+func (m *match) markSiblings(nodes []standing, child int, goesBack bool) {
+	parent := m.Nodes[child].Parent
+	kind, siblings := m.Nodes[parent].Kind, m.children[parent]
+	goOn, inTurn := program.GoesOnAfter(kind)
+	for place, sibling := range siblings {
+		switch {
+		case sibling == child || nodes[sibling] != 0:
+		case inTurn && sibling < child && !goesBack:
+			nodes[sibling] = ending(goOn.Failed())
+		case kind == blueprint.KindIf && place == 0:
+			nodes[sibling] = ending(child != siblings[1])
+		case inTurn, program.MarksEnds(kind), kind == blueprint.KindIf && child == siblings[0], program.Reacts(kind) && sibling > child:
+			nodes[sibling] = owed
 		}
 	}
 }
 
-// skip keeps a node that has ended from being run again, and those below it that are known to have run and have left the node within.
-func (p *plan) skip(done ending, within program.Index, active map[program.Index]program.Index) {
-	m, tree := p.match, p.match.tree
-	if now := m.now[done.node]; now != none && (within == none || !tree.Contains(within, now)) && !p.losesOutputs(now) {
-		until := now
-		for _, isActive := active[until]; !isActive; _, isActive = active[until] {
-			until = tree.Insts[until].Parent
-		}
-		isAhead := now > active[until] && (until != now || !p.isInside(now) && active[now] == none)
-		if isAhead || tree.Insts[until].Op == program.OpParallel && until != now {
-			p.detours = append(p.detours, agents.Detour{Node: now, Until: until, Failed: done.failed})
-		}
-		if until != now || isAhead {
-			within = now
+func (m *match) carryOver(old []standing) []standing {
+	nodes := make([]standing, len(m.tree.Insts))
+	for i, now := range m.now {
+		if now != none {
+			nodes[now] = old[i]
 		}
 	}
-	if program.Implies(m.Nodes[done.node].Kind, done.failed) {
-		for _, child := range m.children[done.node] {
-			p.skip(ending{child, done.failed}, within, active)
+	for i, node := range slices.Backward(nodes) {
+		if i > 0 && node == owed {
+			nodes[m.tree.Insts[i].Parent] = owed
 		}
 	}
+	return nodes
 }
 
-// losesOutputs reports whether a node has written to the variables of a call that will be made afresh.
-func (p *plan) losesOutputs(i program.Index) bool {
-	tree := p.match.tree
-	for j := i; j < tree.Insts[i].End; j++ {
-		for v := range tree.Written(j) {
-			if call := tree.Frames[v.Frame].Call; call != none && call < i && !p.staysIn(call) {
-				return true
-			}
-		}
-	}
-	return false
-}
+// owes reports whether there is work left at or below a new node.
+func (g *progress) owes(i program.Index) bool { return g != nil && g.nodes[i] == owed }

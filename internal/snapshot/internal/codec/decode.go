@@ -291,6 +291,8 @@ func (d *Decoder) pairs(list []any, v reflect.Value, depth int) error {
 		}
 		if !v.MapIndex(key).IsValid() {
 			v.SetMapIndex(key, element)
+		} else if d.Translate == nil {
+			return fmt.Errorf("two of its keys are the same as a %.100s", key.Type())
 		}
 	}
 	return nil

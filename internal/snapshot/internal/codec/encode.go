@@ -191,6 +191,9 @@ func (e *Encoder) pairs(v reflect.Value, depth int) error {
 	}
 	slices.SortFunc(pairs, func(a, b pair) int { return strings.Compare(a.key, b.key) })
 	return e.list('[', len(pairs), ']', func(i int) error {
+		if i > 0 && pairs[i].key == pairs[i-1].key {
+			return fmt.Errorf("two of its keys would both be saved as %.60s", pairs[i].key)
+		}
 		e.write("[" + pairs[i].key + ",")
 		defer e.write("]")
 		return e.value(pairs[i].value, depth+1)

@@ -20,13 +20,14 @@ import (
 func (d *Decoder) DecodeJSON(data []byte, v reflect.Value) error {
 	strict := json.NewDecoder(bytes.NewReader(data))
 	strict.DisallowUnknownFields()
-	if strict.Decode(v.Addr().Interface()) != nil {
+	// encoding/json cuts a list short that is too long for its array.
+	if strict.Decode(v.Addr().Interface()) != nil || holds(v.Type(), isArray, map[reflect.Type]bool{}) {
 		v.SetZero()
 		if err := json.Unmarshal(data, v.Addr().Interface()); err != nil {
 			return err
 		}
 		now, _ := json.Marshal(v.Addr().Interface())
-		if err := findRenamed(Parse(data), Parse(now)); err != nil {
+		if err := findLoss(Parse(data), Parse(now)); err != nil {
 			return err
 		}
 	}
@@ -44,12 +45,16 @@ func Parse(data []byte) (parsed any) {
 	return parsed
 }
 
-// findRenamed looks for an object that has lost a field with a value, and gained another.
-func findRenamed(old, now any) error {
+// findLoss looks for an object that has lost a field with a value and gained another, and for a list that has lost its end.
+func findLoss(old, now any) error {
 	oldList, _ := old.([]any)
 	list, _ := now.([]any)
+	if list != nil && len(list) < len(oldList) && !IsZero(oldList[len(list):]) {
+		text, _ := json.Marshal(old)
+		return fmt.Errorf("the saved %.60s does not fit an array of %d", text, len(list))
+	}
 	for i := range min(len(oldList), len(list)) {
-		if err := findRenamed(oldList[i], list[i]); err != nil {
+		if err := findLoss(oldList[i], list[i]); err != nil {
 			return err
 		}
 	}
@@ -57,7 +62,7 @@ func findRenamed(old, now any) error {
 	object, _ := now.(map[string]any)
 	var lost, gained string
 	for _, name := range slices.Sorted(maps.Keys(oldObject)) {
-		if err := findRenamed(oldObject[name], object[name]); err != nil {
+		if err := findLoss(oldObject[name], object[name]); err != nil {
 			return within(name, err)
 		}
 		if _, kept := object[name]; !kept && !IsZero(oldObject[name]) {
@@ -77,7 +82,7 @@ func findRenamed(old, now any) error {
 
 // replace translates the entities in a value that has just been made, unexported ones too.
 func (d *Decoder) replace(v reflect.Value, seen map[unsafe.Pointer]bool) {
-	if !holdsEntities(v.Type(), map[reflect.Type]bool{}) {
+	if !holds(v.Type(), isEntity, map[reflect.Type]bool{}) {
 		return // it may be shared, as a time's location is
 	}
 	switch v = value.At(v.Type(), unsafe.Pointer(v.UnsafeAddr())); v.Kind() {
@@ -91,7 +96,7 @@ func (d *Decoder) replace(v reflect.Value, seen map[unsafe.Pointer]bool) {
 			d.replace(v.Index(i), seen)
 		}
 	case reflect.Struct:
-		if entity, isEntity := v.Addr().Interface().(*ecs.Entity); isEntity {
+		if entity, is := v.Addr().Interface().(*ecs.Entity); is {
 			*entity = d.Translate(*entity)
 			return
 		}
@@ -118,17 +123,21 @@ func (d *Decoder) replacePairs(v reflect.Value, seen map[unsafe.Pointer]bool) {
 	v.Set(translated)
 }
 
-func holdsEntities(t reflect.Type, seen map[reflect.Type]bool) bool {
-	if t == entityType || seen[t] {
-		return t == entityType
+func isEntity(t reflect.Type) bool { return t == entityType }
+func isArray(t reflect.Type) bool  { return t.Kind() == reflect.Array }
+
+// holds reports whether a type, or any part of it, is one that is wanted.
+func holds(t reflect.Type, wanted func(reflect.Type) bool, seen map[reflect.Type]bool) bool {
+	if wanted(t) || seen[t] {
+		return wanted(t)
 	}
 	switch seen[t] = true; t.Kind() {
 	case reflect.Map:
-		return holdsEntities(t.Key(), seen) || holdsEntities(t.Elem(), seen)
+		return holds(t.Key(), wanted, seen) || holds(t.Elem(), wanted, seen)
 	case reflect.Pointer, reflect.Slice, reflect.Array:
-		return holdsEntities(t.Elem(), seen)
+		return holds(t.Elem(), wanted, seen)
 	case reflect.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return holdsEntities(f.Type, seen) })
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return holds(f.Type, wanted, seen) })
 	}
 	return false
 }

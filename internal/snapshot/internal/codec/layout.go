@@ -86,7 +86,7 @@ func (l *layout) gather(t reflect.Type, index []int, path string) {
 		switch at := append(slices.Clip(index), f.Index[0]); {
 		case f.Name == "_" || f.Tag.Get("json") == "-":
 			l.named[f.Name] = nil
-		case f.Anonymous && tag == "" && f.Type.Kind() == reflect.Struct && !marshalsItself(f.Type):
+		case f.Anonymous && tag == "" && f.Type.Kind() == reflect.Struct && (!f.IsExported() || !marshalsItself(f.Type)):
 			l.gather(f.Type, at, path+f.Name+".")
 		case f.IsExported():
 			l.fields = append(l.fields, field{name: cmp.Or(tag, f.Name), path: path + f.Name, index: at, of: f.Type})
