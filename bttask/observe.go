@@ -67,7 +67,7 @@ var (
 
 // Observe calls tell for what happens to an agent, or to all if agent is zero,
 // at the end of each of its steps. Guards that were read again and changed
-// nothing are left out. Call stop to end it.
+// nothing are left out. Call stop to end it. That of one agent also ends with the entity.
 func (p *Plugin) Observe(agent ecs.Entity, tell func(Step)) (stop func()) {
 	b := p.state()
 	return b.Observe(&engine.Observer{Agent: agent, Tell: func(agent ecs.Entity, tree *exec.Tree, notes []exec.Note) {

@@ -170,6 +170,7 @@ func (b *Behaviours) EndFrame() {
 	b.accrue(b.table.Clock().Read().Step)
 	b.table.Clock().Tick()
 	b.table.SettleEarly(b.store.Reader)
+	b.dropFinished()
 	b.inFrame = false
 }
 

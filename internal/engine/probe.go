@@ -56,6 +56,18 @@ func (p *probes) drop(unwanted func(*Observer) bool) {
 // dropAgents ends the observers of single agents, whose handles a reset gives to others.
 func (p *probes) dropAgents() { p.drop(func(o *Observer) bool { return !o.Agent.IsZero() }) }
 
+// dropFinished ends the observers of the agents that are gone, and have been cleared away.
+func (b *Behaviours) dropFinished() {
+	finished := func(o *Observer) bool {
+		a, found := b.table.Find(o.Agent)
+		return !o.Agent.IsZero() && (!found || !a.Is(agents.Started)) && !b.store.Exists(o.Agent)
+	}
+	if slices.ContainsFunc(b.probes.observers, finished) {
+		b.probes.drop(finished)
+		b.traceAsAsked()
+	}
+}
+
 func (b *Behaviours) traceAsAsked() {
 	if b.env.Traced = nil; b.probes.censuses > 0 || len(b.probes.observers) > 0 {
 		b.env.Traced = b.Traced

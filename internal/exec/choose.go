@@ -38,13 +38,13 @@ func (m *Machine) beginRandom(i index) result {
 	return m.enter(chosen)
 }
 
-// weight returns a child's weight. One from a key counts as zero unless it is positive.
+// weight returns a child's weight. One from a key counts as zero unless it is positive, and is capped so that the sum stays finite.
 func (m *Machine) weight(child index) (_ float64, ok bool) {
 	if m.insts[child].Op != program.OpWeighted {
 		return 1, true
 	}
 	if weight, ok := m.number(child, program.First); !ok || weight > 0 {
-		return weight, ok
+		return min(weight, math.MaxFloat64/math.MaxInt16), ok
 	}
 	return 0, true
 }
