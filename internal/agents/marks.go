@@ -3,6 +3,7 @@ package agents
 import (
 	"cmp"
 	"encoding/binary"
+	"math"
 	"math/bits"
 	"slices"
 	"unsafe"
@@ -19,11 +20,33 @@ func (m *Memory) Bits(i program.Index, set int) Bits {
 	return unsafe.Slice((*uint64)(unsafe.Pointer(m.Word(&m.Insts[i], int(m.Insts[i].Arg)+set*words))), words)
 }
 
-// CountEnded returns how many bits are set in each of the two sets of a node.
-func (m *Memory) CountEnded(n *program.Inst, children int) (ended, failed int64) {
-	words := program.BitWords(children)
-	sets := unsafe.Slice((*uint64)(unsafe.Pointer(m.Word(n, int(n.Arg)))), 2*words)
-	return int64(Bits(sets[:words]).Count()), int64(Bits(sets[words:]).Count())
+// Ends are the marks of a parallel: a set for the children that have ended, and one for those that have failed.
+// If the sets are longer than a word, their sizes follow, in the halves of one.
+type Ends []uint64
+
+// Ends returns those of node i.
+func (m *Memory) Ends(i program.Index) Ends {
+	return unsafe.Slice((*uint64)(unsafe.Pointer(m.Word(&m.Insts[i], int(m.Insts[i].Arg)))), program.EndWords(len(m.Children[i])))
+}
+
+// Add marks a child that has not ended before.
+func (e Ends) Add(place int, failed bool) {
+	words, count := len(e)/2, uint64(1)
+	if Bits(e).Add(place); failed {
+		Bits(e[words:]).Add(place)
+		count += 1 << 32
+	}
+	if words > 1 {
+		e[2*words] += count
+	}
+}
+
+// Count returns the sizes of the sets.
+func (e Ends) Count() (ended, failed int64) {
+	if len(e) == 2 {
+		return int64(bits.OnesCount64(e[0])), int64(bits.OnesCount64(e[1]))
+	}
+	return int64(uint32(e[len(e)-1])), int64(e[len(e)-1] >> 32)
 }
 
 // Has reports whether a child's bit is set.
@@ -31,14 +54,6 @@ func (b Bits) Has(place int) bool { return b[place/64]&(1<<(place%64)) != 0 }
 
 // Add sets a child's bit.
 func (b Bits) Add(place int) { b[place/64] |= 1 << (place % 64) }
-
-// Count returns how many are set.
-func (b Bits) Count() (count int) {
-	for _, word := range b {
-		count += bits.OnesCount64(word)
-	}
-	return count
-}
 
 // Unset returns the place of the nth bit that is not set, counted from 0. It may lie beyond the last child.
 func (b Bits) Unset(n int) int {
@@ -53,6 +68,41 @@ func (b Bits) Unset(n int) int {
 		return i*64 + bits.TrailingZeros64(^word)
 	}
 	return len(b) * 64
+}
+
+// Remaining counts the bits that are not set, in groups, so that finding each in turn does not read all the words each time.
+type Remaining struct {
+	Left   int
+	bits   Bits
+	groups [math.MaxInt16/64/groupWords + 1]int16
+}
+
+const groupWords = 16
+
+// Count begins with the bits of some children.
+func (r *Remaining) Count(b Bits, children int) {
+	r.bits, r.Left = b, children
+	for i, word := range b {
+		set := bits.OnesCount64(word)
+		r.Left -= set
+		r.groups[i/groupWords] += int16(64 - set)
+	}
+}
+
+// Add sets the bit of a child, which is not set.
+func (r *Remaining) Add(place int) {
+	r.bits.Add(place)
+	r.groups[place/64/groupWords]--
+	r.Left--
+}
+
+// Nth is [Bits.Unset].
+func (r *Remaining) Nth(n int) int {
+	group := 0
+	for ; n >= int(r.groups[group]); group++ {
+		n -= int(r.groups[group])
+	}
+	return group*groupWords*64 + r.bits[group*groupWords:].Unset(n)
 }
 
 // Ranking lists places of children, from worst to best, after its own length.
@@ -156,14 +206,15 @@ func (m *Memory) SetMarks(i program.Index, marks []int) {
 		return
 	}
 	if clear(m.Bits(i, 0)); form == program.EndMarks {
-		clear(m.Bits(i, 1))
+		clear(m.Ends(i))
 	}
 	for place, mark := range marks {
-		if mark == Done || mark == Failed {
+		switch {
+		case mark != Done && mark != Failed:
+		case form == program.EndMarks:
+			m.Ends(i).Add(place, mark == Failed)
+		default:
 			m.Bits(i, 0).Add(place)
-		}
-		if mark == Failed && form == program.EndMarks {
-			m.Bits(i, 1).Add(place)
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/exec"
+	"github.com/archebt/arche-bt/internal/program"
 	"github.com/archebt/arche-bt/internal/storage"
 )
 
@@ -77,6 +78,7 @@ func New(world *ecs.World, settings Settings) *Behaviours {
 		table:     agents.New(settings.Seed, settings.Rate),
 		leafNamed: map[string]*exec.Leaf{}, treeNamed: map[string]uint16{}, eventNamed: map[string]*exec.EventType{}, told: map[string]bool{},
 	}
+	b.tickets.nodes = map[agents.Entity]map[uint32]program.Index{}
 	if b.resources.Has(b.resource) {
 		panic("bttask: this world has a plugin already")
 	}

@@ -108,6 +108,28 @@ type ticketQueue struct {
 	results []AsyncResult
 	// taken belongs to the game's goroutine. It keeps what is left after a panic.
 	taken []AsyncResult
+	// nodes holds those of each run of the agents with many lanes, for one delivery.
+	nodes map[agents.Entity]map[uint32]program.Index
+}
+
+// nodeOf saves searching all the lanes for each ticket. It returns None if they are to be searched.
+func (q *ticketQueue) nodeOf(a agents.Agent, run uint32) program.Index {
+	if a.Lanes() <= 32 {
+		return program.None
+	}
+	if q.nodes[a.Entity()] == nil {
+		nodes := map[uint32]program.Index{}
+		for k := range a.Lanes() {
+			if lane := a.Lane(k); lane.GaveTicket() {
+				nodes[lane.Run] = lane.Node
+			}
+		}
+		q.nodes[a.Entity()] = nodes
+	}
+	if node, found := q.nodes[a.Entity()][run]; found {
+		return node
+	}
+	return program.None
 }
 
 func (q *ticketQueue) take(list []AsyncResult) []AsyncResult {
@@ -136,7 +158,10 @@ func (b *Behaviours) Posted() []AsyncResult {
 // DeliverPosted puts the queued results in their cursors. One for a run that is over is dropped.
 func (b *Behaviours) DeliverPosted() {
 	q, done := &b.tickets, 0
-	q.taken = q.take(q.taken)
+	if q.taken = q.take(q.taken); len(q.taken) == 0 {
+		return
+	}
+	clear(q.nodes)
 	defer func() { q.taken = slices.Delete(q.taken, 0, done) }()
 	for _, result := range q.taken {
 		done++
@@ -150,7 +175,7 @@ func (b *Behaviours) deliverPosted(result AsyncResult) {
 		return
 	}
 	tree := b.env.Trees[a.Tree()]
-	lane, found := a.LaneOf(result.Run, program.None)
+	lane, found := a.LaneOf(result.Run, b.tickets.nodeOf(a, result.Run))
 	if !found || lane.Result != program.Running || !IsOnTask(a, tree, lane) {
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/program"
 )
 
@@ -51,7 +52,30 @@ func (m *Machine) weight(child index) (_ float64, ok bool) {
 
 func (m *Machine) beginShuffled(i index) result {
 	m.Prime(i)
-	return m.descend(i, m.untried(i))
+	return m.descend(i, m.tree.Children[i][m.below(len(m.tree.Children[i]))])
+}
+
+// below draws a number, unless there is no choice.
+func (m *Machine) below(count int) int {
+	if count == 1 {
+		return 0
+	}
+	return m.random().IntN(count)
+}
+
+// shuffleOn goes on with the children that are untried.
+func (m *Machine) shuffleOn(i, child index, answer result) result {
+	var untried agents.Remaining
+	n, children, tried := &m.insts[i], m.tree.Children[i], m.mem.Bits(i, 0)
+	tried.Add(m.tree.Info[child].Place)
+	for untried.Count(tried, len(children)); untried.Left > 0 && !n.StopsAt(answer); {
+		place := untried.Nth(m.below(untried.Left))
+		if answer = m.enter(children[place]); answer == running {
+			break
+		}
+		untried.Add(place)
+	}
+	return answer
 }
 
 // beginUtility ranks the children by score. Ties go left, and NaN rules a child out.
@@ -65,40 +89,21 @@ func (m *Machine) beginUtility(i index) result {
 	scores := m.scores
 	slices.SortFunc(m.ranks, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
 	m.mem.Ranking(i).Set(m.ranks)
-	return m.descendIf(len(m.ranks) > 0, i, m.untried(i))
+	if len(m.ranks) == 0 {
+		return failure
+	}
+	return m.descend(i, m.tree.Children[i][m.ranks[0]])
 }
 
-// tryOthers goes on with a shuffled node or a utility.
+// tryOthers goes on with the best child of a utility that is left.
 func (m *Machine) tryOthers(i, child index, answer result) result {
-	for n := &m.insts[i]; answer != running && !n.StopsAt(answer); answer = m.enter(child) {
-		if place := m.tree.Info[child].Place; n.Op == program.OpUtility {
-			m.mem.Ranking(i).Remove(place)
-		} else {
-			m.mem.Bits(i, 0).Add(place)
-		}
-		if child = m.untried(i); child == none {
+	for ranking := m.mem.Ranking(i); answer != running && answer.Failed(); answer = m.enter(child) {
+		ranking.Remove(m.tree.Info[child].Place)
+		best, found := ranking.Best()
+		if !found {
 			break
 		}
+		child = m.tree.Children[i][best]
 	}
 	return answer
-}
-
-// untried returns the best child that is left, or in a shuffle a random one.
-func (m *Machine) untried(i index) index {
-	children := m.tree.Children[i]
-	if m.insts[i].Op == program.OpUtility {
-		if best, found := m.mem.Ranking(i).Best(); found {
-			return children[best]
-		}
-		return none
-	}
-	tried := m.mem.Bits(i, 0)
-	switch left := len(children) - tried.Count(); left {
-	case 0:
-		return none
-	case 1:
-		return children[tried.Unset(0)]
-	default:
-		return children[tried.Unset(m.random().IntN(left))]
-	}
 }

@@ -150,7 +150,9 @@ func (m *Machine) after(i, child index, answer result, fresh bool) result {
 		return m.countRun(n, answer)
 	case program.OpResuming:
 		return m.goOn(i, child, answer, fresh)
-	case program.OpShuffled, program.OpUtility:
+	case program.OpShuffled:
+		return m.shuffleOn(i, child, answer)
+	case program.OpUtility:
 		return m.tryOthers(i, child, answer)
 	case program.OpControl:
 		return m.control(i, child, answer, fresh)

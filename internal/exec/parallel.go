@@ -5,9 +5,6 @@ import (
 	"github.com/archebt/arche-bt/internal/program"
 )
 
-// The two sets in the marks of a parallel.
-const endedSet, failedSet = 0, 1
-
 func (m *Machine) beginParallel(i index, n *program.Inst) result {
 	for word, which := range [...]int{program.Successes: program.First, program.Failures: program.Second} {
 		count, _ := m.count(i, which)
@@ -17,8 +14,7 @@ func (m *Machine) beginParallel(i index, n *program.Inst) result {
 		*m.mem.Word(n, word) = count
 	}
 	*m.mem.Word(n, program.Decided) = agents.Unmarked
-	clear(m.mem.Bits(i, endedSet))
-	clear(m.mem.Bits(i, failedSet))
+	clear(m.mem.Ends(i))
 	var branches *lane
 	answer := m.runBranches(i, &branches, true)
 	if answer == running {
@@ -72,10 +68,7 @@ func (m *Machine) runBranches(i index, list **lane, fresh bool) result {
 }
 
 func (m *Machine) markEnded(i, child index, ending result) {
-	place := m.tree.Info[child].Place
-	if m.mem.Bits(i, endedSet).Add(place); ending.Failed() {
-		m.mem.Bits(i, failedSet).Add(place)
-	}
+	m.mem.Ends(i).Add(m.tree.Info[child].Place, ending.Failed())
 }
 
 // decide returns the answer of a parallel as its branches stand, and halts them if it has ended.
@@ -103,7 +96,7 @@ func (m *Machine) Tally(i program.Index) int64 {
 
 func (m *Machine) tally(i index) int64 {
 	n, all := &m.insts[i], int64(len(m.tree.Children[i]))
-	ended, failed := m.mem.CountEnded(n, int(all))
+	ended, failed := m.mem.Ends(i).Count()
 	successes, failures := *m.mem.Word(n, program.Successes), *m.mem.Word(n, program.Failures)
 	if successes <= 0 || successes > all {
 		successes = all

@@ -47,7 +47,10 @@ func (m *Machine) goOn(i, child index, answer result, fresh bool) result {
 	n, done, children := &m.insts[i], m.mem.Bits(i, 0), m.tree.Children[i]
 	for ; answer != running && !answer.Failed(); answer, fresh = m.enter(child), true {
 		done.Add(m.tree.Info[child].Place)
-		next := done.Unset(0) // the next in the file, unless an edit has moved them
+		next := m.tree.Info[child].Place + 1
+		if next == len(children) || done.Has(next) { // an edit may have moved them
+			next = done.Unset(0)
+		}
 		if next >= len(children) {
 			clear(done)
 			break

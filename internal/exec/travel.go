@@ -61,17 +61,25 @@ func (m *Machine) Reenter() *Step {
 	return m.Walk()
 }
 
-// Restart starts the task of one of the agent's lanes again, under the same run number. One that
-// is owed a stop gets that first. If it begins afresh, so do its ports.
-func (m *Machine) Restart(stored agents.Lane, afresh bool) {
+// Restart starts some running tasks of the agent at hand again, under the same run numbers. Those
+// that are owed a stop get that first. The map says of each run whether its ports begin afresh too.
+func (m *Machine) Restart(runs map[uint32]bool) {
 	m.readLanes()
-	l := m.lanes[slices.IndexFunc(m.lanes[:m.used], func(l *lane) bool { return m.stored(l).Cursor == stored.Cursor })]
-	m.stopTask(l, End{})
-	m.walking, stored.Result = false, program.Starting
-	move := Move{Lane: stored, Change: storage.Change{Runner: m.agent.Runner(stored).Entity}}
-	if data := m.taskData(stored); afresh && data != nil && m.reaches(m.links[stored.Node].inputs) {
-		m.FillTask(stored, data, false)
+	var again []agents.Lane
+	for _, l := range m.lanes[:m.used] {
+		stored := m.stored(l)
+		if _, listed := runs[stored.Run]; listed && stored.Result == running && m.taskData(stored) != nil {
+			again = append(again, stored)
+			m.stopTask(l, End{})
+		}
 	}
-	m.StartTask(&move)
-	stored.Result = running
+	m.walking = false
+	for _, stored := range again {
+		stored.Result = program.Starting
+		if data := m.taskData(stored); runs[stored.Run] && data != nil && m.reaches(m.links[stored.Node].inputs) {
+			m.FillTask(stored, data, false)
+		}
+		m.StartTask(&Move{Lane: stored, Change: storage.Change{Runner: m.agent.Runner(stored).Entity}})
+		stored.Result = running
+	}
 }

@@ -23,6 +23,9 @@ const wordSize = 8
 // BitWords returns how many words hold a bit for each of some children.
 func BitWords(children int) int { return int(uint(children+63) / 64) }
 
+// EndWords returns how many hold two such sets and, if they are long, their sizes.
+func EndWords(children int) int { return 2*BitWords(children) + min(BitWords(children)-1, 1) }
+
 // RankSize returns the size in bytes of an entry in a ranking of some children.
 func RankSize(children int) int { return 1 + min(children/256, 1) }
 
@@ -32,7 +35,7 @@ func (p *Program) wordsOf(i Index) int {
 	case DoneMarks:
 		return p.Words(i) + BitWords(children)
 	case EndMarks:
-		return p.Words(i) + 2*BitWords(children)
+		return p.Words(i) + EndWords(children)
 	case RankMarks:
 		return p.Words(i) + ((1+children)*RankSize(children)+wordSize-1)/wordSize
 	}

@@ -122,8 +122,10 @@ var growthCases = []struct {
 		})
 		return func() {
 			d := newBlinkingGame(t)
-			for _, tree := range trees {
-				d.spawn(d.ai.MustCompile(tree))
+			for i, tree := range trees {
+				if compiled := d.ai.MustCompile(tree); i < 500 { // a reload looks at every agent
+					d.spawn(compiled)
+				}
 			}
 			d.run(1)
 			for _, tree := range trees {

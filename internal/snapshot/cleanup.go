@@ -42,14 +42,18 @@ func (p *plan) restarts() (j jobs) {
 	if slices.ContainsFunc(p.Memory, func(m memory) bool { return m.Left }) {
 		j = append(j, func() { b.Arrive(agent) })
 	}
+	runs := map[uint32]bool{}
 	for _, l := range p.open {
 		if !l.entered() || l.task == nil {
 			continue
 		}
 		_, ended := l.outcome()
-		if run, afresh := l.Run, l.Ticket && !l.task.Persistent; !ended && (afresh || l.Stopped) {
-			j = append(j, func() { b.Restart(agent, run, afresh) })
+		if afresh := l.Ticket && !l.task.Persistent; !ended && (afresh || l.Stopped) {
+			runs[l.Run] = afresh
 		}
+	}
+	if len(runs) > 0 {
+		j = append(j, func() { b.Restart(agent, runs) })
 	}
 	return j
 }

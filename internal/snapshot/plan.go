@@ -198,7 +198,7 @@ func (p *plan) placeBranches(parent *lanePlan) {
 	}
 	for place, mark := range p.marks(parent.Node, packed) {
 		switch l := heirs[place]; {
-		case mark != agents.Unmarked:
+		case mark == agents.Done || mark == agents.Failed:
 		case l == nil:
 			p.open = append(p.open, &lanePlan{lane: &lane{}, at: tree.Children[parent.at][place], depth: parent.depth + 1})
 		default:

@@ -55,7 +55,7 @@ type scriptedTask struct {
 }
 
 // New prepares a tree to be run. The error is a [blueprint.Problems].
-func New(tree *blueprint.Tree, script Script) (*Simulation, error) {
+func New(tree *blueprint.Tree, script Script, options ...bttask.PluginOption) (*Simulation, error) {
 	if problems := check(tree); problems != nil {
 		return nil, problems
 	}
@@ -80,7 +80,7 @@ func New(tree *blueprint.Tree, script Script) (*Simulation, error) {
 	if len(copier.outcomes) > maxOutcomes {
 		return nil, tooLarge(tree, "it and the script name more than %d outcomes", maxOutcomes)
 	}
-	s.ai, s.agent = bttask.New(&s.world), s.world.NewEntity()
+	s.ai, s.agent = bttask.New(&s.world, options...), s.world.NewEntity()
 	s.register(slices.Sorted(maps.Keys(copier.outcomes)))
 
 	compiled, err := s.ai.Compile(tree)

@@ -16,14 +16,15 @@ import (
 
 	bp "github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/btcpp"
+	"github.com/archebt/arche-bt/bttask"
 	"github.com/archebt/arche-bt/internal/tools/budget"
 )
 
-func prepare(t *testing.T, tree *bp.Tree, text string) *Simulation {
+func prepare(t *testing.T, tree *bp.Tree, text string, options ...bttask.PluginOption) *Simulation {
 	t.Helper()
 	script, err := ParseScript("script", []byte(text))
 	require.NoError(t, err)
-	s, err := New(tree, script)
+	s, err := New(tree, script, options...)
 	require.NoError(t, err)
 	return s
 }
@@ -57,7 +58,9 @@ func TestConformance(t *testing.T) {
 			require.NoError(t, json.Unmarshal([]byte(line), &c))
 			tree, err := btcpp.Load(fstest.MapFS{"t.xml": {Data: []byte(c.XML)}}, "t.xml")
 			require.NoError(t, err, c.Name)
-			assert.Equal(t, c.Trace, slices.Collect(prepare(t, tree, string(c.Script)).Frames()), c.Name)
+			for mode, options := range [][]bttask.PluginOption{nil, {bttask.Merged()}, {bttask.Detached()}, {bttask.Merged(), bttask.Detached()}} {
+				assert.Equal(t, c.Trace, slices.Collect(prepare(t, tree, string(c.Script), options...).Frames()), "%s in mode %d", c.Name, mode)
+			}
 			cases++
 		}
 	}
