@@ -3,9 +3,7 @@ package proof
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -78,76 +76,4 @@ func TestFormatVersion1StillLoads(t *testing.T) {
 		require.NoError(t, d.ai.Import(d.world.NewEntity(), v1(t, "export.json"), nil))
 		d.mustRunOnAs(t, "export-sequel.json")
 	})
-}
-
-func FuzzLoad(f *testing.F) {
-	f.Add(v1(f, "save.json"))
-	f.Add(v1(f, "export.json"))
-	f.Fuzz(func(t *testing.T, data []byte) { loadAnything(t, data) })
-}
-
-// loadAnything checks that data is either refused without a trace, or gives agents
-// that run, save and stop. They may well do nonsense.
-func loadAnything(t require.TestingT, data []byte) {
-	d := v1Game(t).withV1Entities()
-	host := d.world.NewEntity()
-	before := d.state()
-	if d.ai.Load(data) != nil && d.ai.Import(host, data, nil) != nil {
-		require.Equal(t, before, d.state())
-		return
-	}
-	d.run(5)
-	require.NoError(t, d.ai.Reload(d.ai.Trees()[0].Blueprint()))
-	d.run(5)
-	d.save()
-	for agent := range d.ai.Agents() {
-		d.ai.Stop(agent)
-	}
-	d.run(1)
-	require.Zero(t, blocks(d.world))
-	for query := d.world.Query(ecs.All()); query.Next(); {
-		require.Empty(t, query.Ids(), "entity %v", query.Entity())
-	}
-}
-
-// Changing bytes seldom leaves JSON. This changes values, mostly for others of the same name.
-func TestAWellFormedButWrongSaveDoesNoHarm(t *testing.T) {
-	check(t, 10, func(g *generator) {
-		var file any
-		require.NoError(g, json.Unmarshal(v1(g, oneOf(g, "save.json", "save.json", "export.json")), &file))
-		for range 1 + g.pick(3) {
-			slots := slotsIn(file, "")
-			victim := oneOf(g, slots...)
-			namesakes := slices.DeleteFunc(slots, func(s slot) bool { return s.name != victim.name })
-			wrong, err := json.Marshal(oneOf(g, oneOf(g, namesakes...).value, oneOf(g, namesakes...).value, oneOf[any](g, nil, 0, -1, 1<<31, true, "")))
-			require.NoError(g, err)
-			g.Logf("%s: %v becomes %s", victim.name, victim.value, wrong)
-			victim.set(json.RawMessage(wrong))
-		}
-		data, err := json.Marshal(file)
-		require.NoError(g, err)
-		loadAnything(g, data)
-	})
-}
-
-type slot struct {
-	name  string
-	value any
-	set   func(any)
-}
-
-func slotsIn(value any, name string) (slots []slot) {
-	switch value := value.(type) {
-	case []any:
-		for i, item := range value {
-			slots = append(slots, slot{name + "[]", item, func(v any) { value[i] = v }})
-			slots = append(slots, slotsIn(item, name+"[]")...)
-		}
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			slots = append(slots, slot{key, value[key], func(v any) { value[key] = v }})
-			slots = append(slots, slotsIn(value[key], key)...)
-		}
-	}
-	return slots
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/mlange-42/arche/ecs"
-	"github.com/mlange-42/arche/ecs/event"
+	ecsevent "github.com/mlange-42/arche/ecs/event"
 	"github.com/mlange-42/arche/listener"
 	"github.com/stretchr/testify/require"
 
@@ -56,7 +56,7 @@ func (r *roughGame) listen() {
 		if r.listenerTrap.calls > 0 {
 			r.listenerTrap.touch(r.owner(e.Entity))
 		}
-	}, event.All)))
+	}, ecsevent.All)))
 }
 
 // owner returns the player that an entity is, or is a branch of.
@@ -103,7 +103,7 @@ func (r *roughGame) try(listener, leaf trap, call func()) {
 
 func (r *roughGame) addModel() {
 	p := r.players[len(r.models)]
-	r.models = append(r.models, newModel(newActor(p.name, r.frame, new([]int)), r.scenario.trees, int(p.entity.ID())))
+	r.models = append(r.models, newModel(newActor(p.name, r.frame, new([]int)), r.scenario.trees, int(p.entity.ID()), map[string]int{}))
 	p.spy = func(what string, _ *ports) {
 		// An entry that panics is owed no exit, and a system that does costs the rest of its runs their turn.
 		if what != "open scope" && what != "work" {
