@@ -20,6 +20,8 @@ const (
 	// literalTag marks JSON that would otherwise read as a key or a tagged value.
 	literalTag = "$literal"
 	textTag    = "$text"
+	exprTag    = "$expr"
+	liveTag    = "$live"
 )
 
 // numberTypes are those that JSON cannot tell from float64 or string.
@@ -62,6 +64,10 @@ func readArgument(c jsonfile.Checker, v *jsonfile.Value) any {
 		return v.Any()
 	case v.Name == textTag:
 		return Text(c.Text(v))
+	case v.Name == exprTag:
+		return Expression(c.Text(v))
+	case v.Name == liveTag:
+		return Live(c.Text(v))
 	case v.Name == tagOf(reflect.TypeFor[time.Duration]()):
 		text, _ := v.Token.(string)
 		d, err := time.ParseDuration(text)
@@ -72,7 +78,7 @@ func readArgument(c jsonfile.Checker, v *jsonfile.Value) any {
 		c.Expect(v, v.Token != nil && json.Unmarshal([]byte(v.String()), number.Interface()) == nil, "a number of that type")
 		return number.Elem().Interface()
 	}
-	tags := slices.AppendSeq([]string{literalTag, textTag}, maps.Keys(numberTypes))
+	tags := slices.AppendSeq([]string{literalTag, textTag, exprTag, liveTag}, maps.Keys(numberTypes))
 	c.Errorf(v, "unknown tag %.60q%s", v.Name, suggest.Hint(v.Name, tags))
 	return nil
 }
@@ -86,6 +92,10 @@ func formatArgument(argument any, keepType bool) (string, error) {
 		plain = "{" + string(given) + "}"
 	case Text:
 		tag = textTag
+	case Expression:
+		tag = exprTag
+	case Live:
+		tag = liveTag
 	}
 	v, err := exactJSON(plain)
 	if err != nil {

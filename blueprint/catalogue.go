@@ -7,8 +7,13 @@ type Catalogue struct {
 	Leaves []LeafInfo
 	// Events are those that were declared. One without data need not be.
 	Events []EventInfo
-	// Components are those that keys may name.
-	Components []ComponentInfo
+	// Components and Resources are those that keys may name.
+	Components, Resources []ComponentInfo
+	// Functions and Constants are the game's, for expressions.
+	Functions []FunctionInfo
+	Constants map[string]any
+	// Trees are those that were compiled, and that a subtree node may call by name.
+	Trees []TreeInfo
 	// Types are those that variables may name, besides Go's own.
 	Types map[string]reflect.Type
 }
@@ -34,7 +39,20 @@ type EventInfo struct {
 	Ports []Port
 }
 
-// ComponentInfo describes a component type by the name that keys use for it.
+// FunctionInfo describes a function for expressions.
+type FunctionInfo struct {
+	Name       string
+	Parameters []reflect.Type
+	Result     reflect.Type
+}
+
+// TreeInfo describes a compiled tree. Its variables are its ports.
+type TreeInfo struct {
+	Name  string
+	Ports []Port
+}
+
+// ComponentInfo describes a component or resource type by the name that keys use for it.
 type ComponentInfo struct {
 	Name string
 	Type reflect.Type

@@ -9,14 +9,19 @@ import (
 
 	"github.com/archebt/arche-bt/internal/base/grammar"
 	"github.com/archebt/arche-bt/internal/base/jsonfile"
+	"github.com/archebt/arche-bt/internal/base/literaljson"
 	"github.com/archebt/arche-bt/internal/base/shape"
 )
 
 type catalogueJSON struct {
 	Version    int                   `json:"version"`
 	Leaves     []leafJSON            `json:"leaves,omitempty"`
-	Events     []eventJSON           `json:"events,omitempty"`
+	Events     []portedJSON          `json:"events,omitempty"`
 	Components []componentJSON       `json:"components,omitempty"`
+	Resources  []componentJSON       `json:"resources,omitempty"`
+	Functions  []functionJSON        `json:"functions,omitempty"`
+	Constants  []constantJSON        `json:"constants,omitempty"`
+	Trees      []portedJSON          `json:"trees,omitempty"`
 	Types      map[string]shape.Type `json:"types,omitempty"`
 }
 
@@ -30,9 +35,21 @@ type leafJSON struct {
 	AgentOnly   bool       `json:"agentOnly,omitempty"`
 }
 
-type eventJSON struct {
+type portedJSON struct {
 	Name  string     `json:"name"`
 	Ports []portJSON `json:"ports,omitempty"`
+}
+
+type functionJSON struct {
+	Name       string   `json:"name"`
+	Parameters []string `json:"parameters"`
+	Result     string   `json:"result"`
+}
+
+type constantJSON struct {
+	Name  string          `json:"name"`
+	Type  string          `json:"type"`
+	Value json.RawMessage `json:"value"`
 }
 
 type portJSON struct {
@@ -67,10 +84,26 @@ func (c Catalogue) MarshalJSON() ([]byte, error) {
 		})
 	}
 	for _, event := range c.Events {
-		file.Events = append(file.Events, eventJSON{event.Name, formatPorts(event.Ports, &types)})
+		file.Events = append(file.Events, portedJSON{event.Name, formatPorts(event.Ports, &types)})
 	}
 	for _, component := range c.Components {
 		file.Components = append(file.Components, componentJSON{component.Name, types.Add(component.Type)})
+	}
+	for _, resource := range c.Resources {
+		file.Resources = append(file.Resources, componentJSON{resource.Name, types.Add(resource.Type)})
+	}
+	for _, f := range c.Functions {
+		function := functionJSON{Name: f.Name, Result: types.Add(f.Result)}
+		for _, t := range f.Parameters {
+			function.Parameters = append(function.Parameters, types.Add(t))
+		}
+		file.Functions = append(file.Functions, function)
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Constants)) {
+		file.Constants = append(file.Constants, constantJSON{name, types.Add(reflect.TypeOf(c.Constants[name])), formatDefault(c.Constants[name])})
+	}
+	for _, tree := range c.Trees {
+		file.Trees = append(file.Trees, portedJSON{tree.Name, formatPorts(tree.Ports, &types)})
 	}
 	file.Types = types.Types
 	return jsonfile.Encode(file)
@@ -108,7 +141,7 @@ func (c *Catalogue) UnmarshalJSON(data []byte) error {
 	top, err := jsonfile.Parse(data)
 	if err != nil {
 		r.Report(err.Line, err.Message)
-	} else if r.Only(top, "version", "leaves", "events", "components", "types") && r.Version(top, formatVersion) {
+	} else if r.Only(top, "version", "leaves", "events", "components", "resources", "functions", "constants", "trees", "types") && r.Version(top, formatVersion) {
 		r.read(top)
 	}
 	if r.problems != nil {
@@ -151,9 +184,51 @@ func (r *catalogueReader) read(top *jsonfile.Value) {
 			r.Events = append(r.Events, EventInfo{r.Text(r.Need(&v, "name")), r.readPorts(&v)})
 		}
 	}
-	for _, v := range r.List(top.Field("components")) {
+	for _, v := range r.List(top.Field("trees")) {
+		if r.Only(&v, "name", "ports") {
+			r.Trees = append(r.Trees, TreeInfo{r.Text(r.Need(&v, "name")), r.readPorts(&v)})
+		}
+	}
+	r.Components, r.Resources = r.readNamedTypes(top.Field("components")), r.readNamedTypes(top.Field("resources"))
+	r.readFunctions(top.Field("functions"))
+	r.readConstants(top.Field("constants"))
+}
+
+func (r *catalogueReader) readNamedTypes(list *jsonfile.Value) (infos []ComponentInfo) {
+	for _, v := range r.List(list) {
 		if r.Only(&v, "name", "type") {
-			r.Components = append(r.Components, ComponentInfo{r.Text(r.Need(&v, "name")), r.build(&v, r.Text(r.Need(&v, "type")))})
+			infos = append(infos, ComponentInfo{r.Text(r.Need(&v, "name")), r.build(&v, r.Text(r.Need(&v, "type")))})
+		}
+	}
+	return infos
+}
+
+func (r *catalogueReader) readFunctions(list *jsonfile.Value) {
+	for _, v := range r.List(list) {
+		if r.Only(&v, "name", "parameters", "result") {
+			f := FunctionInfo{Name: r.Text(r.Need(&v, "name")), Result: r.build(&v, r.Text(r.Need(&v, "result")))}
+			for _, parameter := range r.List(v.Field("parameters")) {
+				f.Parameters = append(f.Parameters, r.build(&v, r.Text(&parameter)))
+			}
+			r.Functions = append(r.Functions, f)
+		}
+	}
+}
+
+// readConstants gives each the stand-in of its type. A value that only the game's own type could read stays zero.
+func (r *catalogueReader) readConstants(list *jsonfile.Value) {
+	for _, v := range r.List(list) {
+		if !r.Only(&v, "name", "type", "value") {
+			continue
+		}
+		name, t, given := r.Text(r.Need(&v, "name")), r.build(&v, r.Text(r.Need(&v, "type"))), r.Need(&v, "value")
+		if r.Constants == nil {
+			r.Constants = map[string]any{}
+		}
+		if t != nil && given != nil {
+			constant := reflect.New(t).Elem()
+			_ = literaljson.Decode(given, constant)
+			r.Constants[name] = constant.Interface()
 		}
 	}
 }

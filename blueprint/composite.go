@@ -22,6 +22,22 @@ func If(test, then Node, otherwise ...Node) Node {
 	return node(KindIf, append([]Node{test, then}, otherwise...)...)
 }
 
+// Switch runs the first [Case] that is equal to a [Key] or [Expression], or else a last child that is no case.
+// With no such child, it fails.
+func Switch(key any, cases ...Node) Node { return node(KindSwitch, cases...).Set("switch", key) }
+
+// Case is a child of [Switch].
+func Case(value any, child Node) Node { return node(KindCase, child).Set("case", value) }
+
+// Reactive makes a [Switch] choose again at every think, as [ReactiveIf] does. With [Node.Every], it does so at an interval.
+func (n Node) Reactive() Node { return n.Set("reactive", true) }
+
+// ForEach writes each element of a list to a key in turn, and runs its child for it, as a [Sequence] would.
+// The list is a [Key], an [Expression] or a literal. Bind the port "index" to get the element's place too.
+func ForEach(list any, item Key, child Node) Node {
+	return node(KindForEach, child).Set("forEach", list).Bind("item", item)
+}
+
 // Random runs one child and ends as it does. A child that is not [Weighted]
 // has weight 1.
 func Random(children ...Node) Node { return node(KindRandom, children...) }

@@ -47,6 +47,15 @@ func Cooldown(d time.Duration, child Node) Node { return timed(KindCooldown, d, 
 // Limit lets its child run to an end count times, and fails at once after that.
 func Limit(count int, child Node) Node { return node(KindLimit, child).Set("count", count) }
 
+// OnSuccess makes a [Cooldown] or a [Limit] count only the runs that succeed.
+func (n Node) OnSuccess() Node { return n.Set("onSuccess", true) }
+
+// SharedBy makes a [Cooldown] keep the time at which it is ready, or a [Limit] its count, in a key. Other nodes, and other agents, may use the same.
+func (n Node) SharedBy(key Key) Node { return n.Bind("key", key) }
+
+// Reset makes the [Cooldown] or [Limit] with an ID as new, and succeeds.
+func Reset(id string) Node { return Node{Kind: KindReset, Name: id} }
+
 // Uninterruptible makes the guards, timeouts and parallels above it wait until
 // its child has ended. Stopping or removing the agent does not wait.
 func Uninterruptible(child Node) Node { return node(KindUninterruptible, child) }

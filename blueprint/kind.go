@@ -60,5 +60,11 @@ const (
 	KindState            Kind = "state"
 	KindFinal            Kind = "final"
 	KindEdge             Kind = "edge"
+	KindRun              Kind = "run"
+	KindExpr             Kind = "expr"
+	KindSwitch           Kind = "switch"
+	KindCase             Kind = "case"
+	KindForEach          Kind = "forEach"
+	KindReset            Kind = "reset"
 	KindSubtree          Kind = "subtree"
 )

@@ -20,7 +20,7 @@ type Node struct {
 	ID string
 	// Note is free text for the tree's readers.
 	Note string
-	// Ports holds a literal, a [Text] or a [Key] for each port that is given.
+	// Ports holds a literal, a [Text], a [Key], an [Expression] or a [Live] for each port that is given.
 	Ports map[string]any
 	// PortsType is the struct that [Node.With] was given, if any. Files do not keep it.
 	PortsType reflect.Type
@@ -38,8 +38,9 @@ type Source struct {
 }
 
 // Key names a place that holds a value: a tree variable ("spot"), a component
-// of the agent ("Home"), or a field of either at any depth ("Home.Pos.X").
-// A variable hides a component of the same name.
+// of the agent ("Home"), a resource or a constant, or a field of any of those ("Home.Pos.X").
+// It may go through an entity to a component of that ("target.Vitals.HP"), and index a list ("route[i]").
+// A variable hides whatever else has its name.
 type Key string
 
 // Text is a literal from a format that has no types, such as XML.

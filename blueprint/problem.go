@@ -19,6 +19,9 @@ type Problem struct {
 	// Path leads from the outermost tree to the node, for people to read.
 	Path    string
 	Message string
+	// Port and Column, from 1, are the place of a fault in an expression.
+	Port   string
+	Column int
 	// Warning marks a tree that runs, but hardly as it was meant to.
 	Warning bool
 }

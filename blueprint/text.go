@@ -67,6 +67,11 @@ func (n Node) String() string {
 var phrases = map[Kind][]struct{ before, port string }{
 	KindCompare: {{"", "left"}, {"", "operator"}, {"", "right"}},
 	KindAssign:  {{"", "key"}, {"= ", "value"}},
+	KindExpr:    {{"", "expr"}},
+	KindSwitch:  {{"", "switch"}},
+	KindCase:    {{"", "case"}},
+	KindRun:     {{"", "run"}},
+	KindForEach: {{"", "item"}, {"in ", "forEach"}},
 	KindEdge:    {{"on ", "on"}, {"-> ", "to"}},
 }
 
@@ -74,6 +79,10 @@ func literal(v any) string {
 	switch v := v.(type) {
 	case Key:
 		return "{" + word(string(v)) + "}"
+	case Expression:
+		return "(" + oneLine(string(v)) + ")"
+	case Live:
+		return "live(" + oneLine(string(v)) + ")"
 	case Text:
 		return word(string(v))
 	case string:
@@ -85,6 +94,14 @@ func literal(v any) string {
 		return text
 	}
 	return fmt.Sprintf("(%T)", v)
+}
+
+// oneLine quotes s if it has a character that cannot be printed.
+func oneLine(s string) string {
+	if strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return strconv.Quote(s)
+	}
+	return s
 }
 
 // word quotes s if it would not read as one word on one line.

@@ -6,13 +6,15 @@ import (
 	"strconv"
 )
 
-// Tree is a named behaviour. Do not change one that is in use.
+// Tree is a named behaviour.
 type Tree struct {
 	// Name identifies the tree in saves, hot reload and subtree calls.
 	Name string
 	// Note is free text for the tree's readers.
 	Note      string
 	Variables []Variable
+	// Constants are those that its keys and expressions may name. Of two with one name, the later counts.
+	Constants []*Constants
 	Root      Node
 	// Subtrees are the other trees of this tree's file, in order, so that saving
 	// keeps those that nothing calls. A tree need not be here to be called.
@@ -58,6 +60,10 @@ func Call(tree *Tree) Node {
 	}
 	return call
 }
+
+// Run runs the compiled tree whose name a key holds, on a sub-entity. Its ports are the first values of that tree's variables,
+// and what the tree has written to one goes back to its key at the end. It fails if there is no such tree, or the ports do not fit it.
+func Run(name Key) Node { return node(KindRun).Bind("run", name) }
 
 // Walk yields each node with its ID, parents first, without entering subtrees.
 //

@@ -10,6 +10,7 @@ import (
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/exec"
 )
 
 // Stop interrupts an agent's tasks, releases its scopes and takes its tree away.
@@ -84,9 +85,9 @@ func (p *Plugin) Result(agent ecs.Entity) (outcome blueprint.Outcome, ended bool
 //
 // Panics if no task of that name is registered.
 func (p *Plugin) IsRunning(agent ecs.Entity, task blueprint.Node) bool {
-	a, tree, found := p.state().Find(agent)
+	a, _, found := p.state().Find(agent)
 	for k := 0; found && k < a.Lanes(); k++ {
-		if lane := a.Lane(k); engine.IsOnTask(a, tree, lane) && tree.Leaf(lane.Node).Name == task.Name {
+		if lane := a.Lane(k); p.b.IsOnTask(a, lane) && p.b.TreeOf(a, lane).Leaf(lane.Node).Name == task.Name {
 			return true
 		}
 	}
@@ -94,17 +95,38 @@ func (p *Plugin) IsRunning(agent ecs.Entity, task blueprint.Node) bool {
 	return false
 }
 
-// IsAt reports whether the agent is inside the node with an ID; see [blueprint.Node.WithID].
+// IsAt reports whether the agent is inside the node with an ID, in its tree or one that it runs; see [blueprint.Node.WithID].
 //
 // Panics if no tree of the plugin has such a node, or had one before a reload.
 func (p *Plugin) IsAt(agent ecs.Entity, node string) bool {
-	a, tree, found := p.state().Find(agent)
-	if !found {
-		return false
+	a, _, found := p.state().Find(agent)
+	var last *exec.Tree
+	for k := 0; found && k < a.Lanes(); k++ {
+		if tree := p.b.TreeOf(a, a.Lane(k)); tree != last {
+			if i, has := p.findNode(tree, node); has && tree.IsInside(a, i) {
+				return true
+			}
+			last = tree
+		}
 	}
-	i, found := p.findNode(tree, node)
-	return found && tree.IsInside(a, i)
+	return false
 }
+
+// Reset does for an agent what [blueprint.Reset] does, to the cooldown or limit with an ID in its tree. It is an order.
+//
+// Panics as [Plugin.IsAt] does, or if the node is of another kind.
+func (p *Plugin) Reset(agent ecs.Entity, node string) {
+	p.order(engine.Order{Entity: agent, Apply: func(ecs.Entity, uint64) {
+		if a, tree, found := p.b.Find(agent); found {
+			if i, has := p.findNode(tree, node); has {
+				p.b.Reset(a, i)
+			}
+		}
+	}})
+}
+
+// Alive reports whether an entity exists and is not about to be removed by [Plugin.Remove]. Any handle may be asked about, the zero one too.
+func (p *Plugin) Alive(entity ecs.Entity) bool { return p.state().Alive(entity) }
 
 // Delta is [Run.Delta] for the system of an external task, which should run after the plugin.
 // It is 0 if the agent did not think in the last update: for a pause, a pace or a gate.

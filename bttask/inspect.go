@@ -9,15 +9,14 @@ import (
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/base/value"
-	"github.com/archebt/arche-bt/internal/engine"
 )
 
 // Status is a copy of where one agent stands.
 type Status struct {
 	Tree *Tree
-	// Branches always has the root first, and then each running child of a parallel, left to right.
+	// Branches always has the root first, and then each running child of a parallel and each tree of a run node, left to right.
 	Branches []Branch
-	// Variables are by name; those of a running subtree follow the ID of its call and a slash.
+	// Variables are by name; those of a running subtree follow the ID of its call or run node, and a slash.
 	Variables map[string]any
 	// Events are the names of those that wait in its queue, oldest first.
 	Events []string
@@ -31,6 +30,9 @@ type Status struct {
 type Branch struct {
 	// Runner is the agent or a sub-entity.
 	Runner ecs.Entity
+	// Tree is the agent's, or one that a run node has chosen. Then Prefix is that of its variables in [Status].
+	Tree   *Tree
+	Prefix string
 	// Path holds the IDs of the nodes that it is inside, from the top of the branch down.
 	Path []string
 	// Node is the last of those, or nil if there is none. Do not change it.
@@ -52,20 +54,30 @@ func (p *Plugin) Inspect(agent ecs.Entity) (status Status, ok bool) {
 	for _, e := range a.Events() {
 		status.Events = append(status.Events, b.Events()[e.Type].Name)
 	}
-	var memory agents.Memory
-	b.Memory(&memory, a)
-	for _, v := range tree.Variables {
-		if memory.IsOpen(v.Frame) {
-			status.Variables[v.ID] = value.Clone(memory.Variable(v)).Interface()
+	calls, prefixes := b.Calls(nil, a), make([]string, a.Lanes())
+	for _, call := range calls {
+		prefix := ""
+		if call.Caller >= 0 {
+			caller := a.Lane(call.Caller)
+			prefix = prefixes[call.Caller] + b.TreeOf(a, caller).Info[caller.Node].ID + "/"
+		}
+		for _, k := range call.Lanes {
+			prefixes[k] = prefix
+		}
+		for _, v := range call.Tree.Variables {
+			if call.Memory.IsOpen(v.Frame) {
+				status.Variables[prefix+v.ID] = value.Clone(call.Memory.Variable(v)).Interface()
+			}
 		}
 	}
 	for k := range a.Lanes() {
 		lane := a.Lane(k)
-		branch := Branch{Runner: a.Runner(lane).Entity}
+		tree := b.TreeOf(a, lane)
+		branch := Branch{Runner: a.Runner(lane).Entity, Tree: p.trees[tree.Index], Prefix: prefixes[k]}
 		for _, i := range slices.Backward(tree.Inside(nil, a, lane)) {
 			branch.Path, branch.Node = append(branch.Path, tree.Info[i].ID), tree.Info[i].Source
 		}
-		if task := b.Store().TaskOn(a.Runner(lane)); task != nil && engine.IsOnTask(a, tree, lane) && *lane.Task == tree.Task(lane.Node) {
+		if task := b.Store().TaskOn(a.Runner(lane)); task != nil && b.IsOnTask(a, lane) && *lane.Task == tree.Task(lane.Node) {
 			branch.Task = value.Clone(value.At(tree.Leaf(lane.Node).Type, task)).Interface()
 		}
 		status.Branches = append(status.Branches, branch)
@@ -103,7 +115,7 @@ func (t *Tree) AgentsAt(node string) iter.Seq[ecs.Entity] {
 			return
 		}
 		for a := range b.Agents().All(agents.Started) {
-			if a.Tree() == t.index && b.Store().Alive(a.Entity()) && tree.IsInside(a, i) && !yield(a.Entity()) {
+			if tree.IsInside(a, i) && b.Store().Alive(a.Entity()) && !yield(a.Entity()) {
 				return
 			}
 		}

@@ -66,7 +66,7 @@ var badNodes = []struct {
 	{job("A", 1).Set("Frams", 1), `Odd@: there is no port "Frams"; did you mean "Frames"?`},
 	{job("A", 1).Set("Frames", sec), `Odd@: port Frames has type int: the duration 1s does not fit`},
 	{job("A", 1).Bind("Frames", "camp.Name"), `Odd@: port "Frames" has type int, but key "camp.Name" has type string`},
-	{job("A", 1).Bind("Frames", "cmp.Pos"), `Odd@: port "Frames", key "cmp.Pos": "cmp" is neither a variable nor a registered component; did you mean "camp"?`},
+	{job("A", 1).Bind("Frames", "cmp.Pos"), `Odd@: port "Frames", key "cmp.Pos": "cmp" is neither a variable nor a registered component, resource or constant; did you mean "camp"?`},
 	{job("A", 1).Bind("Frames", "camp.Poss.X"), `Odd@: port "Frames", key "camp.Poss.X": bttask_test.camp has no exported field "Poss"; did you mean "Pos"?`},
 	{bp.Leaf("Sum").Set("last", 1), `Sum@: port "last" takes a key, not a literal`},
 	{bp.Compare("camp.Pos", "<", point{}), `compare@: values of type bttask_test.point have no order; only == and != apply`},

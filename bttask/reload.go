@@ -2,6 +2,7 @@ package bttask
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,40 +22,98 @@ import (
 // An agent whose running nodes still exist carries on, with its variables and timers. Any other is
 // interrupted and goes on from the nearest node that survives. What it has done is not done again.
 // New port values apply from a node's next start. On an error, all the old trees run on.
-func (p *Plugin) Reload(source *blueprint.Tree) error { return p.reload(source) }
+func (p *Plugin) Reload(source *blueprint.Tree) error { return p.install(false, source) }
 
-// reload replaces all or none.
-func (p *Plugin) reload(sources ...*blueprint.Tree) error {
-	b, drafts := p.state(), map[*Tree]*blueprint.Tree{}
+// Install compiles the trees whose names are new, and reloads the others: all or none.
+// They may call each other by name. A new tree can be started or run at once; see [Plugin.Tree].
+func (p *Plugin) Install(sources ...*blueprint.Tree) error { return p.install(true, sources...) }
+
+// drafts are the blueprints that trees are to be compiled from. A tree that is new has no latest one.
+type drafts struct {
+	of    map[*Tree]*blueprint.Tree
+	named map[string]*Tree
+}
+
+func (p *Plugin) install(mayAdd bool, sources ...*blueprint.Tree) error {
+	sources, err := p.copies(sources...)
+	if err != nil {
+		return err
+	}
+	d, added := drafts{map[*Tree]*blueprint.Tree{}, map[string]*Tree{}}, []*Tree{}
 	for _, source := range sources {
-		if err := p.draft(source, drafts); err != nil {
+		tree := p.Tree(source.Name)
+		if other := d.named[source.Name]; other != nil {
+			return blueprint.Problems{{Source: source.Source, Message: fmt.Sprintf("a second tree is named %q; the first is in %q", source.Name, d.of[other].Source.File)}}
+		} else if tree == nil && mayAdd {
+			tree = &Tree{plugin: p}
+			added = append(added, tree)
+		}
+		if tree != nil {
+			d.of[tree], d.named[source.Name] = source, tree
+		}
+	}
+	for _, source := range sources {
+		if err := p.draft(cmp.Or(d.of[d.named[source.Name]], source), d); err != nil {
 			return err
 		}
 	}
-	trees := slices.SortedFunc(maps.Keys(drafts), func(a, b *Tree) int { return cmp.Compare(a.index, b.index) })
-	compiled := make([]*exec.Tree, len(trees))
-	for i, tree := range trees {
-		var err error
-		if compiled[i], err = b.Compile(drafts[tree]); err != nil {
-			return err
-		}
-		compiled[i].Index = tree.index
-		if err := engine.CanDetach(compiled[i]); err != nil && p.hasDetached(tree) {
-			return err
-		}
+	reloaded := slices.DeleteFunc(slices.Collect(maps.Keys(d.of)), func(tree *Tree) bool { return tree.latest == nil })
+	slices.SortFunc(reloaded, func(a, b *Tree) int { return cmp.Compare(a.index, b.index) })
+	compiled, err := p.compileDrafts(slices.Concat(reloaded, added), d)
+	if err == nil {
+		err = p.b.CanAdd(compiled[len(reloaded):]...)
 	}
-	for i, tree := range trees {
-		tree.latest = compiled[i].Blueprint()
-		p.noteUses(tree)
+	if err != nil {
+		return err
 	}
-	b.Queue(engine.Order{Lasting: true, Apply: func(ecs.Entity, uint64) {
-		for _, tree := range compiled {
-			p.retireNodes(b.Tree(tree.Index), tree)
+	for i, tree := range added {
+		p.add(tree, compiled[len(reloaded)+i])
+	}
+	if len(reloaded) > 0 {
+		p.replace(compiled[:len(reloaded)])
+	}
+	return nil
+}
+
+// compileDrafts reports the faults of all of them, each once.
+func (p *Plugin) compileDrafts(trees []*Tree, d drafts) (all []*exec.Tree, _ error) {
+	var problems blueprint.Problems
+	for _, tree := range trees {
+		compiled, err := p.b.Compile(d.of[tree])
+		if err == nil && tree.latest != nil {
+			if compiled.Index = tree.index; len(compiled.AgentOnly()) > 0 && p.hasDetached(tree) {
+				err = engine.CanDetach(compiled)
+			}
 		}
-		snapshot.Reload(b, compiled)
+		found, _ := errors.AsType[blueprint.Problems](err)
+		for _, problem := range found {
+			isKnown := func(other blueprint.Problem) bool {
+				return other.Source.File != "" && other.Source == problem.Source && other.Message == problem.Message
+			}
+			if len(problems) < program.MaxProblems && !slices.ContainsFunc(problems, isKnown) {
+				problems = append(problems, problem)
+			}
+		}
+		all = append(all, compiled)
+	}
+	if problems != nil {
+		return nil, problems
+	}
+	return all, nil
+}
+
+func (p *Plugin) replace(compiled []*exec.Tree) {
+	for _, now := range compiled {
+		p.trees[now.Index].latest = now.Blueprint()
+		p.noteUses(p.trees[now.Index])
+	}
+	p.b.Queue(engine.Order{Lasting: true, Apply: func(ecs.Entity, uint64) {
+		for _, now := range compiled {
+			p.retireNodes(p.b.Tree(now.Index), now)
+		}
+		snapshot.Reload(p.b, compiled)
 	}})
 	p.Flush()
-	return nil
 }
 
 // noteUses lists a tree under its own name, and under those of the trees that it calls.
@@ -68,29 +127,29 @@ func (p *Plugin) noteUses(tree *Tree) {
 }
 
 // draft puts a new version of one tree into the blueprints of all that use it.
-func (p *Plugin) draft(source *blueprint.Tree, drafts map[*Tree]*blueprint.Tree) error {
-	source, problems := program.Copy(source)
-	if problems != nil {
-		return problems
+func (p *Plugin) draft(source *blueprint.Tree, d drafts) error {
+	users := maps.Clone(d.of)
+	for tree := range p.users[source.Name] {
+		users[tree] = cmp.Or(users[tree], tree.latest)
 	}
 	// Two files may each have a subtree of their own by one name.
-	files, found := map[string]bool{}, false
-	for tree := range p.users[source.Name] {
-		for _, used := range cmp.Or(drafts[tree], tree.latest).Trees() {
+	files, own := map[string]bool{}, p.b.TreeNamed(source.Name)
+	for _, old := range users {
+		for _, used := range old.Trees() {
 			if used.Name == source.Name {
 				files[used.Source.File] = true
 			}
 		}
 	}
-	own := p.b.TreeNamed(source.Name)
-	for tree := range p.users[source.Name] {
-		old := cmp.Or(drafts[tree], tree.latest)
+	found := d.named[source.Name] != nil
+	for tree, old := range users {
 		now := program.Substitute(old, source, func(used *blueprint.Tree) bool {
 			file := used.Source.File
-			return used.Name == source.Name && (len(files) == 1 || file == source.Source.File || own != nil && file == own.Blueprint().Source.File)
+			return used != source && used.Name == source.Name &&
+				(len(files) == 1 || file == source.Source.File || own != nil && file == own.Blueprint().Source.File)
 		})
 		if now != old {
-			drafts[tree], found = now, true
+			d.of[tree], found = now, true
 		}
 	}
 	switch {

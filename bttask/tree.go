@@ -7,6 +7,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/exec"
+	"github.com/archebt/arche-bt/internal/program"
 )
 
 // Tree is a blueprint compiled for one plugin. All its agents share it.
@@ -36,23 +37,53 @@ func (t *Tree) String() string { return t.Blueprint().String() }
 
 // Compile checks a blueprint against the registered leaves and the world's
 // components, and makes it ready to run. A component that a key names must be
-// known to the world by now, as it is after [Access].
+// known to the world by now, as it is after [Access]. A call that has only a name is of the compiled tree of that name.
 //
 // If the blueprint is bad, the error is a [blueprint.Problems] with every fault.
 func (p *Plugin) Compile(source *blueprint.Tree) (*Tree, error) {
-	b := p.state()
-	compiled, err := b.Compile(source)
+	own, err := p.copies(source)
+	if err != nil {
+		return nil, err
+	}
+	compiled, err := p.b.Compile(own[0])
 	if err == nil {
-		err = b.Add(compiled)
+		err = p.b.CanAdd(compiled)
 	}
 	if err != nil {
 		return nil, err
 	}
-	tree := &Tree{plugin: p, index: compiled.Index, latest: compiled.Blueprint()}
+	return p.add(&Tree{plugin: p}, compiled), nil
+}
+
+// copies returns the plugin's own of some blueprints, in which calls by name alone have their trees.
+func (p *Plugin) copies(sources ...*blueprint.Tree) (own []*blueprint.Tree, _ error) {
+	p.state()
+	for _, source := range sources {
+		tree, problems := program.Copy(source)
+		if problems != nil {
+			return nil, problems
+		}
+		own = append(own, tree)
+	}
+	problems := program.Link(own, func(name string) *blueprint.Tree {
+		if tree := p.Tree(name); tree != nil {
+			return tree.latest
+		}
+		return nil
+	})
+	if problems != nil {
+		return nil, problems
+	}
+	return own, nil
+}
+
+func (p *Plugin) add(tree *Tree, compiled *exec.Tree) *Tree {
+	p.b.Add(compiled)
+	tree.index, tree.latest = compiled.Index, compiled.Blueprint()
 	tree.applyStart = func(agent ecs.Entity, detached uint64) { tree.start(agent, detached != 0, nil) }
 	p.trees = append(p.trees, tree)
 	p.noteUses(tree)
-	return tree, nil
+	return tree
 }
 
 // MustCompile is [Plugin.Compile] for a tree that is built in Go. It panics on an error.
@@ -62,6 +93,14 @@ func (p *Plugin) MustCompile(source *blueprint.Tree) *Tree {
 		panic(err)
 	}
 	return tree
+}
+
+// Tree returns the compiled tree with a name, or nil.
+func (p *Plugin) Tree(name string) *Tree {
+	if tree := p.b.TreeNamed(name); tree != nil {
+		return p.trees[tree.Index]
+	}
+	return nil
 }
 
 // Trees returns the compiled trees, oldest first.

@@ -324,7 +324,7 @@ func TestLimits(t *testing.T) {
 	_, err := load(format4(tree("Main", strings.Repeat("<Inverter>", 199)+"<A/>"+strings.Repeat("</Inverter>", 199))))
 	assert.NoError(t, err, "a tree may be as deep as the limit")
 
-	passedOn := format4(sequence(each(14_000, func(i int) string {
+	passedOn := format4(sequence(each(9_000, func(i int) string {
 		return fmt.Sprintf(`<SetBlackboard output_key="v%d" value="{v%d}"/><SetBlackboard output_key="v%[2]d" value="1"/>`, i+1, i)
 	})))
 	defer budget.Start(t, len(passedOn))()

@@ -213,7 +213,7 @@ func Example_mistakes() {
 	)))
 	fmt.Println(err)
 	// Output:
-	// muddle/sequence/Walk[0]: port "to", key "Hmoe.X": "Hmoe" is neither a variable nor a registered component; did you mean "Home"?
+	// muddle/sequence/Walk[0]: port "to", key "Hmoe.X": "Hmoe" is neither a variable nor a registered component, resource or constant; did you mean "Home"?
 	// muddle/sequence/Walk[1]: there is no port "sped"; did you mean "speed"?
 }
 

@@ -10,6 +10,7 @@ type Detour struct {
 	Failed, Back bool
 	// Until is the ancestor with whose run, or round, the detour ends.
 	Until program.Index
+	Tree  uint16
 }
 
 // Detours returns the agent's, which few ever have.

@@ -3,6 +3,7 @@ package agents
 import (
 	"cmp"
 	"slices"
+	"unsafe"
 
 	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/program"
@@ -42,6 +43,8 @@ type Branch struct {
 	Task Task
 	// Depth is 1 for a child of the root lane's parallel, and so on.
 	Depth uint16
+	// Tree is the agent's, unless a run node has chosen another.
+	Tree uint16
 }
 
 // Lane points at the parts of any lane.
@@ -81,6 +84,14 @@ func (a Agent) Lane(k int) Lane {
 
 // Lane returns the branch as any lane.
 func (b *Branch) Lane() Lane { return Lane{&b.Cursor, &b.Refs, &b.Task} }
+
+// TreeOf returns the index of the tree that a lane is in.
+func (a Agent) TreeOf(l Lane) uint16 {
+	if l.Cursor == &a.root {
+		return a.tree
+	}
+	return (*Branch)(unsafe.Pointer(l.Cursor)).Tree // a branch begins with its cursor
+}
 
 // IsOwnRunner reports whether a lane runs on the agent's own entity.
 func (a Agent) IsOwnRunner(l Lane) bool { return l.Cursor == &a.root && !a.Is(Detached) }

@@ -15,6 +15,8 @@ type schedule struct {
 	due, polled, rung bitmap
 	// Resting agents do not think in this frame.
 	resting, paced bitmap
+	// doomed are the entities, with a tree or without, whose removal has been ordered.
+	doomed bitmap
 	// unsignalled agents have a result that is neither a TaskTransition yet, nor stepped.
 	unsignalled bitmap
 
@@ -32,6 +34,12 @@ func (a Agent) Report() {
 	a.Wake()
 	a.table.unsignalled.add(a.entity.ID())
 }
+
+// SetDoomed says whether the removal of the entity with an ID has been ordered, and is yet to begin.
+func (t *Table) SetDoomed(id uint32, doomed bool) { t.doomed.set(id, doomed) }
+
+// IsDoomed reports whether that is so.
+func (t *Table) IsDoomed(id uint32) bool { return t.doomed.has(id) }
 
 // Poll says whether the agent has guards to read at each think.
 func (a Agent) Poll(polled bool) { a.table.polled.set(a.entity.ID(), polled) }

@@ -32,13 +32,15 @@ type Behaviours struct {
 	leaves     []*exec.Leaf
 	leafNamed  map[string]*exec.Leaf
 	tasks      []*exec.Leaf
-	treeNamed  map[string]uint16
+	functions  []*exec.Function
+	constants  map[string]any
 	eventNamed map[string]*exec.EventType
 	// declared are the events that the game has, and not only its trees.
-	declared   []*exec.EventType
-	told       map[string]bool
-	catalogue  *blueprint.Catalogue
-	components []storage.ID
+	declared  []*exec.EventType
+	told      map[string]bool
+	catalogue *blueprint.Catalogue
+	// linked stands behind the catalogue.
+	linked exec.Catalogue
 
 	orders  orderQueue
 	tickets ticketQueue
@@ -76,7 +78,7 @@ func New(world *ecs.World, settings Settings) *Behaviours {
 	b := &Behaviours{
 		settings: settings, resources: world.Resources(), resource: ecs.ResourceID[Behaviours](world),
 		table:     agents.New(settings.Seed, settings.Rate),
-		leafNamed: map[string]*exec.Leaf{}, treeNamed: map[string]uint16{}, eventNamed: map[string]*exec.EventType{}, told: map[string]bool{},
+		leafNamed: map[string]*exec.Leaf{}, constants: map[string]any{}, eventNamed: map[string]*exec.EventType{}, told: map[string]bool{},
 	}
 	b.tickets.nodes = map[agents.Entity]map[uint32]program.Index{}
 	if b.resources.Has(b.resource) {
@@ -86,7 +88,7 @@ func New(world *ecs.World, settings Settings) *Behaviours {
 	if b.store, err = storage.New(world); err != nil {
 		panic("bttask: " + err.Error())
 	}
-	b.env = exec.Env{World: b.store.Reader, Agents: b.table, Spread: settings.Spread}
+	b.env = exec.Env{World: b.store.Reader, Agents: b.table, Spread: settings.Spread, TreeNamed: map[string]uint16{}}
 	b.machine = exec.NewMachine(&b.env, b.store)
 	b.placing.machine, b.switched = b.machine, b.machine.Switched
 	b.resources.Add(b.resource, b)
@@ -101,6 +103,9 @@ func (b *Behaviours) Agents() *agents.Table { return b.table }
 
 // Machine returns the one that belongs to the game's goroutine.
 func (b *Behaviours) Machine() *exec.Machine { return b.machine }
+
+// Alive is [exec.Env.Alive].
+func (b *Behaviours) Alive(entity agents.Entity) bool { return b.env.Alive(entity) }
 
 // Merged reports whether the plugin has that setting.
 func (b *Behaviours) Merged() bool { return b.settings.Merged }

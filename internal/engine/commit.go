@@ -32,7 +32,7 @@ func (b *Behaviours) Commit(step *exec.Step) {
 			m.StartTask(move)
 		}
 	}
-	if m.View().HasReports() {
+	if m.SwitchTo(0); m.View().HasReports() {
 		b.Deliver(m.View())
 	}
 	if step.Due {
@@ -42,7 +42,7 @@ func (b *Behaviours) Commit(step *exec.Step) {
 		m.Agent().Poll(step.Polled)
 		m.Agent().SetAlarm(step.Alarm)
 	}
-	if m.HasNotes() {
+	if m.HasNotes() || len(step.Problems) > 0 {
 		b.endStep()
 	}
 }
@@ -69,7 +69,7 @@ type placing struct {
 // Place makes the runner of a lane of the agent at hand hold what its cursor says.
 // A new task gets its ports, unless it is restored.
 func (b *Behaviours) Place(a agents.Agent, lane agents.Lane, restored *Restoration) {
-	p, tree, from := &b.placing, b.machine.Tree(), a.Runner(lane)
+	p, tree, from := &b.placing, b.TreeOf(a, lane), a.Runner(lane)
 	p.lane, p.restored = lane, restored
 	p.Cursor = components.TaskTree{Agent: a.Entity(), Tree: tree.Index, Node: uint16(lane.Node)}
 	if p.Task, p.Ended = 0, a.Is(agents.Finished); p.Ended {
@@ -142,9 +142,22 @@ func (b *Behaviours) dismiss(step *exec.Step) {
 // endStep turns away from the agent at hand, and tells the observers what has happened to it.
 func (b *Behaviours) endStep() {
 	if notes := b.machine.TakeNotes(); len(notes) > 0 {
-		a, tree, _, _ := b.machine.At()
+		agent := b.machine.Agent().Entity()
 		b.machine.Done()
-		b.Publish(a.Entity(), tree, notes)
+		for len(notes) > 0 { // a tree at a time
+			length := 1
+			for length < len(notes) && notes[length].Tree == notes[0].Tree {
+				length++
+			}
+			b.Publish(agent, b.env.Trees[notes[0].Tree], notes[:length])
+			notes = notes[length:]
+		}
 	}
 	b.machine.Done()
+	for step := b.machine.Leftovers(); len(step.Problems) > 0; {
+		problem := step.Problems[0]
+		if step.Problems = step.Problems[1:]; b.IsNewProblem(problem.Cause) {
+			b.Complain(problem.Err)
+		}
+	}
 }

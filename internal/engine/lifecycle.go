@@ -6,7 +6,6 @@ import (
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/exec"
-	"github.com/archebt/arche-bt/internal/program"
 	"github.com/archebt/arche-bt/internal/storage"
 )
 
@@ -117,20 +116,6 @@ func (b *Behaviours) Find(entity agents.Entity) (_ agents.Agent, _ *exec.Tree, f
 		return a, b.env.Trees[a.Tree()], true
 	}
 	return agents.Agent{}, nil, false
-}
-
-// Memory returns the frames of an agent, for reading outside its step.
-func (b *Behaviours) Memory(into *agents.Memory, a agents.Agent) {
-	tree := b.env.Trees[a.Tree()]
-	into.Turn(b.table, tree.Layout)
-	for k := range a.Lanes() {
-		into.Load(tree.Sites[a.Lane(k).Node].Frame, a.Lane(k).Frame)
-	}
-}
-
-// IsOnTask reports whether a lane has started a task, and not been stepped since that ended.
-func IsOnTask(a agents.Agent, tree *exec.Tree, lane agents.Lane) bool {
-	return lane.Result >= program.Starting && tree.Task(lane.Node) != 0 && !a.Is(agents.Finished)
 }
 
 // Release frees an agent's memory and gives up its claims, but leaves the world as it is, for a reload to take over.

@@ -60,6 +60,7 @@ func (b *Behaviours) Queue(order Order) {
 	if order.Kind != Remove || b.Free() {
 		return
 	}
+	b.table.SetDoomed(order.Entity.ID(), true)
 	if a, found := b.table.Find(order.Entity); found && a.Is(agents.Started) {
 		a.Doom()
 		for _, loop := range b.loops {
@@ -88,8 +89,11 @@ func (b *Behaviours) NextOrder() (_ Order, found bool) {
 		q.sort(q.list[q.next:])
 		q.sorted = len(q.list)
 	}
-	q.next++
-	return q.list[q.next-1], true
+	order := q.list[q.next]
+	if q.next++; order.Kind == Remove {
+		b.table.SetDoomed(order.Entity.ID(), false)
+	}
+	return order, true
 }
 
 func (q *orderQueue) sort(batch []Order) {

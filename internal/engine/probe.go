@@ -146,13 +146,12 @@ func (b *Behaviours) recount() {
 	}
 	var inside []program.Index
 	for a := range b.table.All(agents.Started) {
-		tree := b.env.Trees[a.Tree()]
-		inside = inside[:0]
 		for k := range a.Lanes() {
-			inside = tree.Inside(inside, a, a.Lane(k))
-		}
-		for tallies, i := p.tallies[tree], 0; i < len(inside); i++ {
-			tallies[inside[i]].Inside++
+			tree := b.TreeOf(a, a.Lane(k))
+			inside = tree.Inside(inside[:0], a, a.Lane(k))
+			for tallies, i := p.tallies[tree], 0; i < len(inside); i++ {
+				tallies[inside[i]].Inside++
+			}
 		}
 	}
 }

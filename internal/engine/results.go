@@ -48,21 +48,21 @@ func (b *Behaviours) End(runner agents.Entity, outcome blueprint.Outcome) {
 }
 
 func (b *Behaviours) end(a agents.Agent, lane agents.Lane, outcome components.Code) {
-	lane.Result, b.hasEnded[*lane.Task] = b.resultOf(a, outcome), true
+	lane.Result, b.hasEnded[*lane.Task] = b.resultOf(a, lane, outcome), true
 	a.Report()
 }
 
-func (b *Behaviours) resultOf(a agents.Agent, outcome components.Code) program.Result {
+func (b *Behaviours) resultOf(a agents.Agent, lane agents.Lane, outcome components.Code) program.Result {
 	if outcome <= components.Failure {
 		return program.Success + program.Result(outcome)
 	}
-	return b.env.Trees[a.Tree()].ResultOf(outcome)
+	return b.TreeOf(a, lane).ResultOf(outcome)
 }
 
 // TakeSignal puts the result of a TaskTransition in its lane's cursor, and reports whether it is for that run.
 func (b *Behaviours) TakeSignal(a agents.Agent, lane agents.Lane, signal *components.TaskTransition) bool {
-	tree := b.env.Trees[a.Tree()]
-	if !IsOnTask(a, tree, lane) || lane.Result == program.Starting || signal.Run != 0 && signal.Run != lane.Run {
+	tree := b.TreeOf(a, lane)
+	if !b.IsOnTask(a, lane) || lane.Result == program.Starting || signal.Run != 0 && signal.Run != lane.Run {
 		return false
 	}
 	lane.Result = tree.ResultOf(signal.Outcome)
@@ -89,7 +89,7 @@ func (b *Behaviours) SignalAll() {
 
 func (b *Behaviours) signal(a agents.Agent, lane agents.Lane) {
 	if lane.Result.Ended() && lane.Result != program.Undeclared && *lane.Task != 0 {
-		b.store.Signal(a.Runner(lane).Entity, components.TaskTransition{Outcome: b.env.Trees[a.Tree()].Code(lane.Result), Run: lane.Run})
+		b.store.Signal(a.Runner(lane).Entity, components.TaskTransition{Outcome: b.TreeOf(a, lane).Code(lane.Result), Run: lane.Run})
 	}
 }
 
@@ -174,9 +174,9 @@ func (b *Behaviours) deliverPosted(result AsyncResult) {
 	if !found || !a.Is(agents.Started) {
 		return
 	}
-	tree := b.env.Trees[a.Tree()]
 	lane, found := a.LaneOf(result.Run, b.tickets.nodeOf(a, result.Run))
-	if !found || lane.Result != program.Running || !IsOnTask(a, tree, lane) {
+	tree := b.TreeOf(a, lane)
+	if !found || lane.Result != program.Running || !b.IsOnTask(a, lane) {
 		return
 	}
 	runner := a.Runner(lane)

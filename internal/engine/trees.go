@@ -12,14 +12,12 @@ import (
 	"github.com/archebt/arche-bt/internal/program"
 )
 
-// Compile checks its own copy of a blueprint, and links it. The tree has no index yet.
-func (b *Behaviours) Compile(source *blueprint.Tree) (*exec.Tree, error) {
-	own, problems := program.Copy(source)
-	if problems != nil {
-		return nil, problems
-	}
-	if components := b.store.GameComponents(); b.catalogue == nil || !slices.Equal(components, b.components) {
-		b.catalogue, b.components = b.describe(components), components
+// Compile checks a blueprint that is the plugin's own copy, and links it. The tree has no index yet.
+func (b *Behaviours) Compile(own *blueprint.Tree) (*exec.Tree, error) {
+	components, resources := b.store.GameComponents(), b.gameResources()
+	if b.catalogue == nil || !slices.Equal(components, b.linked.Components) || !slices.Equal(resources, b.linked.Resources) {
+		b.catalogue = b.describe()
+		b.linked = exec.Catalogue{Leaves: b.leaves, Components: components, Resources: resources, Functions: b.functions, EventNamed: b.eventType}
 	}
 	p, problems := program.Compile(own, b.catalogue)
 	for i := 0; p != nil && i < len(p.Info) && len(problems) < program.MaxProblems; i++ {
@@ -30,7 +28,7 @@ func (b *Behaviours) Compile(source *blueprint.Tree) (*exec.Tree, error) {
 	if problems != nil {
 		return nil, problems
 	}
-	return exec.Link(p, b.table, b.leaves, b.components, b.eventType), nil
+	return exec.Link(p, &b.env, b.linked), nil
 }
 
 // checkLeaf finds the faults that a catalogue does not show.
@@ -47,24 +45,30 @@ func (b *Behaviours) checkLeaf(node *program.Info) error {
 	return leaf.Fault
 }
 
-// Add gives a compiled tree its index.
-func (b *Behaviours) Add(tree *exec.Tree) error {
-	name := tree.Blueprint().Name
-	switch _, taken := b.treeNamed[name]; {
-	case taken:
-		return fmt.Errorf("there is already a tree named %q; to replace it, use Reload", name)
-	case len(b.env.Trees) > math.MaxUint16:
-		return fmt.Errorf("tree %q: a plugin holds at most %d trees", name, math.MaxUint16+1)
+// CanAdd says why some compiled trees cannot be added, if they cannot.
+func (b *Behaviours) CanAdd(trees ...*exec.Tree) error {
+	for k, tree := range trees {
+		switch name := tree.Blueprint().Name; {
+		case b.TreeNamed(name) != nil:
+			return fmt.Errorf("there is already a tree named %q; to replace it, use Reload", name)
+		case len(b.env.Trees)+k > math.MaxUint16:
+			return fmt.Errorf("tree %q: a plugin holds at most %d trees", name, math.MaxUint16+1)
+		}
 	}
-	tree.Index = uint16(len(b.env.Trees))
-	b.env.Trees, b.treeNamed[name], b.probes.stale = append(b.env.Trees, tree), tree.Index, true
 	return nil
+}
+
+// Add gives a compiled tree its index.
+func (b *Behaviours) Add(tree *exec.Tree) {
+	tree.Index = uint16(len(b.env.Trees))
+	b.env.Trees, b.env.TreeNamed[tree.Blueprint().Name], b.probes.stale = append(b.env.Trees, tree), tree.Index, true
 }
 
 // Replace puts a tree in the place of the one with its index. Its agents are the caller's business.
 func (b *Behaviours) Replace(tree *exec.Tree) {
 	delete(b.probes.tallies, b.env.Trees[tree.Index])
 	b.env.Trees[tree.Index], b.probes.stale = tree, true
+	b.machine.ForgetTrees()
 }
 
 // Tree returns the tree with an index.
@@ -75,7 +79,7 @@ func (b *Behaviours) Trees() []*exec.Tree { return b.env.Trees }
 
 // TreeNamed returns the tree with a name, or nil.
 func (b *Behaviours) TreeNamed(name string) *exec.Tree {
-	if index, found := b.treeNamed[name]; found {
+	if index, found := b.env.TreeNamed[name]; found {
 		return b.env.Trees[index]
 	}
 	return nil
@@ -83,5 +87,5 @@ func (b *Behaviours) TreeNamed(name string) *exec.Tree {
 
 // HintTree suggests the tree that a name was meant to be.
 func (b *Behaviours) HintTree(name string) string {
-	return suggest.Hint(name, slices.Collect(maps.Keys(b.treeNamed)))
+	return suggest.Hint(name, slices.Collect(maps.Keys(b.env.TreeNamed)))
 }

@@ -42,7 +42,7 @@ func (m *Machine) stepTo(i index, answer result) (index, result) {
 
 // passOver returns the result that node i has had already, or pending.
 func (m *Machine) passOver(i index) result {
-	k := slices.IndexFunc(m.detours, func(d agents.Detour) bool { return d.Node == i && !d.Back })
+	k := slices.IndexFunc(m.detours, func(d agents.Detour) bool { return d.Node == i && d.Tree == m.tree.Index && !d.Back })
 	if k < 0 {
 		return pending
 	}
@@ -54,7 +54,7 @@ func (m *Machine) passOver(i index) result {
 func (m *Machine) sibling(i index, answer result) index {
 	parent := m.insts[i].Parent
 	for k, d := range m.detours {
-		if d.Node == i && d.Back && !m.insts[parent].StopsAt(answer) {
+		if d.Node == i && d.Tree == m.tree.Index && d.Back && !m.insts[parent].StopsAt(answer) {
 			m.detours[k].Back, m.detours[k].Failed = false, answer.Failed()
 			return parent + 1
 		}
@@ -65,7 +65,7 @@ func (m *Machine) sibling(i index, answer result) index {
 // endDetours drops those that belong to the run of node i, which is over.
 func (m *Machine) endDetours(i index) {
 	if m.detours != nil {
-		m.detours = slices.DeleteFunc(m.detours, func(d agents.Detour) bool { return m.tree.Contains(i, d.Until) })
+		m.detours = slices.DeleteFunc(m.detours, func(d agents.Detour) bool { return d.Tree == m.tree.Index && m.tree.Contains(i, d.Until) })
 	}
 }
 

@@ -11,8 +11,11 @@ import (
 
 // choice returns the child that node i would run, given the one that runs or none. If it would run none, it ends with the answer.
 func (m *Machine) choice(i, child index) (_ index, answer result) {
-	if m.insts[i].Op == program.OpRescoring {
+	switch m.insts[i].Op {
+	case program.OpRescoring:
 		return m.best(i, child), failure
+	case program.OpSwitch:
+		return m.matchingCase(i), failure
 	}
 	m.seeAll()
 	answer = m.enter(i + 1)
@@ -34,6 +37,24 @@ func (m *Machine) checkChoice(t turn, was cursor) (_ result, halted bool) {
 		answer = m.descend(i, next)
 	}
 	return answer, true
+}
+
+func (m *Machine) beginSwitch(i index) result {
+	if !m.Prime(i) {
+		return failure
+	}
+	child := m.matchingCase(i)
+	return m.descendIf(child != none, i, child)
+}
+
+// matchingCase returns the first that is equal to the key, or the default. It returns none if the key is absent.
+func (m *Machine) matchingCase(i index) index {
+	for _, child := range m.tree.Children[i] {
+		if isCase := m.insts[child].Op == program.OpCase; isCase && m.ask(child) || !isCase && m.ask(i) {
+			return child
+		}
+	}
+	return none
 }
 
 func (m *Machine) beginRescoring(i index) result {

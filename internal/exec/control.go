@@ -30,7 +30,7 @@ func (m *Machine) control(i, child index, answer result, fresh bool) result {
 		}
 		m.place.Node = uint16(i)
 		next, outcome := leaf.Control(&m.view, m.mem.State(i), turn)
-		m.epoch, m.effects = m.epoch+1, m.effects+1
+		m.changed()
 		if m.AfterUserCode(); outcome != "" {
 			return m.endControl(i, outcome)
 		}

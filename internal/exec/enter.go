@@ -57,7 +57,7 @@ func (m *Machine) begin(i index, n *program.Inst) result {
 		return m.rest(i)
 	case program.OpConstant, program.OpFinal:
 		return n.Result
-	case program.OpInvert, program.OpForce, program.OpWeighted, program.OpState, program.OpIf:
+	case program.OpInvert, program.OpForce, program.OpWeighted, program.OpCase, program.OpState, program.OpIf:
 		return m.descend(i, i+1)
 	case program.OpReactiveIf, program.OpTimeout:
 		return m.descendIf(m.Prime(i), i, i+1)
@@ -82,7 +82,15 @@ func (m *Machine) begin(i index, n *program.Inst) result {
 	case program.OpWait, program.OpEdge, program.OpDelay:
 		return m.beginWait(i, n)
 	case program.OpCooldown:
-		return m.descendIf(m.now >= *m.mem.Time(n, program.ReadyAt) && m.Prime(i), i, i+1)
+		return m.beginCooldown(i)
+	case program.OpReset:
+		return program.Verdict(m.reset(n.Target()))
+	case program.OpForEach:
+		return m.beginForEach(i, n)
+	case program.OpSwitch:
+		return m.beginSwitch(i)
+	case program.OpRun:
+		return m.beginRun(i)
 	case program.OpLimit:
 		return m.beginLimit(i, n)
 	case program.OpLoop:
@@ -128,7 +136,7 @@ func (m *Machine) after(i, child index, answer result, fresh bool) result {
 	switch n := &m.insts[i]; n.Op {
 	case program.OpReactive:
 		return m.afterReactive(n, child, answer)
-	case program.OpRandom, program.OpWeighted, program.OpScored, program.OpState,
+	case program.OpRandom, program.OpWeighted, program.OpScored, program.OpState, program.OpSwitch, program.OpCase,
 		program.OpTimeout, program.OpDelay, program.OpUninterruptible:
 		return answer
 	case program.OpScope, program.OpCooldown, program.OpCall:
@@ -147,7 +155,9 @@ func (m *Machine) after(i, child index, answer result, fresh bool) result {
 	case program.OpRescoring:
 		return m.afterRescoring(i, child, answer)
 	case program.OpLimit:
-		return m.countRun(n, answer)
+		return m.countRun(i, answer)
+	case program.OpForEach:
+		return m.forEach(i, n, answer)
 	case program.OpResuming:
 		return m.goOn(i, child, answer, fresh)
 	case program.OpShuffled:
@@ -164,7 +174,12 @@ func (m *Machine) after(i, child index, answer result, fresh bool) result {
 func (m *Machine) poll(i index) result {
 	switch n := &m.insts[i]; n.Op {
 	case program.OpTask, program.OpIdle:
+		if m.links[i].live != nil {
+			return m.follow(i)
+		}
 		return running
+	case program.OpRun:
+		return m.resumeRun(i)
 	case program.OpParallel:
 		return m.runBranches(i, &m.lane.branches, false)
 	case program.OpWait, program.OpEdge, program.OpDelay:

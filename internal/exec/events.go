@@ -59,6 +59,8 @@ type firing struct {
 	lane  *lane
 	event int
 	node  index
+	// path is that of the node's context.
+	path uint64
 }
 
 // hear is an event node. It picks an event, and writes its data to the node's outputs.
@@ -67,7 +69,7 @@ func (m *Machine) hear(i index) bool {
 	if k < 0 {
 		return false
 	}
-	m.fired = append(m.fired, firing{m.lane, k, i})
+	m.fired = append(m.fired, firing{m.lane, k, i, m.path})
 	link := &m.links[i]
 	if link.outputs == nil {
 		return true
@@ -104,7 +106,7 @@ func (m *Machine) pick(i index) int {
 func (m *Machine) bitOf(k int) uint64 { return m.tree.eventBit(m.events[k].Type) }
 
 func (m *Machine) hasFired(i index, k int) bool {
-	return slices.ContainsFunc(m.fired, func(f firing) bool { return f.node == i && f.event == k && f.lane.call == m.lane.call })
+	return slices.ContainsFunc(m.fired, func(f firing) bool { return f.node == i && f.event == k && f.path == m.path })
 }
 
 // isFor reports whether node i may see an event, while the guards of a node, or none, are being read.
@@ -113,7 +115,7 @@ func (m *Machine) isFor(k int, i, guards index) bool {
 	case e.Audience == agents.Everyone:
 		return true
 	case e.Tree != m.tree.Index:
-		return m.isInCallFrom(e)
+		return m.isCalledWithin(e.Tree, e.Node) && (e.Audience == agents.Subtree || m.reading == e.Node)
 	case e.Audience == agents.Guards:
 		return e.Node == guards
 	default:
@@ -171,10 +173,8 @@ func (m *Machine) waitedWithin(i index) bool {
 // giveBack passes what a branch has used on to the lane that it was opened from, which stands on a node.
 func (m *Machine) giveBack(branch, to *lane, at index) {
 	for k := range m.fired {
-		if m.fired[k].lane == branch && branch.call == to.call {
+		if m.fired[k].lane == branch {
 			m.fired[k].lane = to
-		} else if m.fired[k].lane == branch {
-			m.fired[k] = firing{to, m.fired[k].event, at}
 		}
 	}
 	from, t := &branch.taken, &to.taken
@@ -286,9 +286,10 @@ func (t *EventType) Clone(table *agents.Table, data unsafe.Pointer) agents.Handl
 // raise is the node of that name.
 func (m *Machine) raise(i index) result {
 	link, agent := &m.links[i], m.place.Agent
+	m.place.Node = uint16(i)
 	if on := m.tree.Operand(i, len(link.event.Fields)); on.Source != program.Omitted {
 		target := (*agents.Entity)(m.address(on))
-		if target == nil || !m.world.Exists(*target) {
+		if target == nil || !m.env.Alive(*target) {
 			return failure
 		}
 		agent = *target

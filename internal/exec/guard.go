@@ -17,6 +17,7 @@ type test struct {
 	next *test
 	call func(*View, unsafe.Pointer) bool
 	data unsafe.Pointer
+	test eval[bool]
 	node index
 	id   storage.ID
 	asks askKind
@@ -35,7 +36,7 @@ func (t *Tree) linkGuards() {
 		chain := chains[&tests[0]]
 		for k := len(chain); k < len(tests); k++ {
 			link := &t.links[tests[k].Node]
-			chain = append(chain, &test{call: link.call, data: link.template, node: tests[k].Node, id: link.id, asks: link.asks, want: tests[k].Want})
+			chain = append(chain, &test{call: link.call, data: link.template, test: link.test, node: tests[k].Node, id: link.id, asks: link.asks, want: tests[k].Want})
 			if k > 0 {
 				chain[k-1].next = chain[k]
 			}
@@ -51,6 +52,10 @@ func (m *Machine) holds(g *guard) bool {
 		switch t.asks {
 		case askPresence:
 			answer = m.world.Has(m.place.Agent, t.id)
+		case askExpression:
+			m.place.Node = uint16(t.node)
+			holds, ok := t.test(m)
+			answer = holds && ok
 		case askPlainly:
 			m.place.Node = uint16(t.node)
 			answer = t.call(&m.view, t.data)

@@ -11,20 +11,24 @@ import (
 // to right, and then what is held, innermost first. That cursor is left for the caller to move.
 // It needs no code for any kind of node.
 func (m *Machine) halt(l *lane, top index, was cursor) {
-	if m.owesStop(l) && m.tree.Contains(top, m.stored(l).Node) {
+	call := m.call
+	if m.SwitchTo(l.call); m.owesStop(l) && m.tree.Contains(top, m.stored(l).Node) {
 		m.stopTask(l, End{})
 	}
 	m.haltBranches(was.branches, l, was.at)
 	m.leave(top, was)
+	m.SwitchTo(call)
 }
 
 func (m *Machine) haltBranches(first, from *lane, at index) {
 	m.stopTasks(first)
 	m.leaveBranches(first, from, at)
+	m.SwitchTo(from.call)
 }
 
 func (m *Machine) stopTasks(first *lane) {
 	for l := first; l != nil; l = l.next {
+		m.SwitchTo(l.call)
 		m.stopTask(l, End{})
 		m.stopTasks(l.branches)
 	}
@@ -33,7 +37,10 @@ func (m *Machine) stopTasks(first *lane) {
 func (m *Machine) leaveBranches(first, from *lane, at index) {
 	for l := first; l != nil; l = l.next {
 		m.leaveBranches(l.branches, l, l.at)
-		m.leave(l.top, l.cursor)
+		m.SwitchTo(l.call)
+		if m.leave(l.top, l.cursor); l.call != from.call {
+			m.mem.Close(0)
+		}
 		m.close(l, from, at)
 	}
 }
@@ -81,7 +88,7 @@ func (m *Machine) release(i index, answer result) {
 	case program.OpScope:
 		m.exitScope(i, m.tree.End(answer))
 	case program.OpCooldown:
-		m.CoolDown(n)
+		m.CoolDown(i, answer)
 	case program.OpCall:
 		if n.Arg != 0 {
 			m.mem.Close(n.Arg)
@@ -107,12 +114,17 @@ func (m *Machine) Abandon() *Step {
 	m.view.Expire()
 	for _, l := range m.lanes[:m.used] {
 		var end End
+		m.SwitchTo(l.call)
 		if m.owesStop(l) && l.at == m.stored(l).Node && l.result != program.Undeclared {
 			end = m.tree.End(l.result)
 		}
 		m.stopTask(l, end)
 	}
-	m.releaseAll(root)
+	for call := m.callsUsed - 1; call >= 0; call-- {
+		if m.SwitchTo(call); m.mem.IsOpen(0) {
+			m.releaseAll(root)
+		}
+	}
 	m.noteAbandoned()
 	return m.clearAway()
 }
@@ -120,15 +132,18 @@ func (m *Machine) Abandon() *Step {
 // Withdraw is [Machine.Stop] with no hook and no note, for an agent that goes on elsewhere.
 func (m *Machine) Withdraw() *Step {
 	m.readLanes()
-	for f := range m.tree.Frames {
-		m.mem.Close(uint16(f))
+	for call := m.callsUsed - 1; call >= 0; call-- {
+		m.SwitchTo(call)
+		for f := range m.tree.Frames {
+			m.mem.Close(uint16(f))
+		}
 	}
 	return m.clearAway()
 }
 
 // releaseAll needs no cursor, which a walk may have kept on Go's stack: it asks every node.
 func (m *Machine) releaseAll(i index) {
-	if n := &m.insts[i]; n.Op == program.OpCall && !m.mem.IsOpen(n.Arg) {
+	if n := &m.insts[i]; n.Op == program.OpCall && n.Arg != 0 && !m.mem.IsOpen(n.Arg) {
 		return
 	}
 	for _, child := range m.tree.Children[i] {
@@ -146,7 +161,10 @@ func (m *Machine) clearAway() *Step {
 			m.giveUpRunner(l)
 		}
 	}
-	m.mem.Close(0)
+	for call := m.callsUsed - 1; call >= 0; call-- {
+		m.SwitchTo(call)
+		m.mem.Close(0)
+	}
 	m.walking = false
 	return &m.step
 }

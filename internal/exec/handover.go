@@ -15,18 +15,25 @@ import (
 // trial is a higher branch that is being tried.
 type trial struct {
 	active bool
-	// The reactive node, the branch on trial, and the one that runs with the cursor that it has.
-	node, branch, running index
-	was                   cursor
-	call                  int32
-	// shared are the scopes of the branch on trial whose leaf the running one holds too.
-	shared []index
+	// contested: the running branch may hold scopes too. mayBorrow: the branch on trial has not been refused one that it took over.
+	contested, mayBorrow bool
+	// running is the child that runs in a lane, with the cursor that it has.
+	running index
+	was     cursor
+	call    int32
+	// shared are the scopes of the branch on trial whose leaf the running one holds too, in the order of their entry.
+	shared []scope
+}
+
+type scope struct {
+	call int32
+	node index
 }
 
 func (m *Machine) try(i, branch, child index, was cursor) result {
-	t := &m.trial
-	t.active, t.node, t.branch, t.running, t.was, t.shared = true, i, branch, child, was, t.shared[:0]
-	t.call = m.lane.call
+	t, n := &m.trial, &m.insts[i]
+	t.active, t.contested, t.running, t.was, t.call, t.shared = true, n.Is(program.Contested), child, was, m.call, t.shared[:0]
+	t.mayBorrow = t.contested && *m.mem.Word(n, program.Refused)&m.branchBit(branch) == 0
 	answer := m.enter(branch)
 	t.active = false
 	return answer
@@ -44,13 +51,11 @@ func (m *Machine) beginScope(i index) result {
 		}
 	}
 	answer, t := m.enterScope(i, true), &m.trial
-	if m.insts[t.node].Is(program.Contested) && m.lane.call == t.call {
-		if answer.Failed() && *m.mem.Word(&m.insts[t.node], program.Refused)&m.branchBit() == 0 && m.borrow(i) {
-			answer = success
-		}
-		if !answer.Failed() && m.holder(m.links[i].leaf, nil) != none && !slices.Contains(t.shared, i) {
-			t.shared = append(t.shared, i)
-		}
+	if answer.Failed() && t.mayBorrow && m.borrow(i) {
+		answer = success
+	}
+	if own := (scope{m.call, i}); t.contested && !answer.Failed() && m.holder(m.links[i].leaf, nil) != nil {
+		t.shared = append(slices.DeleteFunc(t.shared, func(earlier scope) bool { return earlier == own }), own)
 	}
 	return m.descendAfter(answer, i)
 }
@@ -62,7 +67,7 @@ func (m *Machine) descendAfter(entry result, scope index) result {
 	return m.descend(scope, scope+1)
 }
 
-func (m *Machine) branchBit() int64 { return 1 << (m.tree.Info[m.trial.branch].Place % 64) }
+func (m *Machine) branchBit(branch index) int64 { return 1 << (m.tree.Info[branch].Place % 64) }
 
 // borrow gives a scope that was refused the value of the running branch's, if that asked for the same.
 func (m *Machine) borrow(i index) bool {
@@ -71,30 +76,29 @@ func (m *Machine) borrow(i index) bool {
 		return false
 	}
 	holder := m.holder(link.leaf, data)
-	if holder != none && link.copy != nil {
-		link.copy(data, m.mem.State(holder))
+	if holder != nil && link.copy != nil {
+		link.copy(data, holder)
 	}
 	m.epoch++
-	return holder != none && m.write(link, data)
+	return holder != nil && m.write(link, data)
 }
 
-// holder returns a scope of the running branch with a leaf and, unless they are nil, the inputs of some data. It returns none if there is no such.
-func (m *Machine) holder(leaf *Leaf, data unsafe.Pointer) index {
-	var search func(c cursor, top index) index
-	search = func(c cursor, top index) index {
-		for i := m.innermost(c); i >= top; i = m.insts[i].Parent {
-			if m.links[i].leaf == leaf && (data == nil || sameInputs(leaf, data, m.mem.State(i))) {
-				return i
-			}
+// holder returns the value of a scope of the running branch with a leaf and, unless they are nil, the inputs of some data. It returns nil if there is no such.
+func (m *Machine) holder(leaf *Leaf, data unsafe.Pointer) unsafe.Pointer {
+	return m.holderFrom(m.trial.was, m.trial.running, m.trial.call, leaf, data)
+}
+
+func (m *Machine) holderFrom(at cursor, top index, call int32, leaf *Leaf, data unsafe.Pointer) (state unsafe.Pointer) {
+	c := m.contextOf(call)
+	for i := c.innermost(at); i >= top; i = c.insts[i].Parent {
+		if c.links[i].leaf == leaf && (data == nil || sameInputs(leaf, data, c.mem.State(i))) {
+			return c.mem.State(i)
 		}
-		for l := c.branches; l != nil && l.call == m.lane.call; l = l.next {
-			if i := search(l.cursor, l.top); i != none {
-				return i
-			}
-		}
-		return none
 	}
-	return search(m.trial.was, m.trial.running)
+	for l := at.branches; l != nil && state == nil; l = l.next {
+		state = m.holderFrom(l.cursor, l.top, l.call, leaf, data)
+	}
+	return state
 }
 
 func sameInputs(leaf *Leaf, a, b unsafe.Pointer) bool {
@@ -110,25 +114,27 @@ func sameInputs(leaf *Leaf, a, b unsafe.Pointer) bool {
 // takeOver halts the running branch for the one that was tried, and returns the answer of the reactive node.
 func (m *Machine) takeOver(n *program.Inst, branch index, answer result) result {
 	t, own := &m.trial, m.lane
-	t.shared = slices.DeleteFunc(t.shared, func(i index) bool { return answer != running || m.laneInside(own, i) == nil })
-	slices.Sort(t.shared)
-	for _, i := range slices.Backward(t.shared) {
-		m.exitScope(i, End{})
+	t.shared = slices.DeleteFunc(t.shared, func(s scope) bool { return answer != running || m.laneInside(own, s) == nil })
+	for _, s := range slices.Backward(t.shared) {
+		m.SwitchTo(s.call)
+		m.exitScope(s.node, End{})
 	}
 	m.halt(own, t.running, t.was)
 	refused := false
-	for _, i := range t.shared {
-		if l := m.laneInside(own, i); l != nil {
-			if entry := m.enterScope(i, true); entry.Failed() {
-				m.failAt(l, i, entry)
+	for _, s := range t.shared {
+		if l := m.laneInside(own, s); l != nil {
+			m.SwitchTo(s.call)
+			if entry := m.enterScope(s.node, true); entry.Failed() {
+				m.failAt(l, s.node, entry)
 				refused = true
 			}
 		}
 	}
+	m.SwitchTo(own.call)
 	if !refused {
 		return answer
 	}
-	*m.mem.Word(n, program.Refused) |= m.branchBit()
+	*m.mem.Word(n, program.Refused) |= m.branchBit(branch)
 	phase := m.phase
 	m.phase = resultsOnly
 	m.resumeUninterruptible(own, branch)
@@ -137,21 +143,20 @@ func (m *Machine) takeOver(n *program.Inst, branch index, answer result) result 
 	return m.inTurn(n, branch, answer)
 }
 
-// laneInside returns the lane, from one down, that is inside node i, or nil.
-func (m *Machine) laneInside(l *lane, i index) *lane {
-	if i >= l.top && m.tree.Contains(i, m.innermost(l.cursor)) {
+// laneInside returns the lane, from one down, that is inside a scope, or nil.
+func (m *Machine) laneInside(l *lane, s scope) (found *lane) {
+	if c := m.contextOf(l.call); l.call == s.call && s.node >= l.top && c.tree.Contains(s.node, c.innermost(l.cursor)) {
 		return l
 	}
-	for branch := l.branches; branch != nil && branch.call == l.call; branch = branch.next {
-		if found := m.laneInside(branch, i); found != nil {
-			return found
-		}
+	for branch := l.branches; branch != nil && found == nil; branch = branch.next {
+		found = m.laneInside(branch, s)
 	}
-	return nil
+	return found
 }
 
 // failAt halts what a lane does from node i down, and leaves a failure there for the walk to find.
 func (m *Machine) failAt(l *lane, i index, how result) {
+	m.SwitchTo(l.call)
 	m.because(ByResult, i)
 	m.halt(l, i, l.cursor)
 	l.cursor = cursor{at: i, result: how}

@@ -16,7 +16,7 @@ type lane struct {
 	top    index
 	// moved: the cursor was set in this step. stopped: the stored task has had its stop hook.
 	moved, stopped, closed bool
-	// call numbers the run-time call that the lane is in, or is 0.
+	// call is the number of its context.
 	call int32
 
 	// The rest is for a think with events. woke is a node that it has entered only in the last pass, or none.
@@ -24,10 +24,6 @@ type lane struct {
 	woke       index
 	wasPending bool
 }
-
-func (m *Machine) enterLane(l *lane)               { m.lane = l }
-func (m *Machine) treeOf(*lane) *Tree              { return m.tree }
-func (m *Machine) isInCallFrom(*agents.Event) bool { return false }
 
 const unstored = -1
 
@@ -47,7 +43,7 @@ func (m *Machine) open(top index, stored int32) *lane {
 	m.used++
 	// Field by field: Go would build a literal this big on the stack, and stall on copying it.
 	l.at, l.result, l.branches, l.next, l.stored, l.top = top, pending, nil, nil, stored, top
-	l.moved, l.stopped, l.closed = false, false, false
+	l.moved, l.stopped, l.closed, l.call = false, false, false, m.call
 	return l
 }
 
@@ -57,7 +53,7 @@ func (m *Machine) stored(l *lane) agents.Lane { return m.agent.Lane(int(l.stored
 // branchOff opens a lane from another, which it inherits the use of events from.
 func (m *Machine) branchOff(from *lane, top index) *lane {
 	l := m.open(top, unstored)
-	if l.call, m.reshaped = from.call, true; m.events != nil {
+	if m.reshaped = true; m.events != nil {
 		l.taken, l.woke, l.wasPending = from.taken, none, from.wasPending
 		if l.taken.waiter = none; from.woke != none {
 			l.woke = top
@@ -99,9 +95,9 @@ func (m *Machine) move(i index, state result) result {
 }
 
 // innermost returns the deepest node that a cursor has entered and not left.
-func (m *Machine) innermost(c cursor) index {
-	if c.result == running || c.result == program.Starting {
-		return c.at
+func (c *context) innermost(at cursor) index {
+	if at.result == running || at.result == program.Starting {
+		return at.at
 	}
-	return m.insts[c.at].Parent
+	return c.insts[at.at].Parent
 }

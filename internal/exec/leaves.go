@@ -17,8 +17,10 @@ func (m *Machine) ask(i index) (answer bool) {
 	switch link.asks {
 	case askPresence:
 		return m.world.Has(m.place.Agent, link.id)
-	case askOperands:
-		return m.compare(link)
+	case askExpression:
+		m.place.Node = uint16(i)
+		holds, ok := link.test(m)
+		return holds && ok
 	case askEvents:
 		return m.events != nil && m.hear(i)
 	case askAndWrite:
@@ -30,7 +32,7 @@ func (m *Machine) ask(i index) (answer bool) {
 	if m.place.Node = uint16(i); link.asks == askPlainly {
 		answer = link.call(&m.view, link.template)
 	} else {
-		answer = m.call(i, link, m.ports[link.slot])
+		answer = m.callLeaf(i, link, m.ports[link.slot])
 	}
 	if m.remember(i, answer); m.Gone() {
 		m.abort()
@@ -52,7 +54,7 @@ const (
 	askWithInputs
 	askAndWrite
 	askPresence
-	askOperands
+	askExpression
 	askEvents
 )
 
@@ -60,8 +62,8 @@ const (
 func (m *Machine) act(i index) result {
 	link := &m.links[i]
 	data := m.ports[link.slot]
-	m.epoch, m.effects = m.epoch+1, m.effects+1
-	answer := m.verdict(link, m.call(i, link, data))
+	m.changed()
+	answer := m.verdict(link, m.callLeaf(i, link, data))
 	m.AfterUserCode()
 	return m.withOutputs(link, data, answer)
 }
@@ -86,7 +88,7 @@ func (m *Machine) withOutputs(link *link, data unsafe.Pointer, answer result) re
 	return answer
 }
 
-func (m *Machine) call(i index, l *link, data unsafe.Pointer) bool {
+func (m *Machine) callLeaf(i index, l *link, data unsafe.Pointer) bool {
 	m.place.Node = uint16(i)
 	return m.fill(l, data) && l.call(&m.view, data)
 }
@@ -94,8 +96,14 @@ func (m *Machine) call(i index, l *link, data unsafe.Pointer) bool {
 // score returns NaN, which rules a child out, if an input is absent.
 func (m *Machine) score(i index) float64 {
 	link := &m.links[i]
+	if m.place.Node = uint16(i); link.score != nil {
+		if score, ok := link.score(m); ok {
+			return score
+		}
+		return math.NaN()
+	}
 	data := m.ports[link.slot]
-	if m.place.Node = uint16(i); !m.fill(link, data) {
+	if !m.fill(link, data) {
 		return math.NaN()
 	}
 	score := link.leaf.Score(&m.view, data)

@@ -18,7 +18,7 @@ func (m *Machine) Load() {
 func (m *Machine) settle() {
 	lanes := m.lanes[:m.used]
 	for _, l := range lanes {
-		if l.result.Ended() && m.insts[l.at].Op == program.OpTask {
+		if m.SwitchTo(l.call); l.result.Ended() && m.insts[l.at].Op == program.OpTask {
 			m.finish(l)
 		}
 	}
@@ -27,6 +27,7 @@ func (m *Machine) settle() {
 			m.failAt(l, l.top, failure)
 		}
 	}
+	m.SwitchTo(0)
 }
 
 func (m *Machine) readLanes() {
@@ -46,24 +47,30 @@ func (m *Machine) readLanes() {
 	if m.tree.plain {
 		return
 	}
-	if m.mem.Load(m.sites[top.at].Frame, stored.Frame); m.insts[top.at].Op == program.OpParallel {
-		top.branches = m.readBranches(m.agent.Branches(), 1)
+	m.callsUsed = 1
+	if m.mem.Load(m.sites[top.at].Frame, stored.Frame); m.insts[top.at].HasBranches() {
+		top.branches = m.readBranches(top.at, m.agent.Branches(), 1)
 	}
 }
 
-// readBranches links the lanes of one depth that come next, each followed by those below it.
-func (m *Machine) readBranches(stored []agents.Branch, depth uint16) (first *lane) {
+// readBranches links the lanes of one depth that come next, each followed by those below it. They are those of a node.
+func (m *Machine) readBranches(of index, stored []agents.Branch, depth uint16) (first *lane) {
+	call := m.call
+	if m.insts[of].Op == program.OpRun && m.used <= len(stored) && stored[m.used-1].Depth == depth {
+		m.SwitchTo(m.AddCall(of, m.env.Trees[stored[m.used-1].Tree]))
+	}
 	for link := &first; m.used <= len(stored) && stored[m.used-1].Depth == depth; {
 		b := &stored[m.used-1]
 		site := &m.sites[b.Node]
 		l := m.open(site.Top, int32(m.used))
 		m.readLane(l, &b.Cursor, b.Task)
 		m.unsettled = m.unsettled || b.Runner.IsZero()
-		if m.mem.Load(site.Frame, b.Frame); m.insts[l.at].Op == program.OpParallel {
-			l.branches = m.readBranches(stored, depth+1)
+		if m.mem.Load(site.Frame, b.Frame); m.insts[l.at].HasBranches() {
+			l.branches = m.readBranches(l.at, stored, depth+1)
 		}
 		*link, link = l, &l.next
 	}
+	m.SwitchTo(call)
 	return first
 }
 

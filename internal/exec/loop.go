@@ -47,22 +47,3 @@ func (m *Machine) loop(i, child index, answer result, fresh bool) result {
 	}
 	return running
 }
-
-func (m *Machine) beginLimit(i index, n *program.Inst) result {
-	limit, ok := m.count(i, program.First)
-	switch runs := *m.mem.Word(n, program.Runs); {
-	case !ok:
-		return failure
-	case runs < limit:
-		return m.descend(i, i+1)
-	case runs > 0 && n.Is(program.Replay):
-		return program.Verdict(*m.mem.Word(n, program.LastFailed) == 0)
-	}
-	return n.Result
-}
-
-func (m *Machine) countRun(limit *program.Inst, answer result) result {
-	*m.mem.Word(limit, program.Runs)++
-	*m.mem.Word(limit, program.LastFailed) = int64(answer & 1)
-	return answer
-}

@@ -33,16 +33,25 @@ const (
 
 // Env is what all the machines of a world share. They only read it.
 type Env struct {
-	World  storage.Reader
-	Agents *agents.Table
-	Trees  []*Tree
-	Events []*EventType
+	World     storage.Reader
+	Agents    *agents.Table
+	Trees     []*Tree
+	TreeNamed map[string]uint16
+	Events    []*EventType
 	// Raised are the events since Guard last ran, in order.
 	Raised []Raised
 	// Spread staggers the intervals of periodic nodes.
 	Spread bool
 	// Traced, if not nil, says whose steps need notes.
 	Traced func(agents.Entity) bool
+
+	// temporaries are the types of the values that expressions need room for.
+	temporaries []reflect.Type
+}
+
+// Alive reports whether any handle is that of an entity which exists, and whose removal has not been ordered.
+func (e *Env) Alive(entity agents.Entity) bool {
+	return e.World.Exists(entity) && !e.Agents.IsDoomed(entity.ID())
 }
 
 // Machine steps one agent at a time. All that it holds is scratch.
@@ -50,18 +59,17 @@ type Machine struct {
 	env   *Env
 	world storage.Reader
 
-	// The agent at hand, its tree, its frames and its own time.
+	// The agent at hand, and its own time.
 	agent agents.Agent
-	tree  *Tree
-	// treeIndex is -1 between agents, when the tree with that index may be replaced.
+	now   time.Duration
+	// treeIndex is that of its tree, or -1 between agents, when the tree with an index may be replaced.
 	treeIndex int
-	insts     []program.Inst
-	flow      []program.Flow
-	links     []link
-	guards    []guard
-	sites     []program.Site
-	mem       agents.Memory
-	now       time.Duration
+	// The context at hand has the number call. The others lie in calls[:callsUsed].
+	context
+	call, callsUsed int32
+	calls           []context
+	bindings        map[callSite]*binding
+	failedCalls     map[failedCall]bool
 	// view is what the agent's leaves and hooks see, and place the cursor in it.
 	view  View
 	place *components.TaskTree
@@ -80,16 +88,11 @@ type Machine struct {
 	// unsettled: a lane that was read needs more than its cursor. reshaped: one has been opened or closed.
 	unsettled, reshaped bool
 
-	// answers remembers what each condition said, as epoch<<1 | answer. The epoch
-	// moves on with the agent, and with whatever could change an answer.
-	answers []uint64
-	epoch   uint64
-	// visits holds the last pass, through a machine or a control node, to
-	// enter each node. A pass that comes round again has taken no time.
-	visits []uint64
-	pass   uint64
+	// epoch moves on with the agent, and with whatever could change the answer of a condition.
+	epoch uint64
+	pass  uint64
 	// ports holds a value for each instant leaf, which serves all its calls.
-	ports []unsafe.Pointer
+	ports, temporaries []unsafe.Pointer
 	// scores and ranks are room to sort the children of a utility.
 	scores []float64
 	ranks  []int
@@ -115,6 +118,7 @@ type Machine struct {
 func NewMachine(env *Env, store *storage.Store) *Machine {
 	m := &Machine{env: env, world: env.World, treeIndex: -1}
 	m.view.Init(env, store)
+	m.ForgetTrees()
 	m.place, m.view.agent, m.lanes = m.view.Only(), &m.agent, []*lane{&m.root}
 	return m
 }
@@ -134,22 +138,15 @@ func (m *Machine) turnTo(a agents.Agent) {
 }
 
 func (m *Machine) fit(tree *Tree) {
-	if m.treeIndex = int(tree.Index); tree == m.tree {
-		return
-	}
-	m.tree, m.insts, m.flow, m.links, m.sites, m.place.Tree = tree, tree.Insts, tree.Flow, tree.links, tree.Sites, tree.Index
-	m.guards = tree.guards
-	m.mem.Turn(m.env.Agents, tree.Layout)
-	if len(m.answers) < len(m.insts) {
-		m.answers, m.visits = make([]uint64, len(m.insts)), make([]uint64, len(m.insts))
-	}
-	for _, leaf := range tree.leaves[min(len(m.ports), len(tree.leaves)):] {
-		m.ports = append(m.ports, reflect.New(leaf.Type).UnsafePointer())
+	m.SwitchTo(0)
+	if m.treeIndex, m.place.Tree, m.callsUsed = int(tree.Index), tree.Index, 1; tree != m.tree {
+		m.fitContext(&m.context, tree)
 	}
 }
 
 // Done turns away from the agent, so that a later panic is not blamed on it.
 func (m *Machine) Done() {
+	m.SwitchTo(0)
 	m.place.Agent, m.place.Node, m.treeIndex = agents.Entity{}, 0, -1
 	m.events, m.fired, m.kept, m.phase, m.trial.active = nil, m.fired[:0], m.kept[:0], lastPass, false
 	m.walking, m.stopping, m.aborted, m.departing, m.view.reason = false, false, false, false, ""
@@ -163,7 +160,7 @@ func (m *Machine) At() (_ agents.Agent, _ *Tree, _ program.Index, attending bool
 // Agent returns the agent at hand.
 func (m *Machine) Agent() agents.Agent { return m.agent }
 
-// Tree returns that of the agent at hand.
+// Tree returns that of the context at hand.
 func (m *Machine) Tree() *Tree { return m.tree }
 
 // Memory returns the frames of the agent at hand.

@@ -98,6 +98,8 @@ func (m *Machine) listen(i index) result {
 	case m.lane.result != running:
 	case op == program.OpParallel && (m.phase == resultsOnly || m.tree.Info[i].Events.Has(m.bitOf(m.offered))):
 		return m.runBranches(i, &m.lane.branches, false)
+	case op == program.OpRun:
+		return m.resumeRun(i)
 	case op == program.OpWaitUntil && m.phase != resultsOnly:
 		return m.pollTest(i)
 	}

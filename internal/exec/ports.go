@@ -14,11 +14,11 @@ func (m *Machine) address(o *program.Operand) unsafe.Pointer {
 	case program.InVariable:
 		return m.mem.Address(o.Variable.Frame, o.Variable.Offset+o.Offset)
 	case program.InComponent:
-		if component := m.world.Get(m.place.Agent, m.tree.components[o.Component]); component != nil {
-			return unsafe.Add(component, o.Offset)
-		}
+		return within(m.world.Get(m.place.Agent, m.tree.components[o.Entry]), o.Offset)
+	case program.Omitted, program.Literal:
+		return o.Value
 	}
-	return o.Value
+	return m.tree.places[o.Slot](m)
 }
 
 // count reads an integer operand of node i. One that was omitted is zero. It is not ok if it is absent.
@@ -96,7 +96,9 @@ func (m *Machine) write(l *link, data unsafe.Pointer) bool {
 	}
 	for i := range l.outputs {
 		if w := &l.outputs[i]; !w.field.Optional || *(*bool)(unsafe.Add(data, w.field.GivenOffset)) {
-			w.copy(m.address(w.operand), unsafe.Add(data, w.field.Offset))
+			if to := m.address(w.operand); to != nil { // an earlier output may have moved it
+				w.copy(to, unsafe.Add(data, w.field.Offset))
+			}
 		}
 	}
 	return true

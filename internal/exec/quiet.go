@@ -42,10 +42,13 @@ func (m *Machine) quiet(rung bool) bool {
 	if rung {
 		m.now, m.step.Alarm = m.agent.Now(), agents.Never
 	}
-	if !m.quietAt(top.Node, top.Frame, rung) {
+	if m.tree.Uninterruptible {
+		if !m.allQuiet(rung) {
+			return false
+		}
+	} else if !m.quietAt(top.Node, top.Frame, rung) {
 		return false
-	}
-	if m.insts[top.Node].Op == program.OpParallel {
+	} else if m.insts[top.Node].Op == program.OpParallel {
 		branches := m.agent.Branches()
 		for k := range branches {
 			if !m.quietAt(branches[k].Node, branches[k].Frame, rung) {
@@ -59,11 +62,21 @@ func (m *Machine) quiet(rung bool) bool {
 	return true
 }
 
+// allQuiet is for lanes that may be in other trees, or inside an uninterruptible node. The guards above such a one must not be read.
+func (m *Machine) allQuiet(rung bool) bool {
+	m.readLanes()
+	quiet := !m.holdsOff(m.root.cursor, root)
+	for k := 0; k < m.used && quiet; k++ {
+		m.SwitchTo(m.lanes[k].call)
+		quiet = m.quietAt(m.lanes[k].at, 0, rung)
+	}
+	m.SwitchTo(0)
+	m.walking = false
+	return quiet
+}
+
 func (m *Machine) quietAt(at index, frame agents.Handle, rung bool) bool {
 	site := &m.sites[at]
-	if m.tree.Uninterruptible && m.mayHoldOff(at) {
-		return false
-	}
 	if frame != 0 {
 		m.mem.Load(site.Frame, frame)
 	}
@@ -87,11 +100,6 @@ func (m *Machine) renew(watch *program.Watch) bool {
 	}
 	m.step.Alarm = min(m.step.Alarm, *deadline)
 	return true
-}
-
-// mayHoldOff reports whether a cursor, or one below it, can be inside an uninterruptible node.
-func (m *Machine) mayHoldOff(at index) bool {
-	return m.sites[at].Uninterruptible != none || m.tree.Info[at].Uninterruptible
 }
 
 // unchanged reports whether the tests of a watch prove that its node would do nothing.

@@ -94,7 +94,7 @@ func (m *Machine) checkGuards(watch *program.Watch, was cursor) (answer result, 
 	switch m.reading = watch.Node; m.insts[watch.Node].Op {
 	case program.OpReactive:
 		answer, halted = m.checkEarlierChildren(t, was)
-	case program.OpReactiveIf, program.OpRescoring:
+	case program.OpReactiveIf, program.OpRescoring, program.OpSwitch:
 		answer, halted = m.checkChoice(t, was)
 	case program.OpMachine:
 		answer, halted = m.checkEdges(t, was)

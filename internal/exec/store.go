@@ -16,7 +16,8 @@ type Step struct {
 	// Closed are the runners that no lane has any more. The commit takes each off the list, so that none is lost if it panics.
 	Closed []storage.Runner
 	// Dropped has the type of each event that was.
-	Dropped []uint16
+	Dropped  []uint16
+	Problems []Problem
 	// Due: work was put off to the next frame. Polled: there are guards to read at each think.
 	Due, Polled bool
 	// Alarm is the agent's earliest deadline.
@@ -28,6 +29,7 @@ type Move struct {
 	Lane agents.Lane
 	// Change has no runner if the lane has none yet.
 	Change storage.Change
+	call   int32
 }
 
 // Walk moves the cursors of the agent that was loaded, through any number of nodes, and stores them in its memory.
@@ -39,7 +41,7 @@ func (m *Machine) Walk() *Step {
 	if m.tree.Uninterruptible {
 		m.resumeUninterruptible(&m.root, root)
 	}
-	m.lane = &m.root
+	m.enterLane(&m.root)
 	if answer := m.think(root); answer != running {
 		m.move(root, answer)
 		m.agent.Set(agents.Finished)
@@ -53,7 +55,8 @@ func (m *Machine) Walk() *Step {
 		m.agent.SetBranches(m.branches)
 	}
 	s.Moves, s.Due, s.Polled, s.Alarm, m.walking = s.Moves[:0], false, false, agents.Never, false
-	if m.store(&m.root); m.events != nil {
+	m.store(&m.root)
+	if m.SwitchTo(0); m.events != nil {
 		m.endHearing()
 	}
 	return s
@@ -65,7 +68,7 @@ func (m *Machine) reshape(first *lane, depth uint16) {
 		if l.stored != unstored {
 			m.branches = append(m.branches, m.agent.Branches()[l.stored-1])
 		} else {
-			m.branches = append(m.branches, agents.Branch{Depth: depth})
+			m.branches = append(m.branches, agents.Branch{Depth: depth, Tree: m.contextOf(l.call).tree.Index})
 		}
 		if b := &m.branches[len(m.branches)-1]; b.Runner.IsZero() && len(s.Closed) > 0 { // it takes over the runner of an old lane
 			last := len(s.Closed) - 1
@@ -79,7 +82,7 @@ func (m *Machine) reshape(first *lane, depth uint16) {
 // store writes back the cursors of a list of lanes, and of those below them. It also says when their agent must think next.
 func (m *Machine) store(first *lane) {
 	for l, s := first, &m.step; l != nil; l = l.next {
-		if l.moved {
+		if m.SwitchTo(l.call); l.moved {
 			m.storeMove(l)
 		}
 		if m.tree.Watchful && l.result != pending && !l.result.Ended() {
@@ -112,6 +115,7 @@ func (m *Machine) storeMove(l *lane) {
 		to.Run, move.Change.To = m.agent.NextRun(), m.links[l.at].task
 	}
 	cursor := &move.Change.Cursor
+	move.call = l.call
 	if cursor.Agent, cursor.Tree, cursor.Node, cursor.Run = m.place.Agent, m.place.Tree, uint16(l.at), to.Run; !m.tree.plain {
 		to.Frame = m.mem.Handle(m.sites[l.at].Frame)
 	}
@@ -137,7 +141,10 @@ func (m *Machine) Switched(task unsafe.Pointer) {
 }
 
 // Committing sets the move at hand.
-func (m *Machine) Committing(move *Move) { m.committing = move }
+func (m *Machine) Committing(move *Move) {
+	m.committing = move
+	m.SwitchTo(move.call)
+}
 
 // FillTask gives the task of a lane that has moved its ports. A component that is blank has just been added, so it is zero.
 func (m *Machine) FillTask(l agents.Lane, data unsafe.Pointer, blank bool) {
@@ -145,6 +152,7 @@ func (m *Machine) FillTask(l agents.Lane, data unsafe.Pointer, blank bool) {
 	if link.copy != nil && (!blank || !link.blank) {
 		link.copy(data, link.template)
 	}
+	m.place.Node = uint16(l.Node)
 	m.read(link, data)
 }
 

@@ -14,7 +14,7 @@ import (
 func (m *Machine) Prime(i program.Index) bool {
 	switch n := &m.insts[i]; {
 	case n.Is(program.Periodic):
-		d, ok := m.duration(i, program.First)
+		d, ok := m.duration(i, m.tree.Interval(i))
 		if m.env.Spread && d > 0 {
 			d = m.untilOwnTurn(d)
 		}
@@ -90,11 +90,4 @@ func (m *Machine) checkTimeout(i, child index, was cursor) (_ result, halted boo
 	m.because(ByTimer, i)
 	m.halt(m.lane, child, was)
 	return n.Result, true
-}
-
-// CoolDown starts the wait of a cooldown, if the agent is inside it.
-func (m *Machine) CoolDown(n *program.Inst) {
-	if held := m.mem.Time(n, program.Held); *held != 0 {
-		*m.mem.Time(n, program.ReadyAt), *held = agents.Later(m.now, *held-1), 0
-	}
 }

@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/archebt/arche-bt/internal/program"
@@ -9,7 +8,9 @@ import (
 
 // Note records one thing that happened to a node in a step.
 type Note struct {
+	// Cause is none if it lies in another tree.
 	Node, Cause program.Index
+	Tree        uint16
 	Result      program.Result
 	Happening   Happening
 	Reason      Reason
@@ -52,11 +53,12 @@ type trace struct {
 type why struct {
 	reason Reason
 	cause  index
+	tree   uint16
 }
 
 func (m *Machine) beginTrace() {
 	if m.tracing = m.env.Traced != nil && m.env.Traced(m.place.Agent); m.tracing {
-		m.loadedAt, m.why = len(m.notes), why{ByReload, none}
+		m.loadedAt, m.why = len(m.notes), why{reason: ByReload, cause: none}
 	}
 }
 
@@ -71,11 +73,15 @@ func (t *trace) TakeNotes() []Note {
 }
 
 // because gives the reason for the notes that follow.
-func (t *trace) because(reason Reason, cause index) { t.why = why{reason, cause} }
+func (m *Machine) because(reason Reason, cause index) { m.why = why{reason, cause, m.place.Tree} }
 
-func (t *trace) note(i index, what Happening, answer result) {
-	if t.tracing {
-		t.notes = append(t.notes, Note{Node: i, Happening: what, Result: answer, Reason: t.why.reason, Cause: t.why.cause})
+func (m *Machine) note(i index, what Happening, answer result) {
+	if !m.tracing {
+		return
+	}
+	m.notes = append(m.notes, Note{Node: i, Tree: m.place.Tree, Happening: what, Result: answer, Reason: m.why.reason, Cause: m.why.cause})
+	if m.why.tree != m.place.Tree {
+		m.notes[len(m.notes)-1].Cause = none
 	}
 }
 
@@ -84,19 +90,21 @@ func (m *Machine) noteAbandoned() {
 	if !m.tracing {
 		return
 	}
-	inside := map[index]bool{}
+	var inside []Note
 	for k := range m.agent.Lanes() {
-		for _, i := range m.tree.Inside(nil, m.agent, m.agent.Lane(k)) {
-			inside[i] = true
+		lane := m.agent.Lane(k)
+		for _, i := range slices.Backward(m.env.Trees[m.agent.TreeOf(lane)].Inside(nil, m.agent, lane)) {
+			inside = append(inside, Note{Node: i, Tree: m.agent.TreeOf(lane)})
 		}
 	}
 	for _, note := range m.notes[m.loadedAt:] {
-		if inside[note.Node] = true; note.Happening != Entered {
-			delete(inside, note.Node)
+		if node := (Note{Node: note.Node, Tree: note.Tree}); note.Happening == Entered {
+			inside = append(inside, node)
+		} else if k := slices.Index(inside, node); k >= 0 {
+			inside = slices.Delete(inside, k, k+1)
 		}
 	}
-	m.because(ByOrder, none)
-	for _, i := range slices.Backward(slices.Sorted(maps.Keys(inside))) {
-		m.note(i, Halted, 0)
+	for _, note := range slices.Backward(inside) {
+		m.notes = append(m.notes, Note{Node: note.Node, Tree: note.Tree, Cause: none, Happening: Halted, Reason: ByOrder})
 	}
 }

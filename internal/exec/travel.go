@@ -3,7 +3,6 @@ package exec
 import (
 	"slices"
 
-	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/program"
 	"github.com/archebt/arche-bt/internal/storage"
 )
@@ -16,6 +15,7 @@ func (m *Machine) Waive() {
 	m.departing = true
 	m.readLanes()
 	for _, l := range m.lanes[:m.used] {
+		m.SwitchTo(l.call)
 		if stored := m.stored(l); m.owesStop(l) && m.links[l.at].leaf.Persistent {
 			m.env.Agents.Free(stored.Started)
 			stored.Started = 0
@@ -42,6 +42,7 @@ func (m *Machine) Reenter() *Step {
 	m.readLanes()
 	refused := false
 	for _, l := range m.lanes[:m.used] {
+		m.SwitchTo(l.call)
 		for _, i := range m.scopes(l) {
 			if l.closed || *m.mem.Word(&m.insts[i], program.Held) != 0 {
 				continue
@@ -53,7 +54,7 @@ func (m *Machine) Reenter() *Step {
 			}
 		}
 	}
-	if !refused {
+	if m.SwitchTo(0); !refused {
 		m.walking = false
 		return nil
 	}
@@ -65,16 +66,19 @@ func (m *Machine) Reenter() *Step {
 // that are owed a stop get that first. The map says of each run whether its ports begin afresh too.
 func (m *Machine) Restart(runs map[uint32]bool) {
 	m.readLanes()
-	var again []agents.Lane
+	var again []*lane
 	for _, l := range m.lanes[:m.used] {
+		m.SwitchTo(l.call)
 		stored := m.stored(l)
 		if _, listed := runs[stored.Run]; listed && stored.Result == running && m.taskData(stored) != nil {
-			again = append(again, stored)
+			again = append(again, l)
 			m.stopTask(l, End{})
 		}
 	}
 	m.walking = false
-	for _, stored := range again {
+	for _, l := range again {
+		m.SwitchTo(l.call)
+		stored := m.stored(l)
 		stored.Result = program.Starting
 		if data := m.taskData(stored); runs[stored.Run] && data != nil && m.reaches(m.links[stored.Node].inputs) {
 			m.FillTask(stored, data, false)

@@ -29,7 +29,7 @@ func (m *Machine) holdsOff(c cursor, top index) bool {
 
 func (m *Machine) anyHoldsOff(first *lane) bool {
 	for l := first; l != nil; l = l.next {
-		if m.treeOf(l).Sites[l.at].Uninterruptible >= l.top || m.anyHoldsOff(l.branches) {
+		if m.contextOf(l.call).sites[l.at].Uninterruptible >= l.top || m.anyHoldsOff(l.branches) {
 			return true
 		}
 	}

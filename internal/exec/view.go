@@ -76,7 +76,7 @@ func (v *View) Running(round storage.Round) *components.TaskTree {
 // Leaf returns the task of a round, or nil if its node is gone.
 func (v *View) Leaf(round storage.Round) *Leaf {
 	cursor := v.Running(round)
-	if a, found := v.env.Agents.Find(cursor.Agent); found && a.Is(agents.Started) && a.Tree() == cursor.Tree {
+	if _, _, found := v.env.Agents.FindRun(cursor); found && int(cursor.Node) < len(v.env.Trees[cursor.Tree].Insts) {
 		return v.env.Trees[cursor.Tree].Leaf(index(cursor.Node))
 	}
 	return nil

@@ -44,12 +44,16 @@ func (a *Analysis) Can(view View, fail bool) bool {
 func (c *compiler) analyse(i Index) {
 	n, info, children := &c.Insts[i], &c.Info[i], c.Children[i]
 	misses := slices.ContainsFunc(c.Operands[i], func(o Operand) bool { return o.MayBeAbsent() })
+	misses = misses || slices.ContainsFunc(info.Arguments, func(a Argument) bool { return a.Operand.MayBeAbsent() })
 	a := Analysis{
 		Instant:         (!c.Is(i, takesTime) || n.Is(Eager)) && !n.Is(Yield),
 		Uninterruptible: n.Op == OpUninterruptible, misses: misses, scopes: n.Op == OpScope,
 	}
 	if n.Op == OpEvent {
 		a.Events.Bits = 1 << n.Arg
+	}
+	if n.Op == OpRun {
+		a.Events.Any, a.scopes, c.Runs, c.Watchful, c.Uninterruptible = true, true, true, true, true
 	}
 	for _, child := range children {
 		below := &c.Info[child].Analysis

@@ -17,7 +17,9 @@ func (c *compiler) placeOf(f fault) place { return place{c.Info[f.node].Source, 
 
 func (c *compiler) problemOf(f fault) blueprint.Problem {
 	if f.variable == nil {
-		return c.Problem(f.node, f.message)
+		problem := c.Problem(f.node, f.message)
+		problem.Port, problem.Column = f.port, f.column
+		return problem
 	}
 	tree := c.Info[f.node].Tree
 	problem := blueprint.Problem{Source: f.variable.Source, Tree: tree.Name, Path: fmt.Sprintf("%.100s", tree.Name), Message: f.message}

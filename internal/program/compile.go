@@ -24,10 +24,16 @@ type compiler struct {
 	// catalogue is nil when leaves and components are unknown.
 	catalogue *blueprint.Catalogue
 	// leaves and components hold indices into the catalogue. Several components may have one name.
-	leaves     map[string]int
-	events     map[string]int
-	components map[string][]int
-	ids        map[*blueprint.Tree][]string
+	leaves                   map[string]int
+	events, functions, trees map[string]int
+	components, resources    map[string][]int
+	gameConstants            map[string]any
+	// These hold what is worked out once for each tree or node, however often it is called.
+	constants map[*blueprint.Tree]map[string]any
+	declared  map[*blueprint.Tree]map[string]bool
+	ports     map[*blueprint.Node]map[string]any
+	terms     int
+	ids       map[*blueprint.Tree][]string
 	// scopes holds the scope in which each node's keys are looked up.
 	scopes []*scope
 	calls  []*scope
@@ -45,6 +51,9 @@ type fault struct {
 	message string
 	// variable, if any, is at fault in place of the node, which is then the root of its tree.
 	variable *blueprint.Variable
+	// port and column are set for a fault in an expression.
+	port   string
+	column int
 }
 
 // Compile returns the program for a tree, and its errors. With a nil
@@ -83,6 +92,11 @@ func (c *compiler) compile(tree *blueprint.Tree) *Program {
 			c.linkMachine(i)
 		}
 	}
+	for k := 0; c.Runs && c.catalogue != nil && k < len(c.catalogue.Leaves); k++ {
+		for _, name := range slices.Concat(c.catalogue.Leaves[k].Outcomes, c.catalogue.Leaves[k].Failures) {
+			c.Adopt(name) // the tree of a run node may end with any
+		}
+	}
 	if len(c.faults) == 0 {
 		c.findFrames()
 		c.planFlow()
@@ -95,6 +109,8 @@ func newCompiler(catalogue *blueprint.Catalogue) *compiler {
 	c := &compiler{
 		Program:   &Program{ByID: map[string]Index{}, variableByID: map[string]*Variable{}, outcomes: outcomes{results: map[components.Code]Result{}, failures: map[blueprint.Outcome]bool{}}},
 		catalogue: catalogue, leaves: map[string]int{}, events: map[string]int{}, components: map[string][]int{},
+		functions: map[string]int{}, trees: map[string]int{}, resources: map[string][]int{},
+		constants: map[*blueprint.Tree]map[string]any{}, declared: map[*blueprint.Tree]map[string]bool{}, ports: map[*blueprint.Node]map[string]any{},
 		ids: map[*blueprint.Tree][]string{}, literals: map[literalUse]reflect.Value{},
 	}
 	c.Digests = sync.OnceValue(c.digests)
@@ -108,6 +124,16 @@ func newCompiler(catalogue *blueprint.Catalogue) *compiler {
 		for i, event := range catalogue.Events {
 			c.events[event.Name] = i
 		}
+		for i, function := range catalogue.Functions {
+			c.functions[function.Name] = i
+		}
+		for i, tree := range catalogue.Trees {
+			c.trees[tree.Name] = i
+		}
+		for i, resource := range catalogue.Resources {
+			c.resources[resource.Name] = append(c.resources[resource.Name], i)
+		}
+		c.gameConstants = catalogue.Constants
 		for i, component := range catalogue.Components {
 			c.components[component.Name] = append(c.components[component.Name], i)
 		}
@@ -115,9 +141,13 @@ func newCompiler(catalogue *blueprint.Catalogue) *compiler {
 	return c
 }
 
-// errorf notes a fault. The last that there is room for unwinds to [Compile].
 func (c *compiler) errorf(i Index, format string, args ...any) {
-	if c.faults = append(c.faults, fault{i, fmt.Sprintf(format, args...), c.variable}); len(c.faults) == maxFaults {
+	c.report(fault{node: i, message: fmt.Sprintf(format, args...), variable: c.variable})
+}
+
+// report notes a fault. The last that there is room for unwinds to [Compile].
+func (c *compiler) report(f fault) {
+	if c.faults = append(c.faults, f); len(c.faults) == maxFaults {
 		panic("too many faults")
 	}
 }

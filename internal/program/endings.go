@@ -67,6 +67,22 @@ func asChildOrLate(e *ending) {
 	e.add(e.view != Immediate, e.Result)
 }
 
+func asCase(e *ending) {
+	asChild(e)
+	e.add(len(e.children) > 0 && e.Insts[e.lastChild()[0]].Op == OpCase, Failure)
+}
+
+func forEach(e *ending) {
+	asChild(e)
+	e.add(true, Success)
+}
+
+// unforeseen is for a tree that is not known. Any named outcome of it may have an edge.
+func unforeseen(e *ending) {
+	e.Info[e.i].Unsure = true
+	either(e)
+}
+
 func asDrawn(e *ending) {
 	asChild(e)
 	hasKey := func(child Index) bool { return e.Insts[child].Op == OpWeighted && e.Operand(child, First).IsKey() }

@@ -86,10 +86,10 @@ func (p *Program) IsPure(i Index) bool {
 	switch p.Insts[i].Op {
 	case OpCondition:
 		return !p.writes(i)
-	case OpCompare, OpEvent, OpConstant, OpInvert, OpForce, OpReactive, OpSequence:
+	case OpExpr, OpEvent, OpConstant, OpInvert, OpForce, OpReactive, OpSequence:
 		return true
 	case OpCall:
-		return p.Insts[i].Arg == 0 || len(p.Frames[p.Insts[i].Arg].Variables) == 0
+		return p.Insts[i].Arg == 0 || len(p.Frames[p.Insts[i].Arg].Variables)+len(p.Info[i].Arguments) == 0
 	}
 	return false
 }

@@ -88,7 +88,11 @@ func (c *compiler) classify(i Index) {
 		c.findLeaf(i)
 		kind, _ = grammar.Of(c.Info[i].Kind)
 	case source.Kind == blueprint.KindSubtree && source.Tree == nil:
-		var all []string
+		if _, isCompiled := c.trees[source.Name]; isCompiled {
+			c.become(i, compiledElsewhere)
+			return
+		}
+		all := slices.Collect(maps.Keys(c.trees))
 		for _, tree := range c.Info[0].Tree.Subtrees {
 			all = append(all, tree.Name)
 		}
@@ -173,14 +177,15 @@ func (c *compiler) checkPlace(i Index) {
 	case parent == blueprint.KindUtility:
 		allowed = []blueprint.Kind{blueprint.KindScored}
 	case parent == blueprint.KindScored && info.Place == 0:
-		allowed = []blueprint.Kind{blueprint.KindScore, blueprint.KindLeaf}
+		allowed = []blueprint.Kind{blueprint.KindScore, blueprint.KindLeaf, blueprint.KindExpr}
 	}
 	home := info.traits.home
 	switch {
 	case slices.Contains(allowed, info.Kind):
 	case allowed != nil:
 		c.errorf(i, "%s expects a node of kind %s here, not %s", parent, allowed[0], info.Kind)
-	case home != "" && (info.Kind != blueprint.KindWeighted || parent != blueprint.KindRandom):
+	case info.Kind == blueprint.KindWeighted && parent == blueprint.KindRandom, info.Kind == blueprint.KindCase && parent == blueprint.KindSwitch:
+	case home != "":
 		c.errorf(i, "%s belongs %s", info.Kind, home)
 	}
 }

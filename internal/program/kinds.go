@@ -10,7 +10,7 @@ const (
 	_ Op = iota
 	OpTask
 	OpCondition // up to OpEvent, these are the questions
-	OpCompare
+	OpExpr
 	OpEvent
 	OpAction
 	OpScore
@@ -48,6 +48,11 @@ const (
 	OpFinal
 	OpEdge
 	OpCall
+	OpRun
+	OpSwitch
+	OpCase
+	OpForEach
+	OpReset
 )
 
 // Trait is a fact about a kind of node.
@@ -94,7 +99,7 @@ const (
 // The words of node memory. Saves store them in this order.
 const (
 	Deadline = 0 // of a timed node, or the next reading of a periodic one
-	Rounds   = 0 // that a counted loop has left
+	Rounds   = 0 // that a counted loop has left, or that a forEach has begun
 
 	Held    = 0 // not 0 inside a scope; inside a cooldown, its length plus one
 	ReadyAt = 1 // when a cooldown is over
@@ -176,9 +181,15 @@ var kinds = map[blueprint.Kind]*traits{
 	blueprint.KindFail:         {op: OpConstant, result: Failure, ends: asFixed},
 	blueprint.KindIdle:         {op: OpIdle, is: Waits | takesTime, ends: never},
 
-	blueprint.KindCompare: {op: OpCompare, ends: either},
+	blueprint.KindCompare: {op: OpExpr, ends: either},
 	blueprint.KindAssign:  {op: OpAssign, result: Success, ends: asFixed},
 	blueprint.KindRaise:   {op: OpRaise, ends: either},
+	blueprint.KindExpr:    {op: OpExpr, ends: either},
+	blueprint.KindReset:   {op: OpReset, ends: either},
+	blueprint.KindSwitch:  {op: OpSwitch, ends: asCase, guards: chosenAgain},
+	blueprint.KindCase:    {op: OpCase, ends: asChild, home: "directly below switch"},
+	blueprint.KindForEach: {op: OpForEach, flags: StopsAtFailure, is: NeedsEntry, words: 1, ends: forEach},
+	blueprint.KindRun:     {op: OpRun, is: Waits | NeedsEntry | takesTime, ends: unforeseen},
 	blueprint.KindSubtree: {op: OpCall, ends: asChild},
 
 	blueprint.KindMachine: {op: OpMachine, is: takesTime | overlaps, ends: asFinalState, guards: edgeConditions},
@@ -192,6 +203,9 @@ var (
 	rescoring   = &traits{op: OpRescoring, is: overlaps, marks: DoneMarks, ends: inAnyOrder, guards: chosenAgain}
 	withHistory = &traits{op: OpMachine, is: takesTime | overlaps | Lasts | NamesNode, words: 2, ends: asFinalState, guards: edgeConditions}
 )
+
+// compiledElsewhere is a call of a tree of which a catalogue has only the ports.
+var compiledElsewhere = &traits{op: OpTask, is: Waits, ends: unforeseen}
 
 // unknownKind stands in while the other faults of a tree are looked for.
 var unknownKind = &traits{ends: asDeclared}

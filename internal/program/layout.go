@@ -49,6 +49,7 @@ func (c *compiler) findFrames() {
 		needed[v.call] = true
 	}
 	for i := range Index(len(c.Insts)) {
+		needed[i] = needed[i] || c.Insts[i].Op == OpCall && c.Info[i].Arguments != nil
 		if !c.Is(i, Lasts) && c.wordsOf(i) > 0 || c.Is(i, HasState) {
 			needed[c.scopes[i].call] = true
 		}

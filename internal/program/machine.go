@@ -21,7 +21,7 @@ func (n *Inst) Matches(result Result) bool {
 	return n.Result == anyOutcome || n.Result == result || n.Result == Failure && result.Failed()
 }
 
-// Target returns the first state of a machine, or the state that an edge leads to.
+// Target returns the first state of a machine, the state that an edge leads to, or the node that a reset is for.
 func (n *Inst) Target() Index { return Index(n.Arg) }
 
 // linkMachine connects a machine's edges to its states, and checks that no state is a dead end.

@@ -10,60 +10,7 @@ import (
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/base/excerpt"
 	"github.com/archebt/arche-bt/internal/base/grammar"
-	"github.com/archebt/arche-bt/internal/base/value"
 )
-
-// Copy returns a copy of a tree, and of all that it calls, that shares no node with it. It refuses what [Compile] has no program for.
-func Copy(tree *blueprint.Tree) (*blueprint.Tree, blueprint.Problems) {
-	if problems := measure(tree); problems != nil {
-		return nil, problems
-	}
-	return copies{}.whole(tree), nil
-}
-
-type copies map[*blueprint.Tree]*blueprint.Tree
-
-func (c copies) whole(tree *blueprint.Tree) *blueprint.Tree {
-	own := c.tree(tree)
-	for i, subtree := range own.Subtrees {
-		own.Subtrees[i] = cmp.Or(c[subtree], subtree)
-	}
-	return own
-}
-
-func (c copies) tree(t *blueprint.Tree) *blueprint.Tree {
-	if t != nil && c[t] == nil {
-		own := *t
-		own.Variables, own.Subtrees = slices.Clone(t.Variables), slices.Clone(t.Subtrees)
-		for i, v := range own.Variables {
-			own.Variables[i].Initial = value.Copy(v.Initial)
-		}
-		c.node(&own.Root)
-		c[t] = &own
-	}
-	return c[t]
-}
-
-func (c copies) node(n *blueprint.Node) {
-	n.Ports, n.Children, n.Tree = value.Copy(n.Ports), slices.Clone(n.Children), c.tree(n.Tree)
-	for i := range n.Children {
-		c.node(&n.Children[i])
-	}
-}
-
-// Substitute returns a tree in which another takes the place of those that are to be replaced. It returns the tree itself if there is none.
-func Substitute(tree, by *blueprint.Tree, replace func(*blueprint.Tree) bool) *blueprint.Tree {
-	copies := copies{}
-	for _, used := range tree.Trees() {
-		if replace(used) {
-			copies[used] = by
-		}
-	}
-	if len(copies) == 0 {
-		return tree
-	}
-	return copies.whole(tree)
-}
 
 // measure refuses a tree that calls itself or is beyond the limits. It stops at
 // the limit, so a small blueprint that expands to billions of nodes costs no more.

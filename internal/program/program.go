@@ -41,6 +41,8 @@ type Program struct {
 	Events    []string
 	// Uninterruptible and Watchful say whether any site has such an ancestor, or any watch.
 	Uninterruptible, Watchful bool
+	// Runs says whether it has a run node. Then it may have those too.
+	Runs bool
 
 	// Digests are parallel to the instructions, and are worked out when they are first needed.
 	Digests func() []uint32
@@ -65,6 +67,9 @@ type Inst struct {
 	Memory uint32
 }
 
+// HasBranches reports whether a cursor on the node has lanes below it.
+func (n *Inst) HasBranches() bool { return n.Op == OpParallel || n.Op == OpRun }
+
 // Flags tell apart the nodes that share an operation.
 type Flags uint8
 
@@ -87,6 +92,8 @@ const (
 
 	// Contested: more than one child of a reactive node has a scope. No such node has the flag whose bit this is.
 	Contested = Join
+	// OnSuccess is for a cooldown or limit, and Reactive for a switch, as in the blueprint. They share bits likewise.
+	OnSuccess, Reactive = Join, Restart
 )
 
 // Is reports whether any of the flags is set.
@@ -110,6 +117,10 @@ type Info struct {
 	Place  int
 	// State is where in the node's frame the value of a scope or control node lies.
 	State uintptr
+	// Value is the expression of a condition or score, or the test of a switch or case.
+	Value *Operand
+	// Arguments are those of a run node, or the expressions that a subtree node gives.
+	Arguments []Argument
 	Analysis
 
 	traits *traits
@@ -124,6 +135,8 @@ type Variable struct {
 	Initial reflect.Value
 	Frame   uint16
 	Offset  uintptr
+	// Written: some node may write to it.
+	Written bool
 
 	// call is the subtree node that resets it, or None if it lasts.
 	call Index

@@ -1,15 +1,10 @@
 package program
 
 import (
-	"errors"
-	"fmt"
 	"maps"
-	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/internal/base/shape"
 	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
@@ -34,7 +29,7 @@ func (c *compiler) arguments(s *scope) map[string]any {
 	if s.call == None {
 		return nil
 	}
-	return c.Info[s.call].Source.Ports
+	return c.given(s.call)
 }
 
 func (c *compiler) declare(s *scope) {
@@ -77,96 +72,11 @@ func (c *compiler) initialise(s *scope) {
 			v.Initial = c.sharedLiteral(s.root(), "variable "+declared.Name, declared.Initial, v.Type)
 			c.variable = nil
 		}
-		if argument, given := c.arguments(s)[declared.Name]; given {
+		if argument, given := c.arguments(s)[declared.Name]; isExpression(argument) {
+			operand := c.bind(s.call, blueprint.Port{Name: declared.Name, Type: v.Type, Input: true}, argument)
+			c.Info[s.call].Arguments = append(c.Info[s.call].Arguments, Argument{Name: declared.Name, Operand: operand, Variable: v})
+		} else if given {
 			v.Initial = c.sharedLiteral(s.call, "argument "+declared.Name, argument, v.Type)
 		}
 	}
-}
-
-// errReported is for a key that leads through a bad argument, which has its own error.
-var errReported = errors.New("reported")
-
-// resolve finds what a key names in a scope.
-func (c *compiler) resolve(s *scope, key blueprint.Key) (*Operand, error) {
-	name, path := string(key), ""
-	hasPath := false
-	if s.variables[name] == nil {
-		name, path, hasPath = strings.Cut(name, ".")
-	}
-	k, err := c.resolveName(s, name)
-	if err != nil || !hasPath {
-		return k, err
-	}
-	for part := range strings.SplitSeq(path, ".") {
-		if k.Type == nil || k.Type == reflect.TypeFor[shape.Opaque]() { // only the game knows its fields
-			return &Operand{Source: Unknown}, nil
-		}
-		offset, t, err := c.field(k.Type, part)
-		if err != nil {
-			return nil, err
-		}
-		k.Offset, k.Type = k.Offset+offset, t
-	}
-	return k, nil
-}
-
-func (c *compiler) resolveName(s *scope, name string) (*Operand, error) {
-	if outer, bound := s.aliases[name]; bound {
-		k, err := c.resolve(c.scopes[s.call], outer)
-		if err != nil {
-			return nil, errReported
-		}
-		return k, nil
-	}
-	if v := s.variables[name]; v != nil {
-		return &Operand{Source: InVariable, Variable: v, Type: v.Type}, nil
-	}
-	if c.catalogue == nil && name != "" {
-		return &Operand{Source: Unknown}, nil
-	}
-	switch found := c.components[name]; len(found) {
-	case 0:
-		return nil, &unknownName{name, s, c}
-	case 1:
-		return &Operand{Source: InComponent, Component: found[0], Type: c.catalogue.Components[found[0]].Type}, nil
-	default:
-		all := c.catalogue.Components
-		return nil, fmt.Errorf("two components are called %q: %v and %v", name, all[found[0]].Type, all[found[1]].Type)
-	}
-}
-
-// unknownName puts off the search for a suggestion, since type inference never reads its errors.
-type unknownName struct {
-	name  string
-	scope *scope
-	*compiler
-}
-
-func (e *unknownName) Error() string {
-	known := slices.AppendSeq(slices.Collect(maps.Keys(e.scope.variables)), maps.Keys(e.components))
-	return fmt.Sprintf("%q is neither a variable nor a registered component%s", e.name, suggest.Hint(e.name, known))
-}
-
-// field finds an exported field, which may be promoted, but not through a pointer.
-func (c *compiler) field(t reflect.Type, name string) (offset uintptr, _ reflect.Type, _ error) {
-	if t.Kind() != reflect.Struct {
-		return 0, nil, fmt.Errorf("%s is not a struct, so it has no field %q", c.typeName(t), name)
-	}
-	f, found := t.FieldByName(name)
-	if !found || !f.IsExported() {
-		var known []string
-		for _, f := range reflect.VisibleFields(t) {
-			if f.IsExported() {
-				known = append(known, f.Name)
-			}
-		}
-		return 0, nil, fmt.Errorf("%s has no exported field %q%s", c.typeName(t), name, suggest.Hint(name, known))
-	}
-	for _, index := range f.Index {
-		if t.Kind() != reflect.Struct {
-			return 0, nil, fmt.Errorf("field %q lies behind a pointer", name)
-		}
-		offset, t = offset+t.Field(index).Offset, t.Field(index).Type
-	}
-	return offset, t, nil
 }

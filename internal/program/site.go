@@ -49,6 +49,8 @@ func (c *compiler) planSite(i Index, above Site) {
 	switch c.Sites[i] = above; {
 	case c.Is(i, timed):
 		c.Sites[i] = c.watched(above, &Watch{Node: i, Child: None, Timed: true})
+	case slices.ContainsFunc(c.Operands[i], func(o Operand) bool { return o.Live && o.IsKey() }):
+		c.Sites[i] = c.watched(above, &Watch{Node: i, Child: None})
 	case n.Op == OpWaitUntil:
 		own := c.guard(i, None)
 		own.Tests, own.Flat = c.flatten(nil, i+1, false)
@@ -56,7 +58,7 @@ func (c *compiler) planSite(i Index, above Site) {
 		c.Sites[i] = c.watched(above, own)
 	}
 
-	if site := &c.Sites[i]; len(site.Polled) == 1 && site.Uninterruptible == None && n.Op != OpParallel {
+	if site := &c.Sites[i]; len(site.Polled) == 1 && site.Uninterruptible == None && !n.HasBranches() {
 		site.Sole = site.Polled[0]
 	}
 
@@ -125,9 +127,20 @@ func earlierChildren(c *compiler, i Index) func(Index) *Watch {
 }
 
 func chosenAgain(c *compiler, i Index) func(Index) *Watch {
+	var unequal []Test
 	return func(child Index) (watch *Watch) {
-		switch {
-		case c.Insts[i].Op != OpReactiveIf:
+		switch n := &c.Insts[i]; {
+		case n.Op == OpSwitch && !n.Is(Reactive):
+		case n.Op == OpSwitch:
+			watch = c.guard(i, child)
+			own := Test{child, true}
+			if c.Insts[child].Op != OpCase {
+				own.Node = i
+			}
+			if watch.Flat = len(unequal) <= maxSharedTests; watch.Flat {
+				watch.Tests, unequal = append(slices.Clip(unequal), own), append(unequal, Test{child, false})
+			}
+		case n.Op == OpRescoring:
 			watch = c.guard(i, child)
 		case child != i+1:
 			watch = c.guard(i, child)
@@ -174,7 +187,7 @@ func (c *compiler) flatten(tests []Test, i Index, want bool) (_ []Test, ok bool)
 	switch n := &c.Insts[i]; {
 	case n.Op == OpEvent:
 		return tests, !want // the tests are for a think without events
-	case n.Op == OpCondition && !c.writes(i), n.Op == OpCompare:
+	case n.Op == OpCondition && !c.writes(i), n.Op == OpExpr:
 		return append(tests, Test{i, want}), true
 	case n.Op == OpInvert:
 		return c.flatten(tests, i+1, !want)

@@ -76,7 +76,10 @@ type inference struct {
 	peers map[*Variable][]*Variable
 	// Types that ports demand come before those that literals merely suggest.
 	demanded, suggested []typing
+	found               bool
 }
+
+const maxInferenceRounds = 8
 
 type typing struct {
 	variable *Variable
@@ -95,18 +98,21 @@ func (c *compiler) inferTypes() {
 			in.suggest(key, declared.Initial)
 		}
 	}
-	for i := range c.Insts {
-		c.gatherUses(Index(i), &in)
+	// One variable's type can reveal another's, through a key or an expression. So each step goes on while it finds any.
+	for round := 0; round < maxInferenceRounds && (round == 0 || in.found); round++ {
+		in.found = false
+		for i := range Index(len(c.Insts)) {
+			c.gatherUses(i, &in)
+		}
+		in.assignAll(&in.demanded)
+		// Without a catalogue, a port that cannot be seen might have demanded otherwise.
+		if c.catalogue != nil && (!in.found || round >= maxInferenceRounds/2) {
+			in.assignAll(&in.suggested)
+		}
+		in.found = in.found || round == 0 && c.catalogue != nil
 	}
-	for _, t := range in.demanded {
-		in.assign(t.variable, t.as)
-	}
-	// Without a catalogue, a port that cannot be seen might have demanded otherwise.
-	if c.catalogue == nil {
+	if c.terms = 0; c.catalogue == nil {
 		return
-	}
-	for _, t := range in.suggested {
-		in.assign(t.variable, t.as)
 	}
 	for _, s := range c.calls {
 		for name, v := range s.variables {
@@ -117,61 +123,104 @@ func (c *compiler) inferTypes() {
 	}
 }
 
+// keyAt returns what the key at a port names, or nil.
+func (c *compiler) keyAt(i Index, port string) (key *Operand) {
+	if name, isKey := c.given(i)[port].(blueprint.Key); isKey {
+		key, _ = c.resolve(c.scopes[i], name)
+	}
+	return key
+}
+
+// typeAt returns that of the key or expression at a port, or else the one that its literal suggests. It is nil if that is not known.
+func (c *compiler) typeAt(i Index, port string) (t reflect.Type, isKey bool) {
+	o, argument := c.keyAt(i, port), c.given(i)[port]
+	if _, isKey = argument.(blueprint.Key); isExpression(argument) {
+		o, _ = c.expression(c.scopes[i], reflect.ValueOf(argument).String())
+	} else if !isKey {
+		return suggestedType(argument), false
+	}
+	if o == nil {
+		return nil, isKey
+	}
+	return o.Type, isKey
+}
+
 func (c *compiler) gatherUses(i Index, in *inference) {
-	given := c.Info[i].Source.Ports
-	keyAt := func(port string) (key *Operand) {
-		if name, isKey := given[port].(blueprint.Key); isKey {
-			key, _ = c.resolve(c.scopes[i], name)
+	ports, _ := c.portsOf(i)
+	for _, port := range ports {
+		in.demand(c.keyAt(i, port.Name), port.Type)
+	}
+	switch op := c.Insts[i].Op; {
+	case op == OpForEach:
+		if list, isKey := c.typeAt(i, "forEach"); list != nil && (list.Kind() == reflect.Slice || list.Kind() == reflect.Array) {
+			in.add(c.keyAt(i, "item"), list.Elem(), isKey)
+		} else if item := c.keyAt(i, "item"); item != nil && item.Type != nil && (item.Kind != reflect.Slice || item.Type.Elem().Kind() != reflect.Slice) {
+			in.add(c.keyAt(i, "forEach"), reflect.SliceOf(item.Type), false)
 		}
-		return key
-	}
-	ports, _ := c.ports(i)
-	if op := c.Insts[i].Op; op != OpCompare && op != OpAssign {
-		for _, port := range ports {
-			in.demand(keyAt(port.Name), port.Type)
+	case op == OpCase && c.Info[i].Parent != None:
+		t, isKey := c.typeAt(i, "case")
+		in.add(c.keyAt(c.Info[i].Parent, "switch"), t, isKey)
+	case op == OpCall && c.Info[i].Source.Tree != nil:
+		for _, name := range slices.Sorted(maps.Keys(c.given(i))) {
+			if callee := c.scopes[i+1]; isExpression(c.given(i)[name]) && callee.variables[name] != nil {
+				t, _ := c.typeAt(i, name)
+				in.add(&Operand{Variable: callee.variables[name], Type: callee.variables[name].Type}, t, false)
+			}
 		}
-		return
-	}
-	other := ports[len(ports)-1].Name
-	left, right := keyAt(ports[0].Name), keyAt(other)
-	in.suggest(left, given[other])
-	if left == nil || right == nil {
-		return
-	}
-	in.demand(left, right.Type)
-	in.demand(right, left.Type)
-	if untyped(left) && untyped(right) {
-		in.peers[left.Variable] = append(in.peers[left.Variable], right.Variable)
-		in.peers[right.Variable] = append(in.peers[right.Variable], left.Variable)
+	case op == OpAssign || c.Info[i].Kind == blueprint.KindCompare:
+		other := ports[len(ports)-1].Name
+		left, right := c.keyAt(i, ports[0].Name), c.keyAt(i, other)
+		t, isKey := c.typeAt(i, other)
+		if in.add(left, t, isKey); left != nil {
+			in.demand(right, left.Type)
+		}
+		if untyped(left) && untyped(right) {
+			in.peers[left.Variable] = append(in.peers[left.Variable], right.Variable)
+			in.peers[right.Variable] = append(in.peers[right.Variable], left.Variable)
+		}
 	}
 }
 
 func untyped(k *Operand) bool { return k != nil && k.Variable != nil && k.Type == nil }
 
-func (in *inference) demand(k *Operand, t reflect.Type) {
-	if untyped(k) && t != nil {
-		in.demanded = append(in.demanded, typing{k.Variable, t})
-	}
-}
+func (in *inference) demand(k *Operand, t reflect.Type) { in.add(k, t, true) }
 
-func (in *inference) suggest(k *Operand, literal any) {
-	t := reflect.TypeOf(literal)
-	switch literal.(type) {
-	case nil, blueprint.Key:
-		return
-	case blueprint.Text:
-		t = builtinTypes["string"]
-	case json.Number:
-		t = builtinTypes["float64"]
-	}
-	if untyped(k) {
+func (in *inference) suggest(k *Operand, literal any) { in.add(k, suggestedType(literal), false) }
+
+func (in *inference) add(k *Operand, t reflect.Type, demands bool) {
+	switch {
+	case !untyped(k) || t == nil:
+	case demands:
+		in.demanded = append(in.demanded, typing{k.Variable, t})
+	default:
 		in.suggested = append(in.suggested, typing{k.Variable, t})
 	}
 }
 
+// suggestedType takes any number of a file for a real one, since a later value may be.
+func suggestedType(literal any) reflect.Type {
+	switch literal.(type) {
+	case nil, blueprint.Key, blueprint.Expression, blueprint.Live:
+		return nil
+	case json.Number:
+		return realType
+	}
+	if t := naturalType(literal); t != reflect.SliceOf(integerType) || isTyped(literal) {
+		return t
+	}
+	return reflect.SliceOf(realType)
+}
+
+func (in *inference) assignAll(typings *[]typing) {
+	for _, t := range *typings {
+		in.assign(t.variable, t.as)
+	}
+	*typings = nil
+}
+
 func (in *inference) assign(v *Variable, t reflect.Type) {
 	if v.Type == nil {
-		v.Type = t
+		v.Type, in.found = t, true
 		for _, peer := range in.peers[v] {
 			in.assign(peer, t)
 		}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/require"
@@ -33,7 +34,7 @@ func (s *stage) drop(p *player, d input) (node string) {
 		return ""
 	}
 	p.tampered = true
-	return node
+	return branch.Prefix + node
 }
 
 func stampOf(task any) int {
@@ -87,7 +88,7 @@ func (s *stage) auditHooks(p *player, status bttask.Status) {
 			tasks = append(tasks, stamp)
 		}
 		for _, id := range branch.Path {
-			if status.Tree.Node(id).Name == "Hold" {
+			if branch.Tree.Node(id).Name == "Hold" {
 				scopes++
 			}
 		}
@@ -144,7 +145,7 @@ func blocks(world *ecs.World) int { return ecs.GetResource[engine.Behaviours](wo
 type witness struct {
 	*stage
 	census *bttask.Census
-	inside map[ecs.Entity]map[string]bool
+	inside map[ecs.Entity]map[place]int
 	told   map[place]bttask.NodeCount
 }
 
@@ -154,7 +155,7 @@ type place struct {
 }
 
 func newWitness(s *stage) *witness {
-	w := &witness{stage: s, census: s.ai.Census(), inside: map[ecs.Entity]map[string]bool{}, told: map[place]bttask.NodeCount{}}
+	w := &witness{stage: s, census: s.ai.Census(), inside: map[ecs.Entity]map[place]int{}, told: map[place]bttask.NodeCount{}}
 	s.ai.Observe(ecs.Entity{}, w.hear)
 	return w
 }
@@ -180,26 +181,32 @@ func (w *witness) hear(step bttask.Step) {
 	w.told[place{step.Tree, step.Node}] = count
 
 	if w.inside[step.Agent] == nil {
-		w.inside[step.Agent] = map[string]bool{}
+		w.inside[step.Agent] = map[place]int{}
 	}
-	inside, enters := w.inside[step.Agent], step.Event == bttask.Entered
-	if i := slices.IndexFunc(w.players, func(p *player) bool { return p.entity == step.Agent }); inside[step.Node] == enters && !w.players[i].tampered {
+	// Only a tree that is run can be entered twice.
+	inside, at, enters := w.inside[step.Agent], place{step.Tree, step.Node}, step.Event == bttask.Entered
+	inTurn := enters == (inside[at] == 0) || enters && strings.HasPrefix(step.Tree.Name(), "job")
+	if i := slices.IndexFunc(w.players, func(p *player) bool { return p.entity == step.Agent }); !inTurn && !w.players[i].tampered {
 		w.players[i].faults = append(w.players[i].faults, "node "+step.Node+" was "+string(step.Event)+" out of turn")
 	}
-	if inside[step.Node] = true; !enters {
-		delete(inside, step.Node)
+	if inside[at] += 2*truth(enters) - 1; inside[at] <= 0 {
+		delete(inside, at)
 	}
 }
 
-func (w *witness) compare(observations []observation) {
+func (w *witness) compare() {
 	inside := map[place]int{}
 	for i, p := range w.players {
 		status, _ := w.ai.Inspect(p.entity)
-		for _, node := range observations[i].Inside {
-			inside[place{status.Tree, node}]++
+		own := map[place]int{}
+		for _, branch := range status.Branches {
+			for _, node := range branch.Path {
+				inside[place{branch.Tree, node}]++
+				own[place{branch.Tree, node}]++
+			}
 		}
-		if w.world.Alive(p.entity) && !p.tampered {
-			require.Equal(w.t, observations[i].Inside, slices.Sorted(maps.Keys(w.inside[p.entity])), "where the observer thinks agent %d is", i)
+		if w.world.Alive(p.entity) && !p.tampered && !maps.Equal(own, w.inside[p.entity]) {
+			require.Fail(w.t, "the observer is wrong", "agent %d is in %v, and not in %v", i, own, w.inside[p.entity])
 		}
 	}
 	for _, tree := range w.trees {

@@ -47,7 +47,7 @@ func interpret(g *generator, p scenario) {
 			require.Equal(g, droppedEvents[name], s.ai.Dropped(name), "frame %d, dropped events %s", frame, name)
 		}
 		if w != nil {
-			w.compare(observations)
+			w.compare()
 		}
 	}
 	s.close()

@@ -2,6 +2,8 @@ package proof
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"pgregory.net/rapid"
@@ -21,6 +23,8 @@ type generator struct {
 	leafOptions []bttask.LeafOption
 	// callees are the subtrees so far, apart for those that take no time.
 	callees map[bool][]*bp.Tree
+	// jobs are the trees that run nodes name.
+	jobs []*bp.Tree
 }
 
 func newGenerator(t *rapid.T) *generator {
@@ -55,6 +59,15 @@ func (g *generator) tree(name string) *bp.Tree {
 
 func (g *generator) key() bp.Key { return oneOf[bp.Key](g, "a", "b", "a", "Body.Mood", "Purse.Coins") }
 
+func (g *generator) formula(of map[string]formula) string {
+	return oneOf(g, slices.Sorted(maps.Keys(of))...)
+}
+
+// value is one that a port can read.
+func (g *generator) value() any {
+	return oneOf[any](g, g.key(), g.key(), bp.Expression(g.formula(numbers)))
+}
+
 func (g *generator) duration() time.Duration {
 	return oneOf(g, step, 0, 2*step, 5*step/2, 4*step, 9*step)
 }
@@ -71,7 +84,7 @@ func (g *generator) every(n bp.Node) bp.Node { return g.maybe(n, "every", g.dura
 
 func (g *generator) tagged(name string) bp.Node {
 	g.tags++
-	return g.maybe(bp.Leaf(name).Set("tag", g.tags), "in", g.key())
+	return g.maybe(bp.Leaf(name).Set("tag", g.tags), "in", g.value())
 }
 
 func (g *generator) ported(name string) bp.Node { return g.maybe(g.tagged(name), "out", g.key()) }
@@ -102,9 +115,12 @@ func (g *generator) leaf(instant bool) bp.Node {
 		case 3:
 			return bp.WaitUntil(oneOf(g, g.leaf(true), g.event()))
 		}
-		return g.ported(oneOf(g, "Walk", "Talk", "Walk", "Talk", "Errand", "Chore"))
+		task := g.ported(oneOf(g, "Walk", "Talk", "Walk", "Talk", "Errand", "Chore"))
+		return oneOf(g, task, task, task, task.Set("in", bp.Live(g.formula(numbers))))
 	}
-	switch g.pick(12) {
+	switch g.pick(13) {
+	case 10:
+		return bp.Expr(g.formula(questions))
 	case 0:
 		return oneOf(g, bp.Succeed(), bp.Fail(), bp.Chance(0.6), bp.Raise("bell"), bp.Raise(withData).Set("out", oneOf[any](g, 2, g.key())))
 	case 1, 2:
@@ -112,7 +128,7 @@ func (g *generator) leaf(instant bool) bp.Node {
 	case 3:
 		return bp.Compare(g.key(), oneOf(g, "==", "!=", "<", "<=", ">", ">="), oneOf[any](g, 1, 2, g.key()))
 	case 4:
-		return bp.Assign(g.key(), oneOf[any](g, 0, 3, g.key()))
+		return bp.Assign(g.key(), oneOf(g, 0, 3, g.value()))
 	case 5, 6:
 		return g.ported("Do")
 	case 7:
@@ -163,7 +179,9 @@ func (g *generator) node(depth int, instant bool) bp.Node {
 			}), one())...)
 		},
 		func() bp.Node {
-			utility := bp.Utility(several(1, 3, func() bp.Node { return bp.Scored(g.tagged("Worth"), one()) })...)
+			utility := bp.Utility(several(1, 3, func() bp.Node {
+				return bp.Scored(oneOf(g, g.tagged("Worth"), g.tagged("Worth"), bp.Expr(g.formula(numbers))), one())
+			})...)
 			return g.every(g.maybe(utility, "margin", float64(g.pick(3))))
 		},
 		func() bp.Node { return g.every(bp.ReactiveSequence(guards()...)) },
@@ -180,9 +198,20 @@ func (g *generator) node(depth int, instant bool) bp.Node {
 		func() bp.Node { return g.parallel(several(2, 3, one)) },
 		func() bp.Node { return oneOf(g, bp.Timeout, bp.TimeBox)(g.duration(), one()) },
 		func() bp.Node { return oneOf(g, bp.Repeat, bp.Retry)(g.pick(4), one()).Set("eager", true) },
-		func() bp.Node { return bp.Cooldown(g.duration(), one()) },
+		func() bp.Node { return g.quota(bp.Cooldown(g.duration(), one()), one) },
 		func() bp.Node {
-			return g.maybe(g.maybe(bp.Limit(g.pick(4), one()), "then", oneOf(g, "success", "last")), "count", g.key())
+			limit := g.maybe(g.maybe(bp.Limit(g.pick(4), one()), "then", oneOf(g, "success", "last")), "count", g.key())
+			return g.quota(g.maybe(limit, "key", g.key()), one)
+		},
+		func() bp.Node {
+			cases := several(1, 3, func() bp.Node { return bp.Case(0, one()) })
+			for i := range cases {
+				cases[i] = cases[i].Set("case", oneOf[any](g, i, i, g.key()))
+			}
+			return g.every(g.maybe(bp.Switch(g.value(), append(cases, several(0, 1, one)...)...), "reactive", true))
+		},
+		func() bp.Node {
+			return g.maybe(bp.ForEach([]int{2, 0, 3}[:g.pick(4)], g.key(), one()), "index", g.key())
 		},
 		func() bp.Node { return g.hold(one()) },
 		func() bp.Node { return g.call(instant, one) },
@@ -206,9 +235,29 @@ func (g *generator) node(depth int, instant bool) bp.Node {
 			func() bp.Node { return g.ported(oneOf(g, "Pick", "Rota")).Over(some()...) },
 			func() bp.Node { return g.machine(one, test) },
 			func() bp.Node { return g.machine(one, test) },
+			func() bp.Node { return g.run(one) },
+			func() bp.Node { return g.run(one) },
 		)
 	}
 	return oneOf(g, kinds...)()
+}
+
+// quota often gives a cooldown or a limit a neighbour that resets it.
+func (g *generator) quota(n bp.Node, other func() bp.Node) bp.Node {
+	if n = g.maybe(n, "onSuccess", true); g.pick(3) < 2 {
+		return n
+	}
+	g.tags++
+	id := fmt.Sprint("quota", g.tags)
+	return oneOf(g, bp.Sequence, bp.Selector, bp.Parallel)(n.WithID(id), bp.Sequence(other(), bp.Reset(id)))
+}
+
+// run chooses between a new tree and one that is older, or unknown.
+func (g *generator) run(body func() bp.Node) bp.Node {
+	root := body()
+	g.jobs = append(g.jobs, bp.NewTree(fmt.Sprint("job", len(g.jobs)), root, bp.Var("a", 3), bp.Var("b", 0)))
+	name := bp.Expression(fmt.Sprintf(`cond(a&1 == 1, "job%d", "job%d")`, len(g.jobs)-1, g.pick(len(g.jobs)+1)-1))
+	return g.maybe(g.maybe(bp.Run("").Set("run", name), "a", 2), "a", g.key())
 }
 
 func (g *generator) parallel(children []bp.Node) bp.Node {

@@ -72,9 +72,9 @@ func (m *model) do(d input, dropped string) {
 		}
 	case start, spawn:
 		m.stop()
-		m.variables, m.nodes, m.lanes, m.covered = map[string]*int{}, nil, nil, m.now
+		m.variables, m.covered = map[string]*int{}, m.now
 		m.root = m.plant(m.trees[d.tree(len(m.trees))], nil)
-		m.connect(m.root, nil)
+		m.reconnect()
 		*m.variables["b"], m.root.putOff = d.n%4, true
 	case stop:
 		m.stop()

@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"time"
@@ -63,7 +64,10 @@ type progress struct {
 func (m *model) plant(tree *blueprint.Tree, call *node) *node {
 	prefix, arguments := "", map[string]any{}
 	if call != nil {
-		prefix, arguments, call.locals = call.id+"/", call.Ports, map[*int]int{}
+		prefix, call.locals = call.id+"/", map[*int]int{}
+	}
+	if call != nil && call.Kind == blueprint.KindSubtree {
+		arguments = call.Ports
 	}
 	for _, v := range tree.Variables {
 		if _, isAlias := arguments[v.Name].(blueprint.Key); isAlias {
@@ -104,11 +108,20 @@ func (m *model) plant(tree *blueprint.Tree, call *node) *node {
 	return nodes[&tree.Root]
 }
 
-// connect tells the nodes of a whole tree where they are.
+// reconnect tells the nodes of a whole tree where they are.
+func (m *model) reconnect() {
+	m.nodes, m.lanes = nil, nil
+	m.connect(m.root, nil)
+}
+
+func (n *node) hasLanes() bool {
+	return n.Kind == blueprint.KindParallel || n.Kind == blueprint.KindRun
+}
+
 func (m *model) connect(n, parent *node) {
 	n.parent, n.order, m.nodes = parent, len(m.nodes), append(m.nodes, n)
-	if parent == nil || parent.Kind == blueprint.KindParallel {
-		n.lane = &lane{}
+	if parent == nil || parent.hasLanes() {
+		n.lane = cmp.Or(n.lane, &lane{})
 		m.lanes = append(m.lanes, n.lane)
 	} else {
 		n.lane = parent.lane
@@ -137,12 +150,12 @@ func (n *node) onlyPassesOn() bool {
 
 func (n *node) isInstant() bool {
 	takesTime := slices.Contains([]string{"Walk", "Talk", "Errand", "Chore", "Nap", "Pick", "Rota"}, n.Name) || n.isLoop() && !n.is("eager") || n.is("yield") ||
-		slices.Contains([]blueprint.Kind{blueprint.KindWait, blueprint.KindDelay, blueprint.KindIdle, blueprint.KindWaitUntil, blueprint.KindMachine}, n.Kind)
+		slices.Contains([]blueprint.Kind{blueprint.KindWait, blueprint.KindDelay, blueprint.KindIdle, blueprint.KindWaitUntil, blueprint.KindMachine, blueprint.KindRun}, n.Kind)
 	return !takesTime && !slices.ContainsFunc(n.kids, func(kid *node) bool { return !kid.isInstant() })
 }
 
 func (n *node) names(event string) bool {
-	return n.Kind == blueprint.KindEvent && n.Name == event || slices.ContainsFunc(n.kids, func(kid *node) bool { return kid.names(event) })
+	return n.Kind == blueprint.KindRun || n.Kind == blueprint.KindEvent && n.Name == event || slices.ContainsFunc(n.kids, func(kid *node) bool { return kid.names(event) })
 }
 
 // active yields the nodes that are running, from this one down, left to right.
@@ -182,15 +195,18 @@ func (n *node) leave() {
 		n.current.leave() // its state may have been left
 	}
 	for _, kid := range n.kids {
-		isOpen := n.Kind == blueprint.KindParallel && (kid.isActive || kid.putOff)
+		isOpen := n.hasLanes() && (kid.isActive || kid.putOff)
 		if kid.leave(); isOpen {
 			kid.close()
 		}
 	}
-	if n.holds && n.Kind == blueprint.KindCooldown {
-		n.readyAt = n.m.now + n.length
-	} else {
+	switch {
+	case n.Kind == blueprint.KindRun:
+		n.uproot()
+	case n.Kind != blueprint.KindCooldown:
 		n.exit(running)
+	case n.holds && n.counts(n.last):
+		n.readyAt = n.m.now + n.length
 	}
 	n.progress = progress{}
 }
@@ -227,7 +243,7 @@ func (n *node) drop(what verb) {
 			lane.run.outcome = running
 		}
 		for kid := range lane.active() {
-			if kid != lane && lane.Kind != blueprint.KindParallel {
+			if kid != lane && !lane.hasLanes() {
 				n = kid
 				break
 			}
@@ -253,6 +269,10 @@ func (n *node) number(port string) (_ int, ok bool) {
 			return *v, true
 		}
 		return 0, false
+	case blueprint.Expression:
+		return n.compute(numbers[string(given)])
+	case blueprint.Live:
+		return n.compute(numbers[string(given)])
 	case int:
 		return given, true
 	case float64:
@@ -278,12 +298,5 @@ func (n *node) fill(p *ports) (ok bool) {
 }
 
 func (n *node) write(p *ports) (ok bool) {
-	key, bound := n.Ports["out"].(blueprint.Key)
-	if !bound {
-		return true
-	}
-	if n.keys(key) != nil {
-		*n.keys(key) = p.Out
-	}
-	return n.keys(key) != nil
+	return n.set("out", p.Out)
 }

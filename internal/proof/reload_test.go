@@ -86,7 +86,8 @@ func TestAgentsSurviveAnyEdit(t *testing.T) {
 				})
 				w.restartCensus()
 			}
-			w.compare(s.update())
+			s.update()
+			w.compare()
 		}
 		s.close()
 	})

@@ -188,7 +188,7 @@ func (n *node) isPure() bool {
 	_, writes := n.Ports["out"]
 	_, replaces := replacements[n.Kind]
 	return replaces || n.onlyPassesOn() && len(n.locals) == 0 || slices.Contains([]string{"Is", "Sunny", "Rich"}, n.Name) && !writes || slices.Contains([]bp.Kind{
-		bp.KindCompare, bp.KindEvent, bp.KindSucceed, bp.KindFail, bp.KindReactiveSequence, bp.KindReactiveSelector, bp.KindWhile,
+		bp.KindCompare, bp.KindExpr, bp.KindEvent, bp.KindSucceed, bp.KindFail, bp.KindReactiveSequence, bp.KindReactiveSelector, bp.KindWhile,
 	}, n.Kind)
 }
 
@@ -261,6 +261,12 @@ func (n *node) branch(test bp.Outcome) *node {
 }
 
 func (n *node) score() float64 {
+	if text, isExpr := n.kids[0].Ports["expr"].(string); isExpr {
+		if score, ok := n.compute(numbers[text]); ok {
+			return float64(score)
+		}
+		return math.NaN()
+	}
 	var p ports
 	if !n.kids[0].fill(&p) {
 		return math.NaN()
@@ -334,6 +340,8 @@ func (n *node) isWaiting() bool {
 		return slices.ContainsFunc(n.conditions(), mightHold)
 	case n.Kind == bp.KindUtility:
 		return n.best(n.current) != n.current
+	case n.Kind == bp.KindSwitch:
+		return n.matchingCase() != n.current
 	case n.Kind == bp.KindReactiveIf:
 		answer := n.kids[0].foresee()
 		return answer == running || n.branch(answer) != n.current
@@ -351,7 +359,7 @@ func (n *node) conditions() []*node {
 		return slices.Concat(n.edges(nil), n.current.edges(nil))
 	case bp.KindReactiveIf:
 		return n.kids[:1]
-	case bp.KindUtility, bp.KindTimeout, bp.KindTimeBox:
+	case bp.KindUtility, bp.KindSwitch, bp.KindTimeout, bp.KindTimeBox:
 		return nil
 	}
 	if n.is("restart") {

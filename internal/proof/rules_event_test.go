@@ -117,14 +117,17 @@ func (m *model) hear(n *node) bp.Outcome {
 }
 
 func (n *node) contains(other *node) bool {
-	for other != nil && other != n {
+	for other != nil && !n.isSame(other) {
 		other = other.parent
 	}
-	return other == n
+	return other != nil
 }
 
+// isSame also holds for the nodes of two runs of one tree.
+func (n *node) isSame(other *node) bool { return other != nil && n.Node == other.Node && n.id == other.id }
+
 func (e event) isFor(n, guards *node) bool {
-	return (e.guards == nil || e.guards == guards) && (e.subtree == nil || e.subtree.contains(n))
+	return (e.guards == nil || e.guards.isSame(guards)) && (e.subtree == nil || e.subtree.contains(n))
 }
 
 // pick returns the event that an event node holds for, or -1.
@@ -133,7 +136,7 @@ func (n *node) pick() int {
 	var fresh, justTaken []int
 	for k, e := range m.events {
 		switch isTaken := slices.Contains(l.taken, k); {
-		case k > m.horizon || e.name != n.Name || slices.ContainsFunc(m.fired, func(f firing) bool { return f.node == n && f.event == k }):
+		case k > m.horizon || e.name != n.Name || slices.ContainsFunc(m.fired, func(f firing) bool { return f.node.isSame(n) && f.event == k }):
 		case isTaken && !m.taking && l.lastPass == m.passes && slices.Contains(l.last, k):
 			justTaken = append(justTaken, k)
 		case !isTaken && e.isFor(n, m.reading):

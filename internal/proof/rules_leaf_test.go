@@ -31,6 +31,11 @@ func (n *node) builtInLeaf() bp.Outcome {
 		b, hasRight := n.number("right")
 		holds := map[any]bool{"==": a == b, "!=": a != b, "<": a < b, "<=": a <= b, ">": a > b, ">=": a >= b}
 		return verdict(hasLeft && hasRight && holds[n.Ports["operator"]])
+	case bp.KindExpr:
+		holds, _ := n.compute(questions[n.Ports["expr"].(string)])
+		return verdict(holds == 1)
+	case bp.KindReset:
+		return n.reset()
 	case bp.KindAssign:
 		value, ok := n.number("value")
 		to := n.keys(n.Ports["key"].(bp.Key))
@@ -62,7 +67,9 @@ func (n *node) leaf(fresh bool) bp.Outcome {
 		}
 		n.run = &run{}
 	}
-	if !n.m.takesResults() {
+	if n.run.outcome == running {
+		return n.follow()
+	} else if !n.m.takesResults() {
 		return running
 	}
 	return n.run.outcome

@@ -101,10 +101,13 @@ func (n *node) answer(fresh bool) bp.Outcome {
 			return verdict(n.Kind == bp.KindTimeBox)
 		}
 	case bp.KindCooldown:
-		if fresh && m.now < n.readyAt {
-			return failure
-		}
-		n.holds, n.length = true, n.duration("duration")
+		return n.cooldown(fresh)
+	case bp.KindSwitch:
+		return n.switchOn(fresh)
+	case bp.KindForEach:
+		return n.forEach(fresh)
+	case bp.KindRun:
+		return n.runTree(fresh)
 	case bp.KindLimit:
 		return n.limit(fresh)
 	case bp.KindUninterruptible:
@@ -133,7 +136,7 @@ func (n *node) answer(fresh bool) bp.Outcome {
 		if n.Kind != bp.KindDelay {
 			return success
 		}
-	case bp.KindWeighted, bp.KindState:
+	case bp.KindWeighted, bp.KindState, bp.KindCase:
 	default:
 		return n.builtInLeaf()
 	}
@@ -285,23 +288,6 @@ func (n *node) loop(fresh bool) bp.Outcome {
 			return n.current.later()
 		}
 	}
-}
-
-func (n *node) limit(fresh bool) bp.Outcome {
-	switch count, ok := n.number("count"); {
-	case !fresh:
-	case !ok:
-		return failure
-	case n.runs >= count && n.runs > 0 && n.Ports["then"] == "last":
-		return verdict(succeeds(n.last))
-	case n.runs >= count:
-		return verdict(n.Ports["then"] == "success")
-	}
-	answer := n.current.tick()
-	if answer != running {
-		n.runs, n.last = n.runs+1, answer
-	}
-	return answer
 }
 
 func (n *node) parallel(fresh bool) bp.Outcome {

@@ -50,6 +50,7 @@ func (g *generator) scenario(verbs []verb) scenario {
 	for i := range 1 + g.pick(2) {
 		p.trees = append(p.trees, g.tree(fmt.Sprint("tree", i)))
 	}
+	p.trees = append(p.trees, g.jobs...)
 	for range 1 + g.pick(4) {
 		p.frames[0] = append(p.frames[0], input{spawn, 0, g.pick(12)})
 	}

@@ -245,7 +245,9 @@ func (s *stage) endFrame() []observation {
 		status, _ := s.ai.Inspect(p.entity)
 		seen := observation{Calls: p.nextFrame(), Variables: status.Variables, Result: status.Result, Events: status.Events}
 		for _, branch := range status.Branches {
-			seen.Inside = append(seen.Inside, branch.Path...)
+			for _, id := range branch.Path {
+				seen.Inside = append(seen.Inside, branch.Prefix+id)
+			}
 		}
 		slices.Sort(seen.Inside)
 		if body := s.body.Get(p.entity); body != nil {

@@ -26,10 +26,11 @@ type capturer struct {
 	// indices holds what is worked out once for each tree.
 	indices map[*exec.Tree]*treeIndex
 
-	// The agent at hand.
+	// The agent at hand, its calls, and the tree and memory of one of those.
 	entity agents.Entity
+	calls  []engine.Call
 	tree   *exec.Tree
-	mem    agents.Memory
+	mem    *agents.Memory
 	nodes  []program.Index
 	marks  []int
 	// err is the first value that could not be wrapped.
@@ -93,24 +94,37 @@ func (c *capturer) capture(a agents.Agent) *agent {
 	if !a.Is(agents.Started) {
 		return saved
 	}
-	c.entity, c.tree, c.nodes = a.Entity(), c.b.Tree(a.Tree()), c.nodes[:0]
-	c.b.Memory(&c.mem, a)
-	saved.Tree, saved.Detached = c.tree.Blueprint().Name, a.Is(agents.Detached)
+	c.entity, c.calls, saved.Detached = a.Entity(), c.b.Calls(c.calls, a), a.Is(agents.Detached)
 	if a.Is(agents.Finished) {
-		saved.Result = c.tree.Outcome(a.Root().Result)
+		saved.Result = c.calls[0].Tree.Outcome(a.Root().Result)
 	}
 	for _, e := range a.Events() {
 		saved.Events = append(saved.Events, c.captureEvent(e))
 	}
-	for k := 0; k < a.Lanes() && a.Is(agents.Placed); k++ {
-		saved.Lanes = append(saved.Lanes, c.captureLane(a, a.Lane(k)))
-		c.nodes = c.tree.Inside(c.nodes, a, a.Lane(k))
+	c.captureCall(a, 0, &saved.call)
+	return saved
+}
+
+// captureCall takes one of the agent's calls, and those below it.
+func (c *capturer) captureCall(a agents.Agent, number int, saved *call) {
+	own := &c.calls[number]
+	c.tree, c.mem, c.nodes, saved.Tree = own.Tree, &own.Memory, c.nodes[:0], own.Tree.Blueprint().Name
+	for i := 0; i < len(own.Lanes) && a.Is(agents.Placed); i++ {
+		l := a.Lane(own.Lanes[i])
+		saved.Lanes, c.nodes = append(saved.Lanes, c.captureLane(a, l)), c.tree.Inside(c.nodes, a, l)
 	}
-	for _, d := range a.Detours() {
-		saved.Detours = append(saved.Detours, detour{int(d.Node), int(d.Until), d.Failed, d.Back})
+	for _, d := range a.Detours() { // go with the first call of their tree
+		if d.Tree == c.tree.Index && !slices.ContainsFunc(c.calls[:number], func(other engine.Call) bool { return other.Tree == own.Tree }) {
+			saved.Detours = append(saved.Detours, detour{int(d.Node), int(d.Until), d.Failed, d.Back})
+		}
 	}
 	c.captureMemory(saved)
-	return saved
+	for callee := number + 1; callee < len(c.calls); callee++ {
+		if i := slices.Index(own.Lanes, c.calls[callee].Caller); i >= 0 {
+			saved.Lanes[i].Call = &call{}
+			c.captureCall(a, callee, saved.Lanes[i].Call)
+		}
+	}
 }
 
 func (c *capturer) captureLane(a agents.Agent, l agents.Lane) lane {
@@ -124,7 +138,7 @@ func (c *capturer) captureLane(a agents.Agent, l agents.Lane) lane {
 			saved.Signal.Run = 0 // which means the same
 		}
 	}
-	if !engine.IsOnTask(a, c.tree, l) {
+	if !c.b.IsOnTask(a, l) {
 		return saved
 	}
 	task := c.tree.Leaf(l.Node)
@@ -148,7 +162,7 @@ func (c *capturer) captureLane(a agents.Agent, l agents.Lane) lane {
 }
 
 // captureMemory takes that of the nodes which the agent is inside, and whatever lasts.
-func (c *capturer) captureMemory(saved *agent) {
+func (c *capturer) captureMemory(saved *call) {
 	index := c.index(c.tree)
 	c.nodes = append(c.nodes, index.lasting...)
 	slices.Sort(c.nodes)
@@ -178,7 +192,7 @@ func (c *capturer) captureMemory(saved *agent) {
 	}
 }
 
-func (c *capturer) captureVariables(saved *agent, index *treeIndex, frame uint16) {
+func (c *capturer) captureVariables(saved *call, index *treeIndex, frame uint16) {
 	for _, v := range c.tree.Frames[frame].Variables {
 		d, err := c.wrap(c.mem.Variable(v))
 		if saved.Variables = append(saved.Variables, variable{index.variables[v], d}); err != nil {

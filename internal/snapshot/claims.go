@@ -66,15 +66,17 @@ func (c *claims) ownTask(p *plan) error {
 func (c *claims) runners(plans []*plan) (marked []agents.Entity, _ error) {
 	store := c.b.Store()
 	for _, p := range plans {
-		for k := range p.saved {
-			l := &p.saved[k]
-			if k == 0 && !p.Detached {
-				l.Entity, l.reusable = p.Entity, true
-			} else if l.reusable = !c.taken[l.Entity] && (l.Lost && c.wasRemoved(l.Entity) || c.isSubEntity(l.Entity)); l.reusable {
-				c.taken[l.Entity] = true
-			}
-			if l.reusable && store.Alive(l.Entity) && store.CursorOn(l.Entity) == nil {
-				marked = append(marked, l.Entity)
+		for call := range p.calls() {
+			for k := range call.saved {
+				l := &call.saved[k]
+				if call.isOwnRunner(k) {
+					l.Entity, l.reusable = p.Entity, true
+				} else if l.reusable = !c.taken[l.Entity] && (l.Lost && c.wasRemoved(l.Entity) || c.isSubEntity(l.Entity)); l.reusable {
+					c.taken[l.Entity] = true
+				}
+				if l.reusable && store.Alive(l.Entity) && store.CursorOn(l.Entity) == nil {
+					marked = append(marked, l.Entity)
+				}
 			}
 		}
 	}

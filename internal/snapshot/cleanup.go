@@ -13,43 +13,49 @@ import (
 
 // dismissals remove the sub-entities of the lanes that are dropped.
 func (p *plan) dismissals() (j jobs) {
-	for k := range p.saved {
-		if l := &p.saved[k]; l.at == none && l.reusable && (k > 0 || p.Detached) {
-			j = append(j, func() { p.b.Store().Dismiss(l.Entity) })
+	for c := range p.calls() {
+		for k := range c.saved {
+			if l := &c.saved[k]; l.at == none && l.reusable && !c.isOwnRunner(k) {
+				j = append(j, func() { p.b.Store().Dismiss(l.Entity) })
+			}
 		}
 	}
 	return j
 }
 
 // hooks call the stop hooks of the tasks, and then the exits of the scopes, that the agent could not stay in.
-func (p *plan) hooks() (j jobs) {
-	for k := range p.saved {
-		l := &p.saved[k]
-		if data := cmp.Or(l.data, l.started); !l.kept && !l.Stopped && data.IsValid() && l.task.Stop != nil {
-			outcome, _ := l.outcome()
-			j = append(j, p.hook(l.task, data, l.Run, exec.End{Outcome: outcome, NamedFailure: slices.Contains(l.task.Failures, outcome)}))
+func (p *plan) hooks() jobs {
+	var stops, exits jobs
+	for c := range p.calls() {
+		for k := range c.saved {
+			l := &c.saved[k]
+			if data := cmp.Or(l.data, l.started); !l.kept && !l.Stopped && data.IsValid() && l.task.Stop != nil {
+				outcome, _ := l.outcome()
+				stops = append(stops, c.hook(l.task, data, l.Run, exec.End{Outcome: outcome, NamedFailure: slices.Contains(l.task.Failures, outcome)}))
+			}
+		}
+		for k, held := range c.released {
+			exits = slices.Insert(exits, k, c.hook(held.to, held.value, 0, exec.End{}))
 		}
 	}
-	for _, held := range p.released {
-		j = append(j, p.hook(held.to, held.value, 0, exec.End{}))
-	}
-	return j
+	return append(stops, exits...)
 }
 
 // restarts enter the scopes and start the tasks that an export has left and stopped. A task whose ticket was out begins afresh.
 func (p *plan) restarts() (j jobs) {
-	b, agent := p.b, p.target
-	if slices.ContainsFunc(p.Memory, func(m memory) bool { return m.Left }) {
-		j = append(j, func() { b.Arrive(agent) })
-	}
-	runs := map[uint32]bool{}
-	for _, l := range p.open {
-		if !l.entered() || l.task == nil {
-			continue
+	b, agent, runs := p.b, p.target, map[uint32]bool{}
+	for c := range p.calls() {
+		if j == nil && slices.ContainsFunc(c.Memory, func(m memory) bool { return m.Left }) {
+			j = append(j, func() { b.Arrive(agent) })
 		}
-		_, ended := l.outcome()
-		if afresh := l.Ticket && !l.task.Persistent; !ended && (afresh || l.Stopped) {
-			runs[l.Run] = afresh
+		for _, l := range c.open {
+			if !l.entered() || l.task == nil {
+				continue
+			}
+			_, ended := l.outcome()
+			if afresh := l.Ticket && !l.task.Persistent; !ended && (afresh || l.Stopped) {
+				runs[l.Run] = afresh
+			}
 		}
 	}
 	if len(runs) > 0 {
@@ -70,13 +76,23 @@ func (p *plan) hook(leaf *exec.Leaf, data reflect.Value, run uint32, end exec.En
 	}
 }
 
-// notice returns a call that tells observers which nodes a reload has taken the
-// agent out of, innermost first, and which it has put it inside.
-func (p *plan) notice(old *exec.Tree) func() {
-	var left, entered []exec.Note
+// notices tell observers which nodes a reload has taken the agent out of, innermost first, and which it has put it inside.
+func (p *plan) notices() jobs {
+	b, agent := p.b, p.target
+	j := jobs{b.MovedQuietly}
+	for c := range p.calls() {
+		m := c.match
+		left, entered := c.changes()
+		j = slices.Insert(j, len(j)-1, func() { b.Publish(agent, m.tree, entered) })
+		j = slices.Insert(j, 0, func() { b.Publish(agent, m.old, left) })
+	}
+	return j
+}
+
+func (p *plan) changes() (left, entered []exec.Note) {
 	isNew := slices.Clone(p.adopted)
 	note := func(i program.Index, what exec.Happening) exec.Note {
-		return exec.Note{Node: i, Cause: none, Happening: what, Reason: exec.ByReload}
+		return exec.Note{Node: i, Tree: p.match.tree.Index, Cause: none, Happening: what, Reason: exec.ByReload}
 	}
 	for k := 0; k < len(p.saved) && p.Result == ""; k++ {
 		l := &p.saved[k]
@@ -91,7 +107,7 @@ func (p *plan) notice(old *exec.Tree) func() {
 			n := note(program.Index(node), exec.Halted)
 			if node == l.Node && l.task != nil {
 				if outcome, _ := l.outcome(); outcome != "" {
-					n.Happening, n.Result = exec.Finished, old.Adopt(outcome)
+					n.Happening, n.Result = exec.Finished, p.match.old.Adopt(outcome)
 				}
 			}
 			left = append(left, n)
@@ -101,12 +117,7 @@ func (p *plan) notice(old *exec.Tree) func() {
 	for _, i := range slices.Sorted(slices.Values(isNew)) {
 		entered = append(entered, note(i, exec.Entered))
 	}
-	b, agent, tree := p.b, p.target, p.match.tree
-	return func() {
-		b.Publish(agent, old, left)
-		b.Publish(agent, tree, entered)
-		b.MovedQuietly()
-	}
+	return left, entered
 }
 
 // queue makes orders of some jobs.

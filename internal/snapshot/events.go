@@ -81,7 +81,7 @@ func (p *plan) installEvents(a agents.Agent) {
 	var queue []agents.Event
 	for _, saved := range p.Events[:min(len(p.Events), agents.MaxQueued)] {
 		t, e := p.b.EventNamed(saved.Name), agents.Event{Expires: saved.Expires, Audience: saved.Audience, Heard: saved.Heard}
-		if m := p.matchOf(saved.Tree); e.Audience != agents.Everyone {
+		if m := p.matches[saved.Tree]; e.Audience != agents.Everyone {
 			if m == nil || saved.Node < 0 || saved.Node >= len(m.now) || m.now[saved.Node] == none {
 				continue
 			}
@@ -95,11 +95,4 @@ func (p *plan) installEvents(a agents.Agent) {
 	if queue != nil {
 		a.SetEvents(queue)
 	}
-}
-
-func (p *plan) matchOf(tree string) *match {
-	if tree == p.Tree {
-		return p.match
-	}
-	return nil
 }

@@ -42,15 +42,20 @@ type agent struct {
 	LastRun  uint32 `json:"lastRun"`
 	agents.Timing
 
-	// Tree is empty for an entity that has only the fields above.
-	Tree     string            `json:"tree,omitempty"`
+	// Its call has no tree if the entity has only the fields above.
+	call
 	Detached bool              `json:"detached,omitempty"`
 	Result   blueprint.Outcome `json:"result,omitempty"`
+	Events   []event           `json:"events,omitempty"`
+}
+
+// call is an agent's state in one tree: its own, or one that a run node has chosen.
+type call struct {
+	Tree string `json:"tree,omitempty"`
 	// Lanes are in preorder. There is none before the agent's first step.
 	Lanes     []lane     `json:"lanes,omitempty"`
 	Memory    []memory   `json:"memory,omitempty"`
 	Variables []variable `json:"variables,omitempty"`
-	Events    []event    `json:"events,omitempty"`
 	Detours   []detour   `json:"detours,omitempty"`
 }
 
@@ -69,6 +74,8 @@ type lane struct {
 	Node   int           `json:"node"`
 	// Run is 0 if the node is yet to be entered.
 	Run uint32 `json:"run,omitempty"`
+	// Call is what the node runs, if it is a run node.
+	Call *call `json:"call,omitempty"`
 
 	// Task is absent if its component is. Started is what a stop hook would then get.
 	Task    datum `json:"task,omitempty"`

@@ -104,7 +104,7 @@ func (r *reader) readFormat1(rest, list []byte) error {
 	return each(list, func(a *agent1) error {
 		saved, err := a.migrate(r.b, trees[a.Tree], r.matches[a.Tree], old.World != nil)
 		if err != nil {
-			return (&plan{agent: saved}).blame(err)
+			return (&plan{agent: saved, call: &saved.call}).blame(err)
 		}
 		saved.LastRun = old.Serial
 		return r.add(saved)
@@ -121,7 +121,7 @@ var placeID = regexp.MustCompile(`^root$|\.\d+$`)
 func (a *agent1) migrate(b *engine.Behaviours, n numbers, m *match, isWorld bool) (*agent, error) {
 	saved := &agent{
 		Entity: a.Entity, Removed: a.Removed, replaced: a.Replaced && a.Removed, Random: a.Random, Timing: agents.Timing{Time: a.Time, Paused: a.Paused},
-		Tree: a.Tree, Detached: a.Detached, Result: a.Result,
+		call: call{Tree: a.Tree}, Detached: a.Detached, Result: a.Result,
 	}
 	for _, name := range a.Events {
 		saved.Events = append(saved.Events, event{Name: name})

@@ -31,12 +31,14 @@ func (j jobs) run(b *engine.Behaviours) {
 // placement is a lane whose runner is yet to be given its components.
 type placement struct {
 	*plan
-	lane int
+	*lanePlan
+	// number is its place among the agent's lanes.
+	number int
 }
 
 // placeAll does so in the order in which the tasks' systems saw them, which restores that.
 func placeAll(placements []placement) (j jobs) {
-	slices.SortStableFunc(placements, func(a, b placement) int { return cmp.Compare(a.open[a.lane].Row, b.open[b.lane].Row) })
+	slices.SortStableFunc(placements, func(a, b placement) int { return cmp.Compare(a.Row, b.Row) })
 	for _, pl := range placements {
 		j = append(j, pl.place)
 	}
@@ -64,15 +66,47 @@ func (p *plan) install() (placements []placement) {
 	a.SetTiming(p.Timing)
 	m.Begin(a)
 	defer m.Done()
-	p.installMemory()
-	p.installLanes(a)
-	if len(p.open) > 0 && p.Result == "" {
-		a.SetDetours(p.detours())
+	lanes := 0
+	for c := range p.calls() {
+		lanes += len(c.open)
 	}
+	if lanes > 1 {
+		a.SetBranches(make([]agents.Branch, lanes-1))
+	}
+	placements = p.installCall(a, 0, nil)
 	p.installEvents(a)
-	p.b.MovedQuietly()
-	for k := range p.open {
-		placements = append(placements, placement{p, k})
+	if p.b.MovedQuietly(); lanes == 0 {
+		return nil
+	}
+	if p.Result != "" {
+		a.Set(agents.Finished)
+		a.Root().Result = tree.Adopt(p.Result)
+	}
+	if p.Detached {
+		a.Set(agents.Placed)
+		p.b.Store().Claim(storage.Runner{Entity: p.target})
+	}
+	return placements
+}
+
+// installCall fills the machine's context with a number, and the agent's lanes after those that have placements.
+func (p *plan) installCall(a agents.Agent, context int32, placements []placement) []placement {
+	m := p.b.Machine()
+	if p.installMemory(); len(p.open) > 0 && p.Result == "" {
+		for _, d := range p.detours() {
+			d.Tree = p.match.tree.Index
+			a.SetDetours(append(a.Detours(), d))
+		}
+	}
+	for _, l := range p.open {
+		p.installLane(a, len(placements), l)
+		if placements = append(placements, placement{p, l, len(placements)}); l.entered() && l.callee != nil {
+			callee := m.AddCall(l.at, l.callee.match.tree)
+			m.SwitchTo(callee)
+			m.Memory().Open(0)
+			placements = l.callee.installCall(a, callee, placements)
+			m.SwitchTo(context)
+		}
 	}
 	return placements
 }
@@ -106,7 +140,7 @@ func (p *plan) installMemory() {
 			mem.SetMarks(i, p.marks(saved.Node, saved.Marks))
 		}
 		if n.Op == program.OpCooldown && !p.isInside(i) {
-			m.CoolDown(n)
+			m.CoolDown(i, program.Running)
 		}
 	}
 	for _, state := range p.states {
@@ -132,45 +166,32 @@ func (p *plan) installMemory() {
 	}
 }
 
-func (p *plan) installLanes(a agents.Agent) {
-	tree, store, mem := p.match.tree, p.b.Store(), p.b.Machine().Memory()
-	if len(p.open) > 1 {
-		a.SetBranches(make([]agents.Branch, len(p.open)-1))
+func (p *plan) installLane(a agents.Agent, number int, l *lanePlan) {
+	tree, to := p.match.tree, a.Lane(number)
+	if to.Node = l.at; l.entered() {
+		to.Run, to.Result = l.Run, program.Running
 	}
-	for k, l := range p.open {
-		to := a.Lane(k)
-		if to.Node = l.at; l.entered() {
-			to.Run, to.Result = l.Run, program.Running
-		}
-		if k > 0 {
-			a.Branches()[k-1].Depth = l.depth
-		}
-		if !tree.Plain() {
-			to.Frame = mem.Handle(tree.Sites[l.at].Frame)
-		}
-		if l.entered() && l.task != nil {
-			p.installTask(a, to, l)
-		}
-		// A runner that is lost stays claimed, so that Reap finds it missing as it would have.
-		if (p.isReload || l.Lost && l.reusable) && !l.Entity.IsZero() {
-			if p.isReload && l.task != nil && l.Task != nil {
-				*to.Task = l.task.Task
-			}
-			if a.IsOwnRunner(to) {
-				a.Set(agents.Placed)
-			} else {
-				to.Runner = l.Entity
-			}
-			store.Claim(a.Runner(to))
-		}
+	if number > 0 {
+		branch := &a.Branches()[number-1]
+		branch.Depth, branch.Tree = l.depth, tree.Index
 	}
-	if p.Result != "" && len(p.open) > 0 {
-		a.Set(agents.Finished)
-		a.Root().Result = tree.Adopt(p.Result)
+	if !tree.Plain() {
+		to.Frame = p.b.Machine().Memory().Handle(tree.Sites[l.at].Frame)
 	}
-	if p.Detached && len(p.open) > 0 {
-		a.Set(agents.Placed)
-		store.Claim(storage.Runner{Entity: p.target})
+	if l.entered() && l.task != nil {
+		p.installTask(a, to, l)
+	}
+	// A runner that is lost stays claimed, so that Reap finds it missing as it would have.
+	if (p.isReload || l.Lost && l.reusable) && !l.Entity.IsZero() {
+		if p.isReload && l.task != nil && l.Task != nil {
+			*to.Task = l.task.Task
+		}
+		if a.IsOwnRunner(to) {
+			a.Set(agents.Placed)
+		} else {
+			to.Runner = l.Entity
+		}
+		p.b.Store().Claim(a.Runner(to))
 	}
 }
 
@@ -200,17 +221,17 @@ func (p *plan) installTask(a agents.Agent, to agents.Lane, l *lanePlan) {
 
 // place has the engine give a runner exactly the components that its lane calls for.
 func (pl placement) place() {
-	b, l := pl.b, pl.open[pl.lane]
+	b, l := pl.b, pl.lanePlan
 	a, found := b.Agents().Find(pl.target)
 	if !found || !a.Is(agents.Started) {
 		return // a listener has panicked for it
 	}
-	to, alive := a.Lane(pl.lane), b.Store().Alive(pl.target)
+	to, alive := a.Lane(pl.number), b.Store().Alive(pl.target)
 	b.Machine().Attend(a)
 	if a.IsOwnRunner(to) && alive && (!l.Lost || !l.reusable) || !a.IsOwnRunner(to) && !l.Lost {
 		b.Place(a, to, l.restoration(pl.isReload))
 	}
-	if pl.lane == 0 && pl.Detached && b.Store().Alive(pl.target) {
+	if pl.number == 0 && pl.Detached && b.Store().Alive(pl.target) {
 		b.Store().Detach(pl.target)
 	}
 	b.Machine().Done()

@@ -17,14 +17,16 @@ import (
 // plan is a saved agent, checked, decoded and fitted to its tree. Making one
 // changes nothing and installing one cannot fail, so a bad save leaves no trace.
 type plan struct {
+	*source
 	*agent
+	// call is the agent's own, or else that of the lane caller in another plan, of which there are depth above.
+	*call
+	caller *lanePlan
+	depth  int
 	// match is nil for an entity without a tree.
-	match  *match
-	b      *engine.Behaviours
-	values *values
+	match *match
 	// target is the entity that carries on.
-	target   agents.Entity
-	isReload bool
+	target agents.Entity
 
 	// saved has the old lanes, and open the new ones in preorder.
 	saved []lanePlan
@@ -39,6 +41,18 @@ type plan struct {
 	err      error
 }
 
+// source is what the plans of one file or reload share.
+type source struct {
+	b        *engine.Behaviours
+	values   *values
+	matches  map[string]*match
+	isReload bool
+}
+
+func newPlan(s *source, saved *agent) *plan {
+	return &plan{source: s, agent: saved, call: &saved.call, match: s.matches[saved.Tree], target: saved.Entity}
+}
+
 type assignment[To any] struct {
 	to    To
 	value reflect.Value
@@ -49,6 +63,7 @@ type lanePlan struct {
 	*lane
 	// branches are the saved lanes directly below it.
 	branches []*lanePlan
+	callee   *plan
 	// at is its new cursor, or none if it is dropped. Unless it is kept, the node is entered afresh.
 	at    program.Index
 	kept  bool
@@ -66,6 +81,10 @@ func (p *plan) make() error {
 	if p.match == nil {
 		return nil
 	}
+	return cmp.Or(p.makeCall(), decodeEvents(p.b, p.values, p.Events))
+}
+
+func (p *plan) makeCall() error {
 	if err := p.readLanes(); err != nil {
 		return err
 	}
@@ -74,14 +93,17 @@ func (p *plan) make() error {
 	}
 	switch {
 	case len(p.saved) == 0:
-	case p.Removed && !p.Detached && !p.saved[0].Lost:
+	case p.caller != nil && !p.caller.entered():
+	case p.Removed && p.isOwnRunner(0) && !p.saved[0].Lost:
 		return errors.New("it was removed, yet still runs")
 	case p.replaced: // it has no record to be cleared away from, so all is dropped now
 	case p.Result != "":
 		p.saved[0].at, p.open = 0, append(p.open, &p.saved[0])
 	default:
 		root := &p.saved[0]
-		p.progress = p.findProgress()
+		if p.progress = p.findProgress(); p.caller != nil {
+			root.depth = p.caller.depth + 1
+		}
 		if root.at = p.match.follow(root.Node, none).last; root.at == none {
 			root.at, p.open = 0, append(p.open, root)
 		} else {
@@ -93,8 +115,11 @@ func (p *plan) make() error {
 	if p.decodeMemory(); p.err != nil {
 		return p.err
 	}
-	return cmp.Or(p.decodeVariables(), decodeEvents(p.b, p.values, p.Events))
+	return cmp.Or(p.decodeVariables(), p.makeCallees())
 }
+
+// isOwnRunner reports whether a saved lane runs on the agent's own entity.
+func (p *plan) isOwnRunner(k int) bool { return k == 0 && p.caller == nil && !p.Detached }
 
 func (p *plan) checkNodes() error {
 	last := -1
@@ -171,7 +196,7 @@ func (l *lanePlan) outcome() (_ blueprint.Outcome, ended bool) {
 // place opens a lane that can be followed below the node from, and then the lanes below it.
 func (p *plan) place(l *lanePlan, from program.Index) {
 	tree, d := p.match.tree, p.stopAtTest(p.match.follow(l.Node, from))
-	l.at, l.kept = d.last, d.whole && (l.Run == 0 || tree.Is(d.last, program.Waits))
+	l.at, l.kept = d.last, d.whole && (l.Run == 0 || tree.Is(d.last, program.Waits) && p.keepsCall(l, d.last))
 	p.open, p.inside, p.adopted = append(p.open, l), append(p.inside, d.inside...), append(p.adopted, d.adopted...)
 	if !l.entered() {
 		return

@@ -12,18 +12,16 @@ import (
 
 // reader takes the agents of a file one at a time, so that a bad one is refused before the rest is decoded.
 type reader struct {
-	b       *engine.Behaviours
-	file    file
-	values  *values
-	matches map[string]*match
-	plans   []*plan
-	check   func(*file, *plan) error
+	*source
+	file  file
+	plans []*plan
+	check func(*file, *plan) error
 }
 
 // read decodes a file, and returns a plan for each of its agents, if check accepts them all.
 func read(b *engine.Behaviours, data []byte, check func(*file, *plan) error) (*file, []*plan, error) {
 	data = jsonfile.TrimMark(data)
-	r := &reader{b: b, values: newValues(b, len(data)), matches: map[string]*match{}, check: check}
+	r := &reader{source: &source{b: b, values: newValues(b, len(data)), matches: map[string]*match{}}, check: check}
 	r.file.values = r.values
 	// The version comes first: a newer file may have any other shape.
 	var parts map[string]json.RawMessage
@@ -106,7 +104,7 @@ func (r *reader) add(saved *agent) error {
 	if saved.Tree != "" && r.matches[saved.Tree] == nil {
 		return corrupt(fmt.Errorf("agent number %d has a tree that the save does not describe", len(r.plans)))
 	}
-	p := &plan{agent: saved, match: r.matches[saved.Tree], b: r.b, values: r.values, target: saved.Entity}
+	p := newPlan(r.source, saved)
 	if err := r.check(&r.file, p); err != nil {
 		return p.blame(err)
 	}

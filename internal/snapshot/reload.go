@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/archebt/arche-bt/internal/agents"
@@ -10,35 +11,40 @@ import (
 
 // Reload puts trees in the places of those with their indices, and moves the agents over.
 func Reload(b *engine.Behaviours, trees []*exec.Tree) {
-	c, values, matches := newCapturer(b, keep), newValues(b, 0), map[uint16]*match{}
+	c, s, replaced := newCapturer(b, keep), &source{b: b, values: newValues(b, 0), matches: map[string]*match{}, isReload: true}, map[uint16]*exec.Tree{}
 	for _, tree := range trees {
-		old := b.Tree(tree.Index)
-		matches[tree.Index], _ = newMatch(outlineOf(old), tree) // the outline of a real tree is sound
-		matches[tree.Index].old = old
+		replaced[tree.Index] = tree
 	}
-	var plans []*plan
+	var saved []*agent
 	for a := range b.Agents().All(agents.Started) {
-		if m := matches[a.Tree()]; m != nil {
-			plans = append(plans, &plan{agent: c.capture(a), match: m, b: b, values: values, target: a.Entity(), isReload: true})
+		if replaced[a.Tree()] != nil || slices.ContainsFunc(a.Branches(), func(l agents.Branch) bool { return replaced[l.Tree] != nil }) {
+			saved = append(saved, c.capture(a))
 			b.Release(a)
 		}
+	}
+	for old := range c.indices {
+		m, _ := newMatch(outlineOf(old), cmp.Or(replaced[old.Index], old)) // the outline of a real tree is sound
+		m.old, s.matches[m.Name] = old, m
 	}
 	for _, tree := range trees {
 		b.Replace(tree)
 	}
 
 	var dismissals, moves, hooks jobs
-	for _, p := range plans {
+	for _, a := range saved {
+		p := newPlan(s, a)
 		_ = p.make() // so is the state of a real agent
-		for k := range p.saved {
-			p.saved[k].reusable = true
+		for call := range p.calls() {
+			for k := range call.saved {
+				call.saved[k].reusable = true
+			}
 		}
 		for _, pl := range p.install() {
 			moves = append(moves, pl.place)
 		}
 		dismissals, hooks = append(dismissals, p.dismissals()...), append(hooks, p.hooks()...)
 		if b.Traced(p.target) {
-			hooks = append(hooks, p.notice(p.match.old))
+			hooks = append(hooks, p.notices()...)
 		}
 	}
 	b.Agents().Trim()

@@ -2,6 +2,8 @@ package storage
 
 import (
 	"iter"
+	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/mlange-42/arche/ecs"
@@ -22,6 +24,27 @@ func (r Reader) Get(entity Entity, id ID) unsafe.Pointer {
 		return nil
 	}
 	return r.world.GetUnchecked(entity, id)
+}
+
+// Resource returns one of the world's, or nil.
+func (r Reader) Resource(id ResourceID) unsafe.Pointer {
+	if resource := r.world.Resources().Get(id); resource != nil {
+		return reflect.ValueOf(resource).UnsafePointer()
+	}
+	return nil
+}
+
+// Resources returns those that the world has ever had, if their type is a struct with a name.
+func (s *Store) Resources() []ResourceID {
+	return slices.DeleteFunc(ecs.ResourceIDs(s.world), func(id ResourceID) bool {
+		return s.ResourceType(id).Kind() != reflect.Struct || s.ResourceType(id).Name() == ""
+	})
+}
+
+// ResourceType returns the type of a resource.
+func (s *Store) ResourceType(id ResourceID) reflect.Type {
+	t, _ := ecs.ResourceType(s.world, id)
+	return t
 }
 
 // Exists is [Reader.Alive] for any handle.

@@ -20,6 +20,9 @@ type Entity = ecs.Entity
 // ID is arche's, likewise.
 type ID = ecs.ID
 
+// ResourceID is arche's, likewise.
+type ResourceID = ecs.ResID
+
 // Store is the library's one way into a world.
 type Store struct {
 	Reader

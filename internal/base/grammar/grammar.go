@@ -24,7 +24,7 @@ type Kind struct {
 	Named bool
 	// Registered kinds take their ports from a catalogue.
 	Registered bool
-	// Open kinds have further ports, which depend on their name.
+	// Open kinds have further ports, which only a catalogue, or the tree that they call, knows.
 	Open  bool
 	Ports []Port
 }
@@ -54,10 +54,11 @@ func Of[Name ~string](name Name) (Kind, bool) {
 const many = MaxNodes
 
 var (
-	every    = port[time.Duration]("every", "How often to read the conditions; at every think if omitted.")
-	duration = port[time.Duration]("duration", "How long.").required()
-	eager    = port[bool]("eager", "Begin the next round in the same frame even after one that took no time.").fixed()
-	rounds   = port[int]("count", "How many rounds; -1 for no end.").required()
+	every     = port[time.Duration]("every", "How often to read the conditions; at every think if omitted.")
+	duration  = port[time.Duration]("duration", "How long.").required()
+	eager     = port[bool]("eager", "Begin the next round in the same frame even after one that took no time.").fixed()
+	onSuccess = port[bool]("onSuccess", "Count only the runs that succeed.").fixed()
+	rounds    = port[int]("count", "How many rounds; -1 for no end.").required()
 )
 
 var kinds = []Kind{
@@ -68,6 +69,11 @@ var kinds = []Kind{
 	kind("shuffledSequence", 1, many, "A sequence in random order."),
 	kind("shuffledSelector", 1, many, "A selector in random order."),
 	kind("if", 2, 3, "Runs its first child, then the second on success or the third on failure."),
+	kind("switch", 1, many, "Runs the first case that is equal to a key, or else a last child that is no case.",
+		port[any]("switch", "The key or expression.").required(),
+		port[bool]("reactive", "Choose again at every think.").fixed(),
+		port[time.Duration]("every", "Choose again at this interval.")),
+	kind("case", 1, 1, "A child of switch.", port[any]("case", "The value for which it runs.").required()),
 	kind("random", 1, many, "Runs one child, drawn by weight."),
 	kind("weighted", 1, 1, "Gives a child of random its weight.",
 		port[float64]("weight", "The child's share of the draws.").required()),
@@ -96,13 +102,19 @@ var kinds = []Kind{
 	kind("retry", 1, 1, "Runs its child until it has failed count times or succeeds.", rounds, eager),
 	kind("untilFailure", 1, many, "Cycles through its children until one fails, then succeeds."),
 	kind("untilSuccess", 1, many, "Cycles through its children until one succeeds."),
+	kind("forEach", 1, 1, "Runs its child for each element of a list, until it fails.",
+		port[any]("forEach", "The list.").required(),
+		port[any]("item", "The key that gets each element.").output(), port[int]("index", "The key that gets its place, from 0.").output()),
 	kind("timeout", 1, 1, "Halts its child and fails when the time is up.", duration),
 	kind("timeBox", 1, 1, "Halts its child and succeeds when the time is up.", duration),
 	kind("delay", 1, 1, "Waits, then runs its child.", duration),
-	kind("cooldown", 1, 1, "Fails for a time after its child has ended or was halted.", duration),
+	kind("cooldown", 1, 1, "Fails for a time after its child has ended or was halted.", duration,
+		port[time.Duration]("key", "Where to keep the time at which it is ready, to share that.").output(), onSuccess),
 	kind("limit", 1, 1, "Lets its child run to an end count times.",
 		port[int]("count", "How many runs.").required(),
-		port[string]("then", "The result after that; last repeats the child's.").fixed("failure", "success", "last")),
+		port[string]("then", "The result after that; last repeats the child's.").fixed("failure", "success", "last"),
+		port[int]("key", "Where to keep the count, to share that.").output(), onSuccess),
+	kind("reset", 0, 0, "Makes the cooldown or limit with this ID as new.").named(),
 	kind("uninterruptible", 1, 1, "Makes guards, timeouts and parallels above it wait."),
 
 	kind("wait", 0, 0, "Succeeds after a time.", duration,
@@ -111,14 +123,15 @@ var kinds = []Kind{
 	kind("succeed", 0, 0, "Succeeds at once."),
 	kind("fail", 0, 0, "Fails at once."),
 	kind("chance", 0, 0, "Succeeds by chance.", port[float64]("probability", "From 0 to 1.").required()),
-	kind("event", 0, 0, "Holds once for each raising of the event, and writes its data to its ports.").open(),
-	kind("raise", 0, 0, "Raises an event, with its ports as the data.", port[any]("on", "The agent to raise it on; this one if omitted.")).open(),
+	kind("event", 0, 0, "Holds once for each raising of the event, and writes its data to its ports.").open().named(),
+	kind("raise", 0, 0, "Raises an event, with its ports as the data.", port[any]("on", "The agent to raise it on; this one if omitted.")).open().named(),
+	kind("expr", 0, 0, "A condition or, first in a scored node, a score.", port[string]("expr", "The expression.").required().fixed()),
 	kind("compare", 0, 0, "Compares a key with a value.",
 		port[any]("left", "The key.").required(),
 		port[string]("operator", "How to compare.").required().fixed("==", "!=", "<", "<=", ">", ">="),
 		port[any]("right", "A literal or key of the same type.").required()),
 	kind("assign", 0, 0, "Writes a value to a key.",
-		Port{Name: "key", Type: reflect.TypeFor[any](), Output: true, Required: true, Description: "Where to write."},
+		port[any]("key", "Where to write.").output().required(),
 		port[any]("value", "A literal or key of the same type.").required()),
 
 	kind("machine", 1, many, "A state machine: its states, the first one initial, and edges from any state.", every,
@@ -131,7 +144,8 @@ var kinds = []Kind{
 		port[string]("to", "The next state.").required().fixed(),
 		port[time.Duration]("after", "A wait between the two states."),
 		port[bool]("restart", "From any state: start the target again if the machine is there.").fixed()),
-	kind("subtree", 0, 0, "Runs another tree, whose variables are its ports.").open(),
+	kind("subtree", 0, 0, "Runs another tree, whose variables are its ports.").open().named(),
+	kind("run", 0, 0, "Runs the tree that a key names, whose variables are its ports.", port[string]("run", "The tree's name.").required()).open(),
 
 	kind("leaf", 0, many, "Whatever is registered under this name.").registered(),
 	kind("task", 0, 0, "Work that takes time: a component and its system.").registered(),
@@ -153,12 +167,12 @@ func (k Kind) named() Kind {
 
 func (k Kind) registered() Kind {
 	k.Registered = true
-	return k.open()
+	return k.open().named()
 }
 
 func (k Kind) open() Kind {
 	k.Open = true
-	return k.named()
+	return k
 }
 
 func port[T any](name, description string) Port {
@@ -167,6 +181,11 @@ func port[T any](name, description string) Port {
 
 func (p Port) required() Port {
 	p.Required = true
+	return p
+}
+
+func (p Port) output() Port {
+	p.Input, p.Output = false, true
 	return p
 }
 

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"bytes"
 	"reflect"
 	"unsafe"
 )
@@ -67,6 +68,21 @@ func Cloner(t reflect.Type) Copier {
 	return func(dst, src unsafe.Pointer) {
 		assign(dst, src)
 		Unshare(At(t, dst))
+	}
+}
+
+// Follower is [Cloner] for a value that seldom changes. It leaves a slice of plain data as it is if that is equal.
+func Follower(t reflect.Type) Copier {
+	clone := Cloner(t)
+	if t.Kind() != reflect.Slice || HasPointers(t.Elem()) {
+		return clone
+	}
+	size := int(t.Elem().Size())
+	return func(dst, src unsafe.Pointer) {
+		a, b := *(*[]byte)(dst), *(*[]byte)(src)
+		if len(a) != len(b) || !bytes.Equal(unsafe.Slice(unsafe.SliceData(a), len(a)*size), unsafe.Slice(unsafe.SliceData(b), len(b)*size)) {
+			clone(dst, src)
+		}
 	}
 }
 

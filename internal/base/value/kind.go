@@ -60,3 +60,55 @@ func Float(k reflect.Kind, p unsafe.Pointer) float64 {
 	}
 	return float64(Int(k, p))
 }
+
+// Range returns the least and the greatest int64 that an integer type holds.
+func Range(t reflect.Type) (least, most int64) {
+	if unused := 64 - t.Bits(); t.Kind() < reflect.Uint {
+		return math.MinInt64 >> unused, math.MaxInt64 >> unused
+	}
+	return 0, int64(min(uint64(math.MaxUint64)>>(64-t.Bits()), math.MaxInt64))
+}
+
+// SetInt writes an integer of any type, if that can hold it, and reports whether it can.
+func SetInt(t reflect.Type, p unsafe.Pointer, x int64) (fits bool) {
+	if least, most := Range(t); x < least || x > most {
+		return false
+	}
+	switch t.Size() {
+	case 1:
+		*(*int8)(p) = int8(x)
+	case 2:
+		*(*int16)(p) = int16(x)
+	case 4:
+		*(*int32)(p) = int32(x)
+	default:
+		*(*int64)(p) = x
+	}
+	return true
+}
+
+// SetFloat writes a real number of either kind.
+func SetFloat(k reflect.Kind, p unsafe.Pointer, x float64) {
+	if k == reflect.Float32 {
+		*(*float32)(p) = float32(x)
+	} else {
+		*(*float64)(p) = x
+	}
+}
+
+// Element returns one of a slice or array of type t, or nil if there is none, or the list is nil.
+func Element(t reflect.Type, list unsafe.Pointer, index int64) unsafe.Pointer {
+	if list == nil {
+		return nil
+	}
+	first, length := list, 0
+	if t.Kind() == reflect.Slice {
+		first, length = unsafe.Pointer(unsafe.SliceData(*(*[]byte)(list))), len(*(*[]byte)(list))
+	} else {
+		length = t.Len()
+	}
+	if index < 0 || index >= int64(length) {
+		return nil
+	}
+	return unsafe.Add(first, uintptr(index)*t.Elem().Size())
+}

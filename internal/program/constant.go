@@ -1,0 +1,119 @@
+package program
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/value"
+)
+
+// constantsOf returns those of a tree. Of two with one name, the later counts.
+func (c *compiler) constantsOf(tree *blueprint.Tree) map[string]any {
+	if len(tree.Constants) == 1 && tree.Constants[0] != nil {
+		return tree.Constants[0].Values
+	}
+	if c.constants[tree] == nil && len(tree.Constants) > 0 {
+		c.constants[tree] = map[string]any{}
+		for _, set := range tree.Constants {
+			if set != nil {
+				maps.Copy(c.constants[tree], set.Values)
+			}
+		}
+	}
+	return c.constants[tree]
+}
+
+// constant finds one of a tree's, or else one of the game's that no component or resource hides.
+func (c *compiler) constant(tree *blueprint.Tree, name string) (literal any, found bool) {
+	if literal, found = c.constantsOf(tree)[name]; !found && c.components[name] == nil && c.resources[name] == nil {
+		literal, found = c.gameConstants[name]
+	}
+	return literal, found
+}
+
+// given returns the ports of node i. A key that names a constant has become its literal, so it may stand wherever one may.
+func (c *compiler) given(i Index) map[string]any {
+	source, tree := c.Info[i].Source, c.Info[i].Tree
+	if ports, known := c.ports[source]; known || len(tree.Constants)+len(c.gameConstants) == 0 {
+		if known {
+			return ports
+		}
+		return source.Ports
+	}
+	if c.declared[tree] == nil {
+		c.declared[tree] = map[string]bool{}
+		for _, v := range tree.Variables {
+			c.declared[tree][v.Name] = true
+		}
+	}
+	ports := maps.Clone(source.Ports)
+	for port, argument := range ports {
+		key, isKey := argument.(blueprint.Key)
+		path := strings.Split(string(key), ".")
+		literal, found := c.constant(tree, path[0])
+		for _, name := range path[1:] {
+			object, _ := literal.(map[string]any)
+			literal, found = object[name]
+		}
+		if isKey && found && !c.declared[tree][path[0]] && !c.declared[tree][string(key)] {
+			ports[port] = literal
+		}
+	}
+	c.ports[source] = ports
+	return ports
+}
+
+// constantOperand gives a literal the type that it suggests, until it is used as another.
+func constantOperand(literal any) *Operand {
+	v, err := Convert(literal, cmp.Or(naturalType(literal), anyType))
+	if err != nil {
+		v = reflect.New(anyType).Elem()
+	}
+	o := literalOperand(v)
+	if !isTyped(literal) {
+		o.untyped = literal
+	}
+	return &o
+}
+
+// isTyped reports whether a literal has a Go type that a file could not have left open.
+func isTyped(literal any) bool {
+	switch literal.(type) {
+	case json.Number, string, blueprint.Text, int, float64, []any, map[string]any:
+		return false
+	}
+	return true
+}
+
+func naturalType(literal any) reflect.Type {
+	switch literal := literal.(type) {
+	case json.Number:
+		if _, err := literal.Int64(); err == nil {
+			return integerType
+		}
+		return realType
+	case blueprint.Text:
+		return textType
+	case []any:
+		var element reflect.Type
+		for _, item := range literal {
+			switch t := naturalType(item); {
+			case element == nil || element == t:
+				element = t
+			case t != nil && value.IsNumber(t.Kind()) && value.IsNumber(element.Kind()):
+				element = realType
+			default:
+				return reflect.TypeOf(literal)
+			}
+		}
+		if element != nil && element.Kind() != reflect.Slice && !slices.Contains(literal, nil) {
+			return reflect.SliceOf(element)
+		}
+	}
+	return reflect.TypeOf(literal)
+}

@@ -1,0 +1,101 @@
+package program
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/value"
+)
+
+// Copy returns a copy of a tree, and of all that it calls, that shares no node with it. It refuses what [Compile] has no program for.
+func Copy(tree *blueprint.Tree) (*blueprint.Tree, blueprint.Problems) {
+	if problems := measure(tree); problems != nil {
+		return nil, problems
+	}
+	return copies{}.whole(tree), nil
+}
+
+// Link gives a tree to each call in some copies that has only a name: one of the copies, or else one that is compiled.
+func Link(own []*blueprint.Tree, compiled func(name string) *blueprint.Tree) blueprint.Problems {
+	named, calls := map[string]*blueprint.Tree{}, []*blueprint.Node{}
+	for _, tree := range own {
+		named[tree.Name] = tree
+		for _, used := range tree.Trees() {
+			calls = slices.AppendSeq(calls, used.Nodes())
+		}
+	}
+	var earlier []*blueprint.Tree
+	for _, n := range calls {
+		if n.Kind != blueprint.KindSubtree || n.Tree != nil {
+			continue
+		}
+		if n.Tree = named[n.Name]; n.Tree == nil && compiled(n.Name) != nil {
+			n.Tree = compiled(n.Name)
+			earlier = append(earlier, n.Tree)
+		}
+	}
+	for _, tree := range own {
+		if problems := measure(tree); problems != nil {
+			return problems
+		}
+		// A compiled tree may hold an earlier version of its new caller.
+		for _, used := range tree.Trees() {
+			if slices.Contains(earlier, used) && slices.ContainsFunc(used.Trees(), func(t *blueprint.Tree) bool { return t.Name == tree.Name }) {
+				cycle := names([]*blueprint.Tree{tree, used, tree}, " -> ")
+				return blueprint.Problems{{Source: tree.Source, Tree: tree.Name, Message: "subtrees call each other in a cycle: " + cycle}}
+			}
+		}
+	}
+	return nil
+}
+
+type copies map[*blueprint.Tree]*blueprint.Tree
+
+func (c copies) whole(tree *blueprint.Tree) *blueprint.Tree {
+	own := c.tree(tree)
+	for i, subtree := range own.Subtrees {
+		own.Subtrees[i] = cmp.Or(c[subtree], subtree)
+	}
+	return own
+}
+
+func (c copies) tree(t *blueprint.Tree) *blueprint.Tree {
+	if t != nil && c[t] == nil {
+		own := *t
+		own.Variables, own.Subtrees = slices.Clone(t.Variables), slices.Clone(t.Subtrees)
+		for i, v := range own.Variables {
+			own.Variables[i].Initial = value.Copy(v.Initial)
+		}
+		own.Constants = slices.Clone(t.Constants)
+		for i, set := range own.Constants {
+			if set != nil {
+				own.Constants[i] = new(value.Copy(*set))
+			}
+		}
+		c.node(&own.Root)
+		c[t] = &own
+	}
+	return c[t]
+}
+
+func (c copies) node(n *blueprint.Node) {
+	n.Ports, n.Children, n.Tree = value.Copy(n.Ports), slices.Clone(n.Children), c.tree(n.Tree)
+	for i := range n.Children {
+		c.node(&n.Children[i])
+	}
+}
+
+// Substitute returns a tree in which another takes the place of those that are to be replaced. It returns the tree itself if there is none.
+func Substitute(tree, by *blueprint.Tree, replace func(*blueprint.Tree) bool) *blueprint.Tree {
+	copies := copies{}
+	for _, used := range tree.Trees() {
+		if replace(used) {
+			copies[used] = by
+		}
+	}
+	if len(copies) == 0 {
+		return tree
+	}
+	return copies.whole(tree)
+}
