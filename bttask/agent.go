@@ -81,8 +81,7 @@ func (p *Plugin) Result(agent ecs.Entity) (outcome blueprint.Outcome, ended bool
 }
 
 // IsRunning reports whether the agent, or any of its branches, holds a task.
-//
-// Panics if no task of that name is registered.
+// A node that is no registered task is reported to [OnProblem].
 func (p *Plugin) IsRunning(agent ecs.Entity, task blueprint.Node) bool {
 	a, tree, found := p.state().Find(agent)
 	for k := 0; found && k < a.Lanes(); k++ {
@@ -90,13 +89,12 @@ func (p *Plugin) IsRunning(agent ecs.Entity, task blueprint.Node) bool {
 			return true
 		}
 	}
-	p.mustKnowTask(task.Name)
+	p.checkTask(task.Name)
 	return false
 }
 
 // IsAt reports whether the agent is inside the node with an ID; see [blueprint.Node.WithID].
-//
-// Panics if no tree of the plugin has such a node, or had one before a reload.
+// An ID that no tree of the plugin has is reported to [OnProblem].
 func (p *Plugin) IsAt(agent ecs.Entity, node string) bool {
 	a, tree, found := p.state().Find(agent)
 	if !found {

@@ -94,7 +94,7 @@ func (p *Plugin) Agents() iter.Seq[ecs.Entity] {
 }
 
 // AgentsAt yields the agents that are inside the node with an ID, in the order
-// of their entity IDs. It looks at every agent of the plugin. It panics as [Plugin.IsAt] does.
+// of their entity IDs. It looks at every agent of the plugin. The ID is checked as by [Plugin.IsAt].
 func (t *Tree) AgentsAt(node string) iter.Seq[ecs.Entity] {
 	return func(yield func(ecs.Entity) bool) {
 		b, tree := t.plugin.state(), t.current()

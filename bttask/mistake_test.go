@@ -7,7 +7,6 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	bp "github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
@@ -46,18 +45,22 @@ t/sequence/Odd[1]: it is given a bttask_test.window, which holds the ports of "D
 	s.compile(bp.Leaf("Hold").With(line{Text: "H"}).Over(bp.Leaf("Odd").With(struct{ Frames int }{1})))
 }
 
-func TestAMisspeltNameInAQuestionIsNamed(t *testing.T) {
-	s := newStage(t)
+func TestAMisspeltNameInAQuestionIsNamedOnce(t *testing.T) {
+	var told []string
+	s := newStage(t, bttask.OnProblem(func(err error) { told = append(told, err.Error()) }))
 	tree := s.start(bp.Sequence(endless("A").WithID("hunt"), bp.Idle().WithID("rest")))
 	s.compile(bp.Idle().WithID("flee"))
-	s.step(1)
-	assert.Equal(t, `bttask: no tree has a node with the ID "hutn"; did you mean "hunt"?`, panicText(t, func() { s.IsAt(s.agent, "hutn") }))
-	assert.Contains(t, panicText(t, func() { _ = slices.Collect(tree.AgentsAt("hutn")) }), `did you mean "hunt"?`)
-	assert.Equal(t, `bttask: no task "Evne" is registered; did you mean "Even"?`, panicText(t, func() { s.IsRunning(s.agent, bp.Leaf("Evne")) }))
-	assert.False(t, s.IsAt(s.agent, "flee"), "another tree has it")
-
-	require.NoError(t, s.Reload(bp.NewTree(tree.Name(), bp.Idle())))
-	assert.False(t, s.IsAt(s.agent, "rest"), "the tree had it")
+	for range 2 {
+		s.step(1)
+		assert.False(t, s.IsAt(s.agent, "hutn") || s.IsAt(s.agent, "rest") || s.IsAt(s.agent, "flee"))
+		assert.Empty(t, slices.Collect(tree.AgentsAt("rets")))
+		assert.False(t, s.IsRunning(s.agent, bp.Leaf("Evne")) || s.IsRunning(s.agent, bp.Leaf("Even")))
+	}
+	assert.Equal(t, []string{
+		`the game has asked about the node "hutn", but no tree has that ID; did you mean "hunt"?`,
+		`the game has asked about the node "rets", but no tree has that ID; did you mean "rest"?`,
+		`the game has asked about the task "Evne", but none has that name; did you mean "Even"?`,
+	}, told)
 }
 
 func TestARefusedTaskTakesNothing(t *testing.T) {

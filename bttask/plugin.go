@@ -23,7 +23,7 @@ type Plugin struct {
 	trees []*Tree
 	// users holds, by name, the trees that are or have called one of that name.
 	users map[string]map[*Tree]bool
-	// knownNodes are IDs that some tree has or had, though the one that was asked does not.
+	// knownNodes are IDs that some tree has, though the one that was asked does not.
 	knownNodes map[string]bool
 	gates      []*func() bool
 	// frame holds the systems, in order.

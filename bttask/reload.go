@@ -47,12 +47,7 @@ func (p *Plugin) reload(sources ...*blueprint.Tree) error {
 		tree.latest = compiled[i].Blueprint()
 		p.noteUses(tree)
 	}
-	b.Queue(engine.Order{Lasting: true, Apply: func(ecs.Entity, uint64) {
-		for _, tree := range compiled {
-			p.retireNodes(b.Tree(tree.Index), tree)
-		}
-		snapshot.Reload(b, compiled)
-	}})
+	b.Queue(engine.Order{Lasting: true, Apply: func(ecs.Entity, uint64) { snapshot.Reload(b, compiled) }})
 	p.Flush()
 	return nil
 }

@@ -65,7 +65,7 @@ func (s *stage) audit() {
 		s.auditPlaces(p, status)
 	}
 	require.Equal(s.t, entities, countEntities(s.world), "entities")
-	if agents == 0 {
+	if agents == 0 && len(ecs.GetResource[engine.Behaviours](s.world).Raised()) == 0 {
 		require.Zero(s.t, blocks(s.world), "blocks of memory")
 	}
 }

@@ -155,7 +155,7 @@ func copyRunner(r *roughGame) (_, _ trap) {
 	if status, hasTree := r.ai.Inspect(source); hasTree && r.t.pick(2) == 1 {
 		source = oneOf(r.t, status.Branches...).Runner
 	}
-	if !r.world.Alive(source) {
+	if bttask.Access[components.TaskTree](r.ai).Get(source) == nil && bttask.Access[components.Detached](r.ai).Get(source) == nil {
 		return
 	}
 	p := &player{actor: newActor(len(r.players), r.frame, &r.trail), entity: r.world.NewEntity(r.world.Ids(source)...)}
