@@ -35,6 +35,7 @@ func TestABadSaveIsRefusedAndLeavesNoTrace(t *testing.T) {
 		"unexpected end of JSON input":         nil,
 		"truncated or corrupt":                 good[:len(good)/2],
 		"names no format version":              []byte(`{"World": {}}`),
+		"its format is 2.0":                    with(`"format":2`, `"format":2.0`),
 		"has format 3, and this release reads": with(`"format":2`, `"format":3,"agents":"otherwise"`),
 		`tree "clark", which has not been`:     bytes.ReplaceAll(good, []byte("clerk"), []byte("clark")),
 		`unknown field "rnu"`:                  with(`"run"`, `"rnu"`),

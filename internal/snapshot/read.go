@@ -31,8 +31,10 @@ func read(b *engine.Behaviours, data []byte, check func(*file, *plan) error) (*f
 	switch err := json.Unmarshal(data, &parts); {
 	case err != nil:
 		return nil, nil, fmt.Errorf("the save is truncated or corrupt: %w", err)
-	case json.Unmarshal(parts["format"], &format) != nil || format < 1:
+	case parts["format"] == nil:
 		return nil, nil, errors.New("this is not a save of the plugin: it names no format version")
+	case json.Unmarshal(parts["format"], &format) != nil || format < 1:
+		return nil, nil, corrupt(fmt.Errorf("its format is %.60s, which is not written as a whole number from 1 on", parts["format"]))
 	case format > version:
 		return nil, nil, fmt.Errorf("the save has format %d, and this release reads up to %d; it was made by a newer one", format, version)
 	}
