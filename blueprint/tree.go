@@ -6,7 +6,7 @@ import (
 	"strconv"
 )
 
-// Tree is a named behaviour. Do not change one that is in use.
+// Tree is a named behaviour. Compiling takes a copy of it.
 type Tree struct {
 	// Name identifies the tree in saves, hot reload and subtree calls.
 	Name string

@@ -6,15 +6,16 @@
 //
 // # By task
 //
-//   - Set up and run: [New], [Plugin.Update], [Plugin.Advance].
+//   - Set up and run: [New], [Plugin.Update], [Plugin.Advance], [Merged], [Detached].
 //   - Register leaves: [Task], [External], [Condition], [Has], [Action], [Score].
 //   - Extend the tree language: [Scope], [Control].
 //   - Write a leaf: [Run], [Running], [Access], [OnStart], [OnStop].
 //   - Compile: [Plugin.Compile], [Plugin.Reload], [Plugin.Catalogue].
 //   - Direct agents: [Plugin.Start], [Plugin.Stop], [Plugin.Remove], [Plugin.Raise],
-//     [Plugin.Pause], [Plugin.SetPace], [Plugin.Finish].
+//     [Plugin.Pause], [Plugin.SetPace], [Plugin.Finish], [Plugin.End].
 //   - Ask about agents: [Plugin.Result], [Plugin.IsRunning], [Plugin.IsAt], [Plugin.Inspect].
-//   - Save and move agents: [Plugin.Save], [Plugin.Load], [Plugin.Export], [Plugin.Import].
+//   - Save and move agents: [Plugin.Save], [Plugin.Load], [Plugin.Export], [Plugin.Import],
+//     [Plugin.TaskTypes], [Plugin.CheckSaving], [Persistent].
 //   - Debug: [Plugin.Observe], [Plugin.Census], [Plugin.Gate], [Tree.Version].
 //
 // # Ports

@@ -26,8 +26,7 @@ func Task[T any](p *Plugin, name string, system func(Running[T]), options ...Lea
 }
 
 // External registers a task that a plain arche system of yours drives. That
-// system ends a run by adding a components.TaskTransition to the entity, and
-// should leave out entities that have one.
+// system ends a run with [Plugin.End], and leaves out the entities that have a components.TaskTransition.
 //
 // A query for T and the agent's components never matches a branch, so the task
 // is refused below a parallel unless it is registered with [OnBranches].

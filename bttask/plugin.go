@@ -84,7 +84,7 @@ func (p *Plugin) Finalize(*ecs.World) {}
 // Update runs one frame of the length that [Rate] gives. Run your sensors before it.
 //
 // A panic in a leaf or hook comes out of it as an error that names the tree,
-// node and agent. If that was in the middle of a step, the agent is stopped.
+// node and agent. The frame is finished first, and an agent that was in mid-step is stopped.
 func (p *Plugin) Update(world *ecs.World) {
 	p.mustOwn(world)
 	p.update(-1)

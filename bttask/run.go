@@ -73,7 +73,7 @@ func (r Run) Refuse(reason blueprint.Outcome) bool {
 }
 
 // Ticket names one run of a task, for [Plugin.Finish].
-// It is plain data, and stays good across a save and a reload.
+// It is plain data, and stays good across a save and a reload. See [Persistent] for what a load does with its run.
 type Ticket struct {
 	Agent ecs.Entity
 	Run   uint32
@@ -91,8 +91,8 @@ func (r Run) Ticket() Ticket {
 // next update. If that run is over by then, nothing happens.
 //
 // Outputs is nil, or a value of the task's type, or a pointer to one. Its output
-// ports are copied to the task. Outputs of another type, or an outcome that the
-// task has not declared, make the next update panic and leave the task running.
+// ports are copied to the task. Outputs of another type, a value that would be dropped, or an outcome that the
+// task has not declared make the next update panic and leave the task running.
 func (p *Plugin) Finish(ticket Ticket, outcome blueprint.Outcome, outputs any) {
 	if pointer := reflect.ValueOf(outputs); pointer.Kind() == reflect.Pointer {
 		if outputs = nil; !pointer.IsNil() {
@@ -114,7 +114,7 @@ type Running[T any] struct {
 	task *exec.Leaf
 }
 
-// All yields each run with its task, in no particular order. It leaves out the
+// All yields each run with its task, in an order that a load restores. It leaves out the
 // tasks that have ended and the agents that do not think in this frame.
 // The world is locked meanwhile, as in any query.
 func (r Running[T]) All() iter.Seq2[Run, *T] {

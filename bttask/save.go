@@ -17,7 +17,7 @@ var errNotFree = errors.New("not possible inside a query, leaf or hook; do it be
 // It is for a save system of your own: arche-serde saves the plugin with the
 // world unasked. Saving changes nothing.
 //
-// It is an error if orders are queued, or if a task or variable holds what JSON would lose.
+// It is an error if orders are queued, or if a task or variable holds what would not come back; see [Plugin.CheckSaving].
 func (p *Plugin) Save() (json.RawMessage, error) {
 	switch {
 	case p.state().Busy():
@@ -48,10 +48,9 @@ func (p *Plugin) TaskTypes() (types []generic.Comp) {
 // Load restores what [Plugin.Save] returned, into a plugin that has no agents.
 // First register the leaves, compile the trees, and restore the entities with
 // their old IDs and their own components. Load puts back the library's
-// components and the tasks, and calls no start hook.
+// components and the tasks. A run whose ticket was out begins afresh, unless its task is [Persistent].
 //
-// A tree that was edited since is treated as by [Plugin.Reload], with the
-// stop hooks that this calls for queued as orders.
+// A tree that was edited since is treated as by [Plugin.Reload]. All hooks are queued as orders.
 // On an error, the plugin and the world are as they were.
 func (p *Plugin) Load(data []byte) error {
 	if !p.free() {
@@ -64,8 +63,8 @@ func (p *Plugin) Load(data []byte) error {
 	return err
 }
 
-// Export takes an agent's behaviour off it, mid-task and without calling hooks,
-// for [Plugin.Import] to carry on, usually in another world. The entity stays.
+// Export takes an agent's behaviour off it, mid-task, for [Plugin.Import] to carry on, usually in
+// another world. It calls the stop hooks and exits of the leaves that are not [Persistent]. The entity stays.
 // On an error, the agent runs on.
 func (p *Plugin) Export(agent ecs.Entity) (data json.RawMessage, err error) {
 	if p.Flush(); !p.free() {
@@ -82,7 +81,8 @@ func (p *Plugin) Export(agent ecs.Entity) (data json.RawMessage, err error) {
 }
 
 // Import carries on an exported behaviour on an entity that has no tree.
-// The plugin must have a tree of the same name. No start hook runs.
+// The plugin must have a tree of the same name. The scopes that the export has left are entered again, and the tasks
+// that it has stopped, or whose tickets were out, are started again.
 //
 // In tasks and variables, the old agent becomes the new one. Every other entity
 // becomes what translate returns for it, or zero if translate is nil. A [Ticket]

@@ -51,7 +51,7 @@ func TestInputsOutputsAndAssignmentsAreCopies(t *testing.T) {
 	inEveryMode(t, func(t *testing.T, s *stage) {
 		routes, kept := bttask.Access[route](s.Plugin), []int{0}
 		routes.Set(s.agent, route{[]int{1}})
-		scribble := func(run bttask.Run, d *detour) bool {
+		scribble := func(_ bttask.Run, d *detour) bool {
 			d.Stops[0], d.Left = 9, kept
 			return true
 		}

@@ -1,6 +1,5 @@
 // Package components holds the library's ECS components. All are plain data
-// without pointers. The plugin adds and removes them; users read them, and add
-// [TaskTransition] to end an external task.
+// without pointers. The plugin adds and removes them; users read them.
 //
 // An entity that holds a [TaskTree] is a runner: an agent, or a sub-entity
 // that runs one of its parallel branches. A runner holds one task at most.

@@ -1,10 +1,12 @@
 // Package proof tests the whole engine on random trees and random scenarios: against
-// a plain interpreter, across saves and reloads, and in a long, rough run.
+// a plain interpreter, across saves, reloads and mishaps, and in a long, rough run.
 //
 // The search is short and has a fixed seed. For a longer one, and the long soak:
 //
 //	go test ./internal/proof -timeout 0 -cases 5000 -rapid.seed 0
 //	go test ./internal/proof -timeout 0 -run Soak -soak 60 -v
+//	go test ./internal/proof -run - -fuzz FuzzLoad
+//	go test ./internal/proof -run - -bench Growth
 package proof
 
 import (

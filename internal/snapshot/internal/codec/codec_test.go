@@ -127,7 +127,7 @@ func TestWhatWouldNotComeBackIsRefused(t *testing.T) {
 	itself := map[string]any{}
 	itself["again"] = itself
 	for want, value := range map[string]any{
-		"field List: field codec.secret.hidden is not exported": struct{ List []secret }{},
+		"field List: field codec.secret.hidden is not exported": struct{ List []secret }{[]secret{{hidden: 1}}},
 		"cannot hold a func()":             map[int]func(){},
 		"cannot hold a chan int":           new(make(chan int)),
 		"holds a codec.Velocity":           []any{Velocity{}},
