@@ -82,8 +82,7 @@ func (p *Plugin) Result(agent ecs.Entity) (outcome blueprint.Outcome, ended bool
 }
 
 // IsRunning reports whether the agent, or any of its branches, holds a task.
-//
-// Panics if no task of that name is registered.
+// A node that is no registered task is reported to [OnProblem].
 func (p *Plugin) IsRunning(agent ecs.Entity, task blueprint.Node) bool {
 	a, _, found := p.state().Find(agent)
 	for k := 0; found && k < a.Lanes(); k++ {
@@ -91,13 +90,12 @@ func (p *Plugin) IsRunning(agent ecs.Entity, task blueprint.Node) bool {
 			return true
 		}
 	}
-	p.mustKnowTask(task.Name)
+	p.checkTask(task.Name)
 	return false
 }
 
 // IsAt reports whether the agent is inside the node with an ID, in its tree or one that it runs; see [blueprint.Node.WithID].
-//
-// Panics if no tree of the plugin has such a node, or had one before a reload.
+// An ID that no tree of the plugin has is reported to [OnProblem].
 func (p *Plugin) IsAt(agent ecs.Entity, node string) bool {
 	a, _, found := p.state().Find(agent)
 	var last *exec.Tree
@@ -114,7 +112,7 @@ func (p *Plugin) IsAt(agent ecs.Entity, node string) bool {
 
 // Reset does for an agent what [blueprint.Reset] does, to the cooldown or limit with an ID in its tree. It is an order.
 //
-// Panics as [Plugin.IsAt] does, or if the node is of another kind.
+// An ID that no tree has is reported to [OnProblem]. Panics if the node is of another kind.
 func (p *Plugin) Reset(agent ecs.Entity, node string) {
 	p.order(engine.Order{Entity: agent, Apply: func(ecs.Entity, uint64) {
 		if a, tree, found := p.b.Find(agent); found {

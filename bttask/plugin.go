@@ -23,7 +23,7 @@ type Plugin struct {
 	trees []*Tree
 	// users holds, by name, the trees that are or have called one of that name.
 	users map[string]map[*Tree]bool
-	// knownNodes are IDs that some tree has or had, though the one that was asked does not.
+	// knownNodes are IDs that some tree has, though the one that was asked does not.
 	knownNodes map[string]bool
 	gates      []*func() bool
 	// frame holds the systems, in order.
@@ -84,7 +84,7 @@ func (p *Plugin) Finalize(*ecs.World) {}
 // Update runs one frame of the length that [Rate] gives. Run your sensors before it.
 //
 // A panic in a leaf or hook comes out of it as an error that names the tree,
-// node and agent. If that was in the middle of a step, the agent is stopped.
+// node and agent. The frame is finished first, and an agent that was in mid-step is stopped.
 func (p *Plugin) Update(world *ecs.World) {
 	p.mustOwn(world)
 	p.update(-1)

@@ -107,12 +107,7 @@ func (p *Plugin) replace(compiled []*exec.Tree) {
 		p.trees[now.Index].latest = now.Blueprint()
 		p.noteUses(p.trees[now.Index])
 	}
-	p.b.Queue(engine.Order{Lasting: true, Apply: func(ecs.Entity, uint64) {
-		for _, now := range compiled {
-			p.retireNodes(p.b.Tree(now.Index), now)
-		}
-		snapshot.Reload(p.b, compiled)
-	}})
+	p.b.Queue(engine.Order{Lasting: true, Apply: func(ecs.Entity, uint64) { snapshot.Reload(p.b, compiled) }})
 	p.Flush()
 }
 

@@ -28,13 +28,7 @@ func (s *Reap) Update(*ecs.World) {
 	b.BeginFrame(-1)
 	b.Run(func() {
 		b.Agents().Unplaced(func(a agents.Agent) { s.stopIfGone(a) })
-		// A copy can make up the counts for a runner that is gone. A task's loop would notice, but a runner may have no task.
-		b.Agents().Sample(func(a agents.Agent) {
-			if !s.hasItsRunners(a) {
-				b.Suspect(true)
-			}
-		})
-		if !b.Tampered() {
+		if s.sample(); !b.Tampered() {
 			return
 		}
 		for a := range b.Agents().All(agents.Started) {
@@ -42,8 +36,18 @@ func (s *Reap) Update(*ecs.World) {
 				b.Suspect(false) // any other cause will show again
 			}
 		}
-		if b.Tampered() {
+		if s.sample(); b.Tampered() {
 			s.audit()
+		}
+	})
+}
+
+// sample looks at a few agents, since a copy can make up the counts for a runner that is gone.
+// A task's loop would notice, but a runner may have no task.
+func (s *Reap) sample() {
+	s.b.Agents().Sample(func(a agents.Agent) {
+		if !s.hasItsRunners(a) {
+			s.b.Suspect(true)
 		}
 	})
 }

@@ -106,7 +106,9 @@ func TestASystemThatDependsOnTheOrderOfRunsAgreesAfterALoad(t *testing.T) {
 		taskOf := map[any]string{}
 		for _, tree := range p.trees {
 			for _, n := range nodesOf(tree) {
-				taskOf[n.Ports["tag"]] = n.Name
+				if n.Name == "Walk" || n.Name == "Talk" {
+					taskOf[n.Ports["tag"]] = n.Name
+				}
 			}
 		}
 		twins := []*stage{newCrowdedStage(g, p.trees, 0), newCrowdedStage(g, p.trees, 1)}
