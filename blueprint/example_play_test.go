@@ -35,6 +35,7 @@ func score(value float64) blueprint.Node { return blueprint.Leaf("Score").Set("V
 func play(root blueprint.Node, variables ...blueprint.Variable) {
 	world := ecs.NewWorld()
 	ai, agent := bttask.New(&world, bttask.Rate(1)), world.NewEntity()
+	bttask.EventOf[struct{}](ai, "bell")
 	bttask.Condition(ai, "Dark", func(bttask.Run) bool { return ai.Frame() == 2 || ai.Frame() == 3 })
 	bttask.ScoreWith(ai, "Score", func(_ bttask.Run, ports *struct{ Value float64 }) float64 { return ports.Value })
 	bttask.Task(ai, "Chore", func(tasks bttask.Running[chore]) {

@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"testing"
@@ -100,7 +101,7 @@ func (g *generator) withIDs(trees []*bp.Tree) (named []*bp.Tree) {
 		if g.pick(3) < 2 {
 			for _, n := range nodesOf(tree) {
 				g.tags++
-				n.ID = fmt.Sprint("n", g.tags)
+				n.ID = cmp.Or(n.ID, fmt.Sprint("n", g.tags))
 			}
 		}
 		named = append(named, tree)

@@ -124,7 +124,9 @@ func (n *node) contains(other *node) bool {
 }
 
 // isSame also holds for the nodes of two runs of one tree.
-func (n *node) isSame(other *node) bool { return other != nil && n.Node == other.Node && n.id == other.id }
+func (n *node) isSame(other *node) bool {
+	return other != nil && n.Node == other.Node && n.id == other.id
+}
 
 func (e event) isFor(n, guards *node) bool {
 	return (e.guards == nil || e.guards.isSame(guards)) && (e.subtree == nil || e.subtree.contains(n))
