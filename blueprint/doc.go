@@ -14,7 +14,7 @@
 //   - Choose: [Random], [Chance], [Utility], [ShuffledSelector].
 //   - Build a state machine: [Machine], [State], [On], [When], [Final].
 //   - Pass data: [Node.With], [Node.Set], [Node.Bind], [Compare], [Assign].
-//   - Read and write files: [Load], [Marshal], [Watch].
+//   - Read and write files: [Load], [Marshal], [Watch], [LoadFolder], [Constants].
 //
 // Builders never fail. Compiling a tree reports its faults as [Problems].
 package blueprint

@@ -9,10 +9,3 @@ type Live string
 
 // Expr is a condition such as "Vitals.HP < 0.3*Vitals.Max && !fleeing" or, first in a [Scored] node, a score. See [Expression].
 func Expr(text string) Node { return node(KindExpr).Set("expr", text) }
-
-// Constants are named literals that any number of trees may share. A key or an expression may name one.
-type Constants struct {
-	Values map[string]any
-	// Source is the file that holds them, if they have one of their own.
-	Source Source
-}

@@ -18,7 +18,7 @@ import (
 	"github.com/archebt/arche-bt/internal/tools/budget"
 )
 
-var version1 = os.DirFS("testdata/v1")
+var version1, samples = os.DirFS("testdata/v1"), os.DirFS("testdata")
 
 func fileWith(root string) string { return `{"version": 1, "name": "t", "root": ` + root + `}` }
 
@@ -31,23 +31,25 @@ func folder(namesAndTexts ...string) fstest.MapFS {
 }
 
 func TestVersion1FilesLoadAndSaveUnchanged(t *testing.T) {
-	for _, name := range []string{"everything.json", "lib/errands.json"} {
-		tree, err := blueprint.Load(version1, name)
+	for _, name := range []string{"v1/everything.json", "v1/lib/errands.json", "expressions/later.json"} {
+		tree, err := blueprint.Load(samples, name)
 		require.NoError(t, err)
 		saved, err := blueprint.Marshal(tree)
 		require.NoError(t, err)
-		original, err := os.ReadFile("testdata/v1/" + name)
+		original, err := os.ReadFile("testdata/" + name)
 		require.NoError(t, err)
 		assert.Equal(t, strings.ReplaceAll(string(original), "\r", ""), string(saved))
 	}
 }
 
 func TestVersion1FileHasEveryKind(t *testing.T) {
-	tree, err := blueprint.Load(version1, "everything.json")
-	require.NoError(t, err)
 	used := map[blueprint.Kind]bool{}
-	for _, n := range tree.Walk() {
-		used[n.Kind] = true
+	for _, name := range []string{"v1/everything.json", "expressions/later.json"} {
+		tree, err := blueprint.Load(samples, name)
+		require.NoError(t, err)
+		for n := range tree.Nodes() {
+			used[n.Kind] = true
+		}
 	}
 	for _, info := range grammar.Kinds() {
 		assert.True(t, used[blueprint.Kind(info.Name)], "add %s to a new file in testdata", blueprint.Kind(info.Name))
@@ -163,7 +165,10 @@ func FuzzLoad(f *testing.F) {
 	seed, err := os.ReadFile("testdata/v1/everything.json")
 	require.NoError(f, err)
 	f.Add(seed)
-	for line := range strings.Lines(string(seed)) {
+	later, err := os.ReadFile("testdata/expressions/later.json")
+	require.NoError(f, err)
+	f.Add(bytes.Replace(later, []byte(`"lib/tuning.json",`), nil, 1))
+	for line := range strings.Lines(string(seed) + string(later)) {
 		if node := strings.Trim(line, " ,\r\n"); json.Valid([]byte(node)) {
 			f.Add([]byte(fileWith(node)))
 		}

@@ -19,7 +19,8 @@ import (
 // The error, if any, is a [Problems] that names what cannot be saved.
 //
 // The file holds the tree, its [Tree.Subtrees] and all that they call. But if
-// the tree came from a file, a call into another .json file stays a reference.
+// the tree came from a file, a call into another .json file stays a reference,
+// and so do [Constants] that have a file of their own.
 func Marshal(tree *Tree) ([]byte, error) {
 	if tree == nil {
 		return nil, Problems{{Message: "there is no tree"}}
@@ -151,6 +152,7 @@ func (w *writer) treeFields(tree *Tree, level int) {
 	if tree.Note != "" {
 		w.item(level, `"note": `, w.quote(tree.Note))
 	}
+	w.constants(tree, level)
 	if len(tree.Variables) > 0 {
 		w.item(level, `"variables": [`)
 		for i := 0; i < len(tree.Variables) && w.goesOn(); i++ {
@@ -220,18 +222,27 @@ func (w *writer) names(n *Node, f *form) {
 		return
 	}
 	w.field(f.head, w.quote(n.Tree.Name))
-	if other := n.Tree.Source.File; w.file != "" && other != w.file && isNative(other) && !w.met[n.Tree] {
-		relative, err := filepath.Rel(path.Dir(w.file), other)
-		if err != nil {
-			w.errorf("the call cannot be saved: %v", err)
-		}
-		w.field("file", w.quote(filepath.ToSlash(relative)))
+	if other := n.Tree.Source.File; w.canReferTo(other) && !w.met[n.Tree] {
+		w.field("file", w.reference(other))
 	} else {
 		w.hold(n.Tree)
 	}
 	if n.Name != n.Tree.Name {
 		w.field("name", w.quote(n.Name))
 	}
+}
+
+func (w *writer) canReferTo(other string) bool {
+	return w.file != "" && other != w.file && isNative(other)
+}
+
+// reference returns the way to another file, as JSON.
+func (w *writer) reference(other string) string {
+	relative, err := filepath.Rel(path.Dir(w.file), other)
+	if err != nil {
+		w.errorf("the way to %.200q cannot be saved: %v", other, err)
+	}
+	return w.quote(filepath.ToSlash(relative))
 }
 
 func (w *writer) ports(n *Node, f *form) {

@@ -17,27 +17,30 @@ type reader struct {
 	file string
 }
 
-// read enters a file's trees in l.files, and returns the first.
-func (l *loader) read(file string, data []byte) *Tree {
-	l.bytes += len(data)
-	l.tree = nil
-	r := reader{loader: l, file: file}
-	r.Report = func(line int, message string) { l.report(Source{file, line}, message) }
-	top, err := jsonfile.Parse(data)
-	if err != nil {
-		r.Report(err.Line, err.Message)
-		return nil
+// read enters a file in l.files. For one that could not be parsed, top is nil.
+func (l *loader) read(name string, top *jsonfile.Value) *file {
+	f := &file{}
+	l.files[name], l.tree = f, nil
+	r := reader{loader: l, file: name}
+	r.Report = func(line int, message string) { l.report(Source{name, line}, message) }
+	switch {
+	case top == nil:
+	case !r.Expect(top, top.IsObject(), `an object with "version", "name" and "root"`) || !r.Version(top, formatVersion):
+	case holdsConstants(top):
+		f.constants = r.readConstantsFile(top)
+	default:
+		f.trees = map[string]*Tree{}
+		f.main = r.readTree(top, "version", "subtrees", "$schema")
+		f.main.Schema = r.Text(top.Field("$schema"))
+		for _, v := range r.List(top.Field("subtrees")) {
+			subtree := r.readTree(&v)
+			if !l.verbatim {
+				subtree.Constants = slices.Concat(f.main.Constants, subtree.Constants)
+			}
+			f.main.Subtrees = append(f.main.Subtrees, subtree)
+		}
 	}
-	if !r.Expect(top, top.IsObject(), `an object with "version", "name" and "root"`) || !r.Version(top, formatVersion) {
-		return nil
-	}
-	l.files[file] = map[string]*Tree{}
-	main := r.readTree(top, "version", "subtrees", "$schema")
-	main.Schema = r.Text(top.Field("$schema"))
-	for _, v := range r.List(top.Field("subtrees")) {
-		main.Subtrees = append(main.Subtrees, r.readTree(&v))
-	}
-	return main
+	return f
 }
 
 func (r reader) readTree(v *jsonfile.Value, otherFields ...string) *Tree {
@@ -47,12 +50,13 @@ func (r reader) readTree(v *jsonfile.Value, otherFields ...string) *Tree {
 		return tree
 	}
 	tree.Name = r.Text(r.Need(v, "name"))
-	r.Only(v, append([]string{"name", "note", "variables", "root"}, otherFields...)...)
-	if other := r.files[r.file][tree.Name]; other != nil {
+	r.Only(v, append([]string{"name", "note", "constants", "variables", "root"}, otherFields...)...)
+	if other := r.files[r.file].trees[tree.Name]; other != nil {
 		r.Errorf(v, "there are two trees named %.60q; the first is on line %d", tree.Name, other.Source.Line)
 	}
-	r.files[r.file][tree.Name] = tree
+	r.files[r.file].trees[tree.Name] = tree
 	tree.Note = r.Text(v.Field("note"))
+	tree.Constants = r.readConstantsList(v.Field("constants"))
 	for _, variable := range r.List(v.Field("variables")) {
 		if !r.isFull() && r.Only(&variable, "name", "type", "initial", "keep") {
 			tree.Variables = append(tree.Variables, Variable{
@@ -109,14 +113,14 @@ func (r reader) readNode(v *jsonfile.Value, n *Node, place, siblings int) {
 
 // countChildren reports whether the current node has children, and they are within the limits.
 func (r reader) countChildren(v *jsonfile.Value, children int) bool {
-	wasFull := r.nodes > grammar.MaxNodes
+	wasFull := r.nodes > r.most.nodes
 	if r.nodes += children; len(r.steps) == 1 {
 		r.nodes++ // a root is nobody's child
 	}
 	switch {
 	case wasFull:
-	case r.nodes > grammar.MaxNodes:
-		r.Errorf(v, "there are more than %d nodes", grammar.MaxNodes)
+	case r.nodes > r.most.nodes:
+		r.Errorf(v, "there are more than %d nodes", r.most.nodes)
 	case children > 0 && len(r.steps) == grammar.MaxDepth:
 		r.Errorf(v, "the tree is more than %d nodes deep", grammar.MaxDepth)
 	default:

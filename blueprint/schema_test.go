@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
+	"maps"
 	"os"
 	"reflect"
 	"slices"
@@ -46,7 +47,7 @@ func portSchema(port Port) schema {
 	}
 	options := []schema{literal, ref("tagged")}
 	if !port.Fixed {
-		options = append(options, ref("key"))
+		options = append(options, ref("key"), ref("expression"))
 	}
 	return schema{"description": port.Description, "anyOf": options}
 }
@@ -74,19 +75,28 @@ func kindSchema(f *form) schema {
 func treeSchema() schema {
 	text := schema{"type": "string"}
 	tree := func() schema {
-		return schema{"name": text, "note": text, "root": ref("node"), "variables": schema{"type": "array", "items": closed(schema{
+		return schema{"name": text, "note": text, "root": schema{"if": schema{"type": "null"}, "else": ref("node")}, "constants": ref("constants"), "variables": schema{"type": "array", "items": closed(schema{
 			"name":    text,
 			"type":    described(schema{"type": "string"}, "A Go type, such as float64 or main.Vec2; if omitted, that of the ports it is bound to."),
 			"initial": schema{},
 			"keep":    described(schema{"type": "boolean"}, "Carry the value from one run of a subtree call to the next."),
 		}, "name")}}
 	}
+	literalTags := append([]string{literalTag, textTag}, slices.Sorted(maps.Keys(numberTypes))...)
 	defs := schema{
-		"nodes":    schema{"if": schema{"type": "array"}, "then": schema{"items": ref("node")}, "else": ref("node")},
-		"ports":    described(schema{"type": "object"}, "A literal, or a key in braces, for each port."),
+		"nodes": schema{"if": schema{"type": "array"}, "then": schema{"items": ref("node")}, "else": ref("node")},
+		"ports": described(schema{"type": "object", "additionalProperties": schema{
+			"if": schema{"type": "object", "minProperties": 1, "maxProperties": 1, "propertyNames": schema{"pattern": `^\$`}}, "then": schema{"anyOf": []schema{ref("tagged"), ref("expression"), ref("live")}},
+		}}, "A literal, a key in braces, or an expression for each port."),
+		"expression": closed(schema{exprTag: described(schema{"type": "string"}, "An expression, worked out when the node starts.")}, exprTag),
+		"live":       closed(schema{liveTag: described(schema{"type": "string"}, "A key or an expression that a task's input follows while it runs.")}, liveTag),
+		"values":     described(schema{"type": "object", "propertyNames": schema{"pattern": `^[^-0-9 .][^- .]*$`}}, "A literal for each name."),
+		"set":        schema{"anyOf": []schema{text, ref("values")}},
+		"constants": described(schema{"if": schema{"type": "array"}, "then": schema{"items": ref("set")}, "else": ref("set")},
+			"Files of constants, and objects of them. Of two with one name, the later counts."),
 		"key":      schema{"type": "string", "pattern": `^\{.*\}$`},
 		"duration": schema{"type": "string", "pattern": `^[-+]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$`},
-		"tagged":   schema{"type": "object", "minProperties": 1, "maxProperties": 1, "propertyNames": schema{"pattern": `^\$`}},
+		"tagged":   schema{"type": "object", "minProperties": 1, "maxProperties": 1, "propertyNames": schema{"enum": literalTags}},
 	}
 	// Choosing by the head, not by trying every kind, gives an editor one error for one slip.
 	heads, byHead, hasHead := schema{}, schema{}, []schema{}
@@ -100,7 +110,11 @@ func treeSchema() schema {
 	top := tree()
 	top["$schema"], top["version"] = text, schema{"const": formatVersion}
 	top["subtrees"] = schema{"type": "array", "items": closed(tree(), "name", "root")}
-	file := closed(top, "version", "name", "root")
+	file := schema{
+		"if":   schema{"required": []string{"constants"}, "properties": schema{"constants": schema{"type": "object"}, "name": false, "root": false}},
+		"then": closed(schema{"$schema": text, "version": top["version"], "note": text, "constants": ref("values")}, "version"),
+		"else": closed(top, "version", "name", "root"),
+	}
 	file["$schema"], file["title"], file["definitions"] = "http://json-schema.org/draft-07/schema#", "arche-bt tree", defs
 	return file
 }
@@ -124,16 +138,25 @@ func TestSchemaWithAValidator(t *testing.T) {
 		require.NoError(t, err)
 		return validator.Validate(document)
 	}
-	data, err := os.ReadFile("testdata/v1/everything.json")
-	require.NoError(t, err)
-	require.NoError(t, validate(data))
-	for right, wrong := range map[string]string{
-		`"version": 1`: `"version": 2`, `"selector"`: `"selecter"`, `"upTo"`: `"upto"`, `"500ms"`: `"500"`,
-		`"retry": 2`: `"retry": 2.5`, `"then": "last"`: `"then": "first"`, `"join": true`: `"join": "{key}"`,
-		`"keep"`: `"kept"`, `{"fail": []}`: `{"fail": [], "idle": []}`, `"to": "done", `: ``, `"name": "spare",`: ``,
+	for name, slips := range map[string]map[string]string{
+		"v1/everything.json": {
+			`"version": 1`: `"version": 2`, `"selector"`: `"selecter"`, `"upTo"`: `"upto"`, `"500ms"`: `"500"`,
+			`"retry": 2`: `"retry": 2.5`, `"then": "last"`: `"then": "first"`, `"join": true`: `"join": "{key}"`,
+			`"keep"`: `"kept"`, `{"fail": []}`: `{"fail": [], "idle": []}`, `"to": "done", `: ``, `"name": "spare",`: ``,
+		},
+		"expressions/later.json": {
+			`"$expr": "i + 1"`: `"$expr": 1`, `"$live"`: `"$life"`, `"$expr": "Naps`: `"$live": "Naps`, `"item"`: `"element"`,
+			`"reactive": true`: `"reactive": {"$expr": "true"}`, `"lib/tuning.json"`: `3`, `"Naps":`: `"two naps":`,
+		},
+		"expressions/lib/tuning.json": {`"version": 1,`: ``, `"note"`: `"notes"`, `"Route"`: `"2nd"`},
 	} {
-		require.Contains(t, string(data), right)
-		assert.Error(t, validate([]byte(strings.Replace(string(data), right, wrong, 1))), wrong)
+		data, err := os.ReadFile("testdata/" + name)
+		require.NoError(t, err)
+		require.NoError(t, validate(data))
+		for right, wrong := range slips {
+			require.Contains(t, string(data), right)
+			assert.Error(t, validate([]byte(strings.Replace(string(data), right, wrong, 1))), wrong)
+		}
 	}
 }
 

@@ -79,8 +79,8 @@ func (t *trail) reportAt(tree *Tree, target *Node, message string) {
 	search(&tree.Root, 0, 1)
 }
 
-// refuseCycles reports the first cycle of calls that the trees of a file lead to.
-func (t *trail) refuseCycles(main *Tree) {
+// refuseCycles reports the first cycle of calls that the trees of some files lead to.
+func (t *trail) refuseCycles(mains ...*Tree) {
 	var open []string
 	const done = -1
 	places := map[*Tree]int{} // in open, or done
@@ -101,9 +101,11 @@ func (t *trail) refuseCycles(main *Tree) {
 		places[tree], open = done, open[:len(open)-1]
 		return true
 	}
-	for _, tree := range append([]*Tree{main}, main.Subtrees...) {
-		if tree != nil && places[tree] != done && !isSound(tree) {
-			return
+	for _, main := range mains {
+		for _, tree := range append([]*Tree{main}, main.Subtrees...) {
+			if tree != nil && places[tree] != done && !isSound(tree) {
+				return
+			}
 		}
 	}
 }

@@ -13,41 +13,67 @@ type Watcher struct {
 	// [Watch] sets it to a quarter of a second.
 	Interval time.Duration
 
-	fsys   fs.FS
-	name   string
-	load   func(fs.FS, string) (*Tree, error)
-	polled time.Time
-	// seen holds what the last load got for each file that it asked for, even in vain.
-	seen map[string]fingerprint
+	files watched[*Tree]
 }
+
+// FolderWatcher is a [Watcher] for all that [LoadFolder] reads. It also notices files that come and go.
+type FolderWatcher struct {
+	// Interval is the least time between two looks at the files.
+	// [WatchFolder] sets it to a quarter of a second.
+	Interval time.Duration
+
+	files watched[[]*Tree]
+}
+
+const defaultInterval = time.Second / 4
 
 // Watch returns a watcher for the tree that load reads from a file.
 // For a JSON file, load is [Load].
 func Watch(fsys fs.FS, name string, load func(fs.FS, string) (*Tree, error)) *Watcher {
-	return &Watcher{Interval: time.Second / 4, fsys: fsys, name: name, load: load}
+	return &Watcher{defaultInterval, watched[*Tree]{fsys: fsys, name: name, load: load}}
+}
+
+// WatchFolder returns a watcher for the trees of a folder.
+func WatchFolder(fsys fs.FS, folder string) *FolderWatcher {
+	return &FolderWatcher{defaultInterval, watched[[]*Tree]{fsys: fsys, name: folder, load: LoadFolder}}
 }
 
 // Poll loads the tree the first time, and again whenever one of its files has
 // changed or can be read again. Otherwise it returns nil and no error, so a bad or
 // half-written file is reported once. It is cheap enough to call every frame.
-func (w *Watcher) Poll() (*Tree, error) {
-	if w.seen != nil && time.Since(w.polled) < w.Interval {
-		return nil, nil
+func (w *Watcher) Poll() (*Tree, error) { return w.files.poll(w.Interval) }
+
+// Poll is [Watcher.Poll] for a folder. After a change it returns all the trees, changed or not.
+func (w *FolderWatcher) Poll() ([]*Tree, error) { return w.files.poll(w.Interval) }
+
+// watched are the files that a T is loaded from.
+type watched[T any] struct {
+	fsys   fs.FS
+	name   string
+	load   func(fs.FS, string) (T, error)
+	polled time.Time
+	// seen holds what the last load got for each file that it asked for, even in vain.
+	seen map[string]fingerprint
+}
+
+func (w *watched[T]) poll(interval time.Duration) (none T, _ error) {
+	if w.seen != nil && time.Since(w.polled) < interval {
+		return none, nil
 	}
 	w.polled = time.Now()
 	if w.seen != nil && !w.changed() {
-		return nil, nil
+		return none, nil
 	}
 	before, files := w.seen, recorder{w.fsys, map[string]fingerprint{}}
-	tree, err := w.load(files, w.name)
+	loaded, err := w.load(files, w.name)
 	w.seen = files.seen
 	if before != nil && maps.Equal(before, w.seen) && !files.isTorn() {
-		return nil, nil // it was only the look that failed
+		return none, nil // it was only the look that failed
 	}
-	return tree, err
+	return loaded, err
 }
 
-func (w *Watcher) changed() bool {
+func (w *watched[T]) changed() bool {
 	for name, before := range w.seen {
 		if fingerprintOf(readWhole(w.fsys, name)) != before {
 			return true

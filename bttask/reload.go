@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/mlange-42/arche/ecs"
@@ -22,11 +23,43 @@ import (
 // An agent whose running nodes still exist carries on, with its variables and timers. Any other is
 // interrupted and goes on from the nearest node that survives. What it has done is not done again.
 // New port values apply from a node's next start. On an error, all the old trees run on.
-func (p *Plugin) Reload(source *blueprint.Tree) error { return p.install(false, source) }
+func (p *Plugin) Reload(source *blueprint.Tree) error {
+	own, err := p.copies(source)
+	if err == nil {
+		_, err = p.install(false, own)
+	}
+	return err
+}
 
-// Install compiles the trees whose names are new, and reloads the others: all or none.
+// Install compiles the trees whose names are new, and reloads those that have changed: all or none.
 // They may call each other by name. A new tree can be started or run at once; see [Plugin.Tree].
-func (p *Plugin) Install(sources ...*blueprint.Tree) error { return p.install(true, sources...) }
+func (p *Plugin) Install(sources ...*blueprint.Tree) error {
+	_, err := p.installChanged(sources)
+	return err
+}
+
+// installChanged returns the trees that it added or reloaded.
+func (p *Plugin) installChanged(sources []*blueprint.Tree) ([]*Tree, error) {
+	own, err := p.copies(sources...)
+	if err != nil {
+		return nil, err
+	}
+	named := map[string]*blueprint.Tree{}
+	for _, source := range own {
+		if first := named[source.Name]; first != nil {
+			message := fmt.Sprintf("a second tree is named %q", source.Name)
+			if first.Source.File != "" {
+				message += "; the first is in " + first.Source.File
+			}
+			return nil, blueprint.Problems{{Source: source.Source, Tree: source.Name, Message: message}}
+		}
+		named[source.Name] = source
+	}
+	return p.install(true, slices.DeleteFunc(own, func(source *blueprint.Tree) bool {
+		tree := p.Tree(source.Name)
+		return tree != nil && reflect.DeepEqual(tree.latest, source)
+	}))
+}
 
 // drafts are the blueprints that trees are to be compiled from. A tree that is new has no latest one.
 type drafts struct {
@@ -34,17 +67,12 @@ type drafts struct {
 	named map[string]*Tree
 }
 
-func (p *Plugin) install(mayAdd bool, sources ...*blueprint.Tree) error {
-	sources, err := p.copies(sources...)
-	if err != nil {
-		return err
-	}
+// install takes the plugin's own copies, and returns the trees that it reloaded or added.
+func (p *Plugin) install(mayAdd bool, sources []*blueprint.Tree) ([]*Tree, error) {
 	d, added := drafts{map[*Tree]*blueprint.Tree{}, map[string]*Tree{}}, []*Tree{}
 	for _, source := range sources {
 		tree := p.Tree(source.Name)
-		if other := d.named[source.Name]; other != nil {
-			return blueprint.Problems{{Source: source.Source, Message: fmt.Sprintf("a second tree is named %q; the first is in %q", source.Name, d.of[other].Source.File)}}
-		} else if tree == nil && mayAdd {
+		if tree == nil && mayAdd {
 			tree = &Tree{plugin: p}
 			added = append(added, tree)
 		}
@@ -54,7 +82,7 @@ func (p *Plugin) install(mayAdd bool, sources ...*blueprint.Tree) error {
 	}
 	for _, source := range sources {
 		if err := p.draft(cmp.Or(d.of[d.named[source.Name]], source), d); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	reloaded := slices.DeleteFunc(slices.Collect(maps.Keys(d.of)), func(tree *Tree) bool { return tree.latest == nil })
@@ -64,7 +92,7 @@ func (p *Plugin) install(mayAdd bool, sources ...*blueprint.Tree) error {
 		err = p.b.CanAdd(compiled[len(reloaded):]...)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for i, tree := range added {
 		p.add(tree, compiled[len(reloaded)+i])
@@ -72,7 +100,7 @@ func (p *Plugin) install(mayAdd bool, sources ...*blueprint.Tree) error {
 	if len(reloaded) > 0 {
 		p.replace(compiled[:len(reloaded)])
 	}
-	return nil
+	return slices.Concat(reloaded, added), nil
 }
 
 // compileDrafts reports the faults of all of them, each once.
