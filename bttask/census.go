@@ -1,14 +1,19 @@
 package bttask
 
 import (
+	"math"
 	"time"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/engine"
 )
 
-// Census counts what all agents do at each node, for as long as it is open.
-// Censuses that are open together share their counts. Reloading a tree restarts its own.
-type Census struct{ plugin *Plugin }
+// Census counts what all agents do at each node, for as long as it is open. Each has its own counts.
+// A reset of the world clears them, and reloading a tree clears that tree's.
+type Census struct {
+	plugin *Plugin
+	counts *engine.Census
+}
 
 // NodeCount is the census of one node.
 type NodeCount struct {
@@ -21,16 +26,16 @@ type NodeCount struct {
 	Inside int
 	// Succeeded includes named outcomes.
 	Succeeded, Failed, Interrupted int
-	// Total is the time that all agents together have spent in the node.
-	// Mean is Total divided by the runs that are over, or 0 if none is. That takes no
-	// memory for each agent, and reads high until most runs are over.
+	// Seconds is the time that all agents together have spent in the node.
+	Seconds float64
+	// Total is the same, and Mean that divided by the runs that are over, or 0 if none is. This takes no memory
+	// for each agent, and reads high until most runs are over. Either is -1 if it is more than a duration's 292 years.
 	Total, Mean time.Duration
 }
 
 // Census starts counting. It makes each step a little dearer, until [Census.Close].
 func (p *Plugin) Census() *Census {
-	p.state().CountCensuses(1)
-	return &Census{plugin: p}
+	return &Census{plugin: p, counts: p.state().OpenCensus()}
 }
 
 // Of returns the count for each node of a tree, parents first.
@@ -40,12 +45,12 @@ func (c *Census) Of(tree *Tree) []NodeCount {
 		return nil
 	}
 	current := tree.current()
-	tallies := c.plugin.state().Tallies(current)
+	tallies := c.plugin.state().Tallies(c.counts, current)
 	counts := make([]NodeCount, len(tallies))
 	for i, t := range tallies {
 		counts[i] = NodeCount{
 			Node: current.Info[i].ID, Kind: current.Info[i].Kind, Name: current.Info[i].Source.Name,
-			Inside: t.Inside, Total: seconds(t.Seconds),
+			Inside: t.Inside, Seconds: t.Seconds, Total: seconds(t.Seconds),
 			Succeeded: t.Succeeded, Failed: t.Failed, Interrupted: t.Interrupted,
 		}
 		if over := t.Succeeded + t.Failed + t.Interrupted; over > 0 {
@@ -55,10 +60,12 @@ func (c *Census) Of(tree *Tree) []NodeCount {
 	return counts
 }
 
-// seconds converts to a duration. A million agents fill one in a few hours, so it saturates.
+// seconds converts to a duration, if they fit one. Those of 20,000 agents do for five days.
 func seconds(s float64) time.Duration {
-	const most = 9e9
-	return time.Duration(min(s, most) * float64(time.Second))
+	if s*float64(time.Second) >= math.MaxInt64 {
+		return -1
+	}
+	return time.Duration(s * float64(time.Second))
 }
 
 // Close stops counting.
@@ -66,6 +73,6 @@ func (c *Census) Close() {
 	if c.plugin == nil {
 		return
 	}
-	c.plugin.b.CountCensuses(-1)
-	c.plugin = nil
+	c.plugin.b.CloseCensus(c.counts)
+	*c = Census{}
 }

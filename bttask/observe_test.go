@@ -103,10 +103,10 @@ func TestCensus(t *testing.T) {
 	s.spawn(tree)
 	s.step(3)
 	assert.Equal(t, []bttask.NodeCount{
-		{Node: "root", Kind: bp.KindSequence, Inside: 1, Failed: 1, Total: 8 * sec, Mean: 8 * sec},
-		{Node: "root.0", Kind: bp.KindTask, Name: "Odd", Succeeded: 2, Total: 4 * sec, Mean: 2 * sec},
-		{Node: "root.1", Kind: bp.KindTimeout, Inside: 1, Failed: 1, Total: 4 * sec, Mean: 4 * sec},
-		{Node: "root.1.0", Kind: bp.KindIdle, Inside: 1, Interrupted: 1, Total: 4 * sec, Mean: 4 * sec},
+		{Node: "root", Kind: bp.KindSequence, Inside: 1, Failed: 1, Seconds: 8, Total: 8 * sec, Mean: 8 * sec},
+		{Node: "root.0", Kind: bp.KindTask, Name: "Odd", Succeeded: 2, Seconds: 4, Total: 4 * sec, Mean: 2 * sec},
+		{Node: "root.1", Kind: bp.KindTimeout, Inside: 1, Failed: 1, Seconds: 4, Total: 4 * sec, Mean: 4 * sec},
+		{Node: "root.1.0", Kind: bp.KindIdle, Inside: 1, Interrupted: 1, Seconds: 4, Total: 4 * sec, Mean: 4 * sec},
 	}, census.Of(tree))
 
 	census.Close()

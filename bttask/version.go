@@ -26,6 +26,24 @@ func (v Version) Node(id string) *blueprint.Node {
 	return nil
 }
 
+// Len returns the number of its nodes, subtrees included.
+func (v Version) Len() int { return len(v.tree.Info) }
+
+// Index returns the number of the node with an ID: from 0, parents first, as in [Census.Of]. It fits 16 bits,
+// is the Node of a components.TaskTree, and is the same wherever this release compiles the same blueprint.
+func (v Version) Index(id string) (index int, found bool) {
+	i, found := v.tree.ByID[id]
+	return int(i), found
+}
+
+// ID undoes [Version.Index]. It returns "" if no node has the index.
+func (v Version) ID(index int) string {
+	if index < 0 || index >= v.Len() {
+		return ""
+	}
+	return v.tree.Info[index].ID
+}
+
 // Outline returns what [Version.Follow] needs to know of this version, in this process or another.
 func (v Version) Outline() json.RawMessage { return snapshot.Outline(v.tree) }
 

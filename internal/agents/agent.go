@@ -78,6 +78,7 @@ func (a Agent) Start(tree uint16, plain, detached bool) {
 		a.timing().paceIsNew = true
 	}
 	a.Wake()
+	a.MarkChanged()
 }
 
 func (a Agent) extend() {
@@ -101,6 +102,7 @@ func (a Agent) Stop() {
 	a.SetDetours(nil)
 	a.task, a.flags = 0, a.flags&^(Started|Placed|Detached|Finished)
 	a.table.unschedule(a.entity.ID())
+	a.MarkChanged()
 }
 
 // Doom keeps an agent from thinking, and its tasks from running, until it is removed.

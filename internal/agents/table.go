@@ -34,6 +34,8 @@ type Table struct {
 
 	schedule
 	ahead readAhead
+	// changes belong to the feeds, and are no part of the agents' state.
+	changes []*Changes
 }
 
 // New returns an empty table.
@@ -46,8 +48,9 @@ func New(seed uint64, rate Rate) *Table {
 // Clear forgets every agent, and sets the clock to zero.
 func (t *Table) Clear(seed uint64) {
 	t.arena.clear()
-	*t = Table{seed: seed, firstRun: t.firstRun, arena: t.arena, clock: Clock{rate: t.clock.rate}, early: map[Entity]*Stream{}, detours: map[uint32][]Detour{}}
+	*t = Table{seed: seed, firstRun: t.firstRun, arena: t.arena, changes: t.changes, clock: Clock{rate: t.clock.rate}, early: map[Entity]*Stream{}, detours: map[uint32][]Detour{}}
 	t.clock.BeginFixed()
+	t.MarkAllChanged()
 }
 
 // Reset is [Table.Clear] for a world whose entities are gone, and will be given out again.

@@ -41,6 +41,8 @@ type Behaviours struct {
 	catalogue *blueprint.Catalogue
 	// linked stands behind the catalogue.
 	linked exec.Catalogue
+	// compiled counts the versions of all trees.
+	compiled uint64
 
 	orders  orderQueue
 	tickets ticketQueue
@@ -132,6 +134,9 @@ func (b *Behaviours) reattach() {
 	b.Clear()
 	b.tickets.take(nil)
 	b.probes.dropAgents()
+	for _, tree := range b.env.Trees {
+		b.probes.forgetCounts(tree)
+	}
 	b.traceAsAsked()
 }
 

@@ -35,7 +35,7 @@ func (b *Behaviours) Commit(step *exec.Step) {
 	if m.SwitchTo(0); m.View().HasReports() {
 		b.Deliver(m.View())
 	}
-	if step.Due {
+	if m.Agent().MarkChanged(); step.Due {
 		m.Agent().Wake()
 	}
 	if m.Tree().Watchful {

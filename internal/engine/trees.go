@@ -28,7 +28,10 @@ func (b *Behaviours) Compile(own *blueprint.Tree) (*exec.Tree, error) {
 	if problems != nil {
 		return nil, problems
 	}
-	return exec.Link(p, &b.env, b.linked), nil
+	tree := exec.Link(p, &b.env, b.linked)
+	b.compiled++
+	tree.Serial = b.compiled
+	return tree, nil
 }
 
 // checkLeaf finds the faults that a catalogue does not show.
@@ -66,8 +69,8 @@ func (b *Behaviours) Add(tree *exec.Tree) {
 
 // Replace puts a tree in the place of the one with its index. Its agents are the caller's business.
 func (b *Behaviours) Replace(tree *exec.Tree) {
-	delete(b.probes.tallies, b.env.Trees[tree.Index])
-	b.env.Trees[tree.Index], b.probes.stale = tree, true
+	b.probes.forgetCounts(b.env.Trees[tree.Index])
+	b.env.Trees[tree.Index] = tree
 	b.machine.ForgetTrees()
 }
 

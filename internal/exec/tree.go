@@ -13,6 +13,8 @@ import (
 type Tree struct {
 	*agents.Layout
 	Index uint16
+	// Serial tells it from every other version of any tree of its plugin.
+	Serial uint64
 
 	// These are parallel to the instructions.
 	links  []link

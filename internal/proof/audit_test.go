@@ -141,12 +141,13 @@ func countEntities(world *ecs.World) int {
 // blocks counts the frames and other memory that the public API does not show.
 func blocks(world *ecs.World) int { return ecs.GetResource[engine.Behaviours](world).Agents().Blocks() }
 
-// witness checks that what Observe tells, what Census counts and what Inspect shows all agree.
+// witness checks that what Observe tells, what Census counts, what a Feed says and what Inspect shows all agree.
 type witness struct {
 	*stage
 	census *bttask.Census
 	inside map[ecs.Entity]map[place]int
 	told   map[place]bttask.NodeCount
+	client *client
 }
 
 type place struct {
@@ -156,6 +157,7 @@ type place struct {
 
 func newWitness(s *stage) *witness {
 	w := &witness{stage: s, census: s.ai.Census(), inside: map[ecs.Entity]map[place]int{}, told: map[place]bttask.NodeCount{}}
+	w.client = &client{feed: s.ai.Feed(), copies: map[ecs.Entity]standing{}}
 	s.ai.Observe(ecs.Entity{}, w.hear)
 	return w
 }
@@ -195,6 +197,7 @@ func (w *witness) hear(step bttask.Step) {
 }
 
 func (w *witness) compare() {
+	w.client.compare(w.stage)
 	inside := map[place]int{}
 	for i, p := range w.players {
 		status, _ := w.ai.Inspect(p.entity)
