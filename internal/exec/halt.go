@@ -109,6 +109,7 @@ func (m *Machine) Stop() *Step {
 // If a hook panics too, the next call goes on after that one.
 func (m *Machine) Abandon() *Step {
 	if m.stopping, m.place.Run, m.events = true, 0, nil; !m.walking {
+		m.SwitchTo(0) // the commit may have been in a tree that a run node has called
 		m.readLanes()
 	}
 	m.view.Expire()
