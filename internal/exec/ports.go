@@ -24,6 +24,7 @@ func (m *Machine) address(o *program.Operand) unsafe.Pointer {
 // count reads an integer operand of node i. One that was omitted is zero. It is not ok if it is absent.
 func (m *Machine) count(i index, which int) (_ int64, ok bool) {
 	o := m.tree.Operand(i, which)
+	m.place.Node = uint16(i) // an expression may call a function of the game's
 	if p := m.address(o); p != nil {
 		return value.Int(o.Kind, p), true
 	}
@@ -33,6 +34,7 @@ func (m *Machine) count(i index, which int) (_ int64, ok bool) {
 // number is [Machine.count] for any number.
 func (m *Machine) number(i index, which int) (_ float64, ok bool) {
 	o := m.tree.Operand(i, which)
+	m.place.Node = uint16(i) // an expression may call a function of the game's
 	if p := m.address(o); p != nil {
 		return value.Float(o.Kind, p), true
 	}

@@ -83,7 +83,7 @@ func (m *Machine) SwitchTo(call int32) {
 
 func (m *Machine) swap(call int32) {
 	m.calls[m.call], m.context, m.call = m.context, m.calls[call], call
-	m.place.Tree = m.tree.Index
+	m.place.Tree, m.place.Node = m.tree.Index, 0
 }
 
 func (m *Machine) enterLane(l *lane) {
