@@ -48,7 +48,7 @@ func TestScriptFaults(t *testing.T) {
 }
 
 func TestConformance(t *testing.T) {
-	files, err := filepath.Glob("internal/sim/testdata/conformance/*.jsonl")
+	files, err := filepath.Glob("../../bttest/testdata/conformance/*.jsonl")
 	require.NoError(t, err)
 	dir, cases := t.TempDir(), 0
 	for _, file := range files {

@@ -1,4 +1,4 @@
-package sim
+package bttest
 
 import (
 	"encoding/json"
@@ -24,7 +24,7 @@ func prepare(t *testing.T, tree *bp.Tree, text string, options ...bttask.PluginO
 	t.Helper()
 	script, err := ParseScript("script", []byte(text))
 	require.NoError(t, err)
-	s, err := New(tree, script, options...)
+	s, err := Simulate(tree, script, options...)
 	require.NoError(t, err)
 	return s
 }
@@ -34,7 +34,7 @@ func play(t *testing.T, script string, root bp.Node, variables ...bp.Variable) s
 	t.Helper()
 	s := prepare(t, bp.NewTree("t", root, variables...), script)
 	var words []string
-	var last Entry
+	var last Frame
 	for last = range s.Frames() {
 		words = append(words, strings.Join(slices.Concat(last.Did, last.Running), "+"))
 	}
@@ -53,13 +53,13 @@ func TestConformance(t *testing.T) {
 			var c struct {
 				Name, XML string
 				Script    json.RawMessage
-				Trace     []Entry
+				Trace     json.RawMessage
 			}
 			require.NoError(t, json.Unmarshal([]byte(line), &c))
 			tree, err := btcpp.Load(fstest.MapFS{"t.xml": {Data: []byte(c.XML)}}, "t.xml")
 			require.NoError(t, err, c.Name)
 			for mode, options := range [][]bttask.PluginOption{nil, {bttask.Merged()}, {bttask.Detached()}, {bttask.Merged(), bttask.Detached()}} {
-				assert.Equal(t, c.Trace, slices.Collect(prepare(t, tree, string(c.Script), options...).Frames()), "%s in mode %d", c.Name, mode)
+				assert.Equal(t, string(c.Trace), traceOf(t, prepare(t, tree, string(c.Script), options...)), "%s in mode %d", c.Name, mode)
 			}
 			cases++
 		}
@@ -112,20 +112,24 @@ func TestNamedOutcomes(t *testing.T) {
 	assert.EqualError(t, s.Err(), `in frame 2, "Rest" ended in "failure", and its state has no edge for that`)
 }
 
-func TestTheGamesControlNodesAreRefused(t *testing.T) {
-	_, err := New(bp.NewTree("t", bp.Leaf("Mine").Over(bp.Leaf("A"))), Script{})
-	assert.ErrorContains(t, err, `t/Mine: control node "Mine" cannot be simulated`)
-}
-
 var badScripts = map[string]string{
-	`[]`:                         "expected an object",
-	`{"frames": 0}`:              `"frames" must be a whole number from 1 to`,
-	`{"task": {}}`:               `did you mean "tasks"?`,
-	`{"tasks": {"A": []}}`:       `"A" must be a list such as`,
-	`{"tasks": {"A": "S1"}}`:     `"A" must be a list such as`,
-	`{"tasks": {"A": ["S0"]}}`:   `1 or more frames`,
-	`{"conditions": {"A": 110}}`: `"A" must be a string of 0 and 1`,
-	`{"actions": {"A": "1x1"}}`:  `"A" must be a string of 0 and 1`,
+	`[]`:                                                "expected an object",
+	`{"frames": 0}`:                                     `"frames" must be a whole number from 1 to`,
+	`{"task": {}}`:                                      `did you mean "tasks"?`,
+	`{"tasks": {"A": []}}`:                              `"A" must be a list such as`,
+	`{"tasks": {"A": "S1"}}`:                            `"A" must be a list such as`,
+	`{"tasks": {"A": ["S0"]}}`:                          `1 or more frames`,
+	`{"conditions": {"A": 110}}`:                        `"A" must be a string of 0 and 1`,
+	`{"actions": {"A": "1x1"}}`:                         `"A" must be a string of 0 and 1`,
+	`{"conditions": {"A": [1]}}`:                        `true, false or the name of a failure`,
+	`{"scores": {"A": ["high"]}}`:                       `expected a number`,
+	`{"failures": ["success"]}`:                         `the name of a failure`,
+	`{"events": {"two": ["go"]}}`:                       `"two" must be the number of a frame`,
+	`{"events": {"2": "go"}}`:                           `"2" must be a list`,
+	`{"events": {"2": [{"event": "go", "port": {}}]}}`:  `did you mean "ports"?`,
+	`{"values": {"2": {"hp": null}}}`:                   `"hp" must be a value`,
+	`{"controls": {"A": "selecter"}}`:                   `did you mean "selector"?`,
+	`{"controls": {"A": "idle"}}`:                       `a built-in node that takes children`,
 	`{"conditions": {"A": "1"}, "actions": {"A": "1"}}`: `"A" is already scripted as a condition`,
 }
 
@@ -139,7 +143,7 @@ func TestBadScripts(t *testing.T) {
 
 // Whatever loads can be simulated or is refused, under whatever script reads.
 func FuzzSimulate(f *testing.F) {
-	tree, err := os.ReadFile("../../../../blueprint/testdata/v1/everything.json")
+	tree, err := os.ReadFile("../blueprint/testdata/v1/everything.json")
 	require.NoError(f, err)
 	f.Add(string(tree), `{}`)
 	for _, root := range []string{
@@ -150,14 +154,21 @@ func FuzzSimulate(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, tree, text string) {
 		defer budget.Start(t, len(tree)+len(text))()
-		source, err := bp.Unmarshal([]byte(tree), os.DirFS("../../../../blueprint/testdata/v1"), "t.json")
+		source, err := bp.Unmarshal([]byte(tree), os.DirFS("../blueprint/testdata/v1"), "t.json")
 		script, scriptErr := ParseScript("script", []byte(text))
 		if err != nil || scriptErr != nil {
 			return
 		}
 		script.Frames = 20
-		if s, err := New(source, script); err == nil {
+		if s, err := Simulate(source, script); err == nil {
 			assert.NotEmpty(t, slices.Collect(s.Frames()))
 		}
 	})
+}
+
+func traceOf(t *testing.T, s *Simulation) string {
+	t.Helper()
+	trace, err := json.Marshal(slices.Collect(s.Frames()))
+	require.NoError(t, err)
+	return string(trace)
 }

@@ -1,4 +1,4 @@
-package sim
+package bttest
 
 import (
 	"fmt"
@@ -33,7 +33,7 @@ func TestTreesThatAskTooMuchAreRefused(t *testing.T) {
 			return bp.State(fmt.Sprint(i), bp.Leaf("A"), bp.On(bp.Outcome(fmt.Sprint("end", i)), "0"))
 		})...), "more than 256 outcomes"},
 	} {
-		_, err := New(bp.NewTree("t", c.root), Script{})
+		_, err := Simulate(bp.NewTree("t", c.root), &Script{})
 		assert.ErrorContains(t, err, c.want)
 	}
 }
@@ -44,7 +44,7 @@ func TestAScriptAloneCannotAskForAnEndlessRun(t *testing.T) {
 	assert.Len(t, slices.Collect(s.Frames()), 2000)
 	assert.EqualError(t, s.Err(), "stopped after 2000 frames, the limit for a tree of this size; give -frames to run longer")
 
-	s, err := New(tree, Script{Frames: 3000, Unbounded: true})
+	s, err := Simulate(tree, &Script{Frames: 3000, Unbounded: true})
 	require.NoError(t, err)
 	assert.Len(t, slices.Collect(s.Frames()), 3000)
 	assert.NoError(t, s.Err())
