@@ -26,6 +26,9 @@ type NodeCount struct {
 	Inside int
 	// Succeeded includes named outcomes.
 	Succeeded, Failed, Interrupted int
+	// RereadHeld and RereadFailed count the answers of a condition that was read again as a guard, and changed
+	// nothing. Those are not runs. They count once for each agent and frame, when that frame ends.
+	RereadHeld, RereadFailed int
 	// Seconds is the time that all agents together have spent in the node.
 	Seconds float64
 	// Total is the same, and Mean that divided by the runs that are over, or 0 if none is. This takes no memory
@@ -52,6 +55,7 @@ func (c *Census) Of(tree *Tree) []NodeCount {
 			Node: current.Info[i].ID, Kind: current.Info[i].Kind, Name: current.Info[i].Source.Name,
 			Inside: t.Inside, Seconds: t.Seconds, Total: seconds(t.Seconds),
 			Succeeded: t.Succeeded, Failed: t.Failed, Interrupted: t.Interrupted,
+			RereadHeld: t.RereadHeld, RereadFailed: t.RereadFailed,
 		}
 		if over := t.Succeeded + t.Failed + t.Interrupted; over > 0 {
 			counts[i].Mean = seconds(t.Seconds / float64(over))

@@ -73,6 +73,9 @@ func (p *Plugin) Observe(agent ecs.Entity, tell func(Step)) (stop func()) {
 	return b.Observe(&engine.Observer{Agent: agent, Tell: func(agent ecs.Entity, tree *exec.Tree, notes []exec.Note) {
 		clock := b.Agents().Clock().Read()
 		for _, note := range notes {
+			if !note.IsStep() {
+				continue
+			}
 			info := &tree.Info[note.Node]
 			step := Step{
 				Frame: clock.Frame, Time: clock.Now, Agent: agent, Tree: p.trees[tree.Index], Version: Version{tree},

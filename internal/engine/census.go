@@ -10,18 +10,11 @@ import (
 )
 
 // Census holds a tally for each node of each tree.
-type Census struct{ tallies map[*exec.Tree][]Tally }
-
-// Tally is the census of one node.
-type Tally struct {
-	Inside, Succeeded, Failed, Interrupted int
-	// Seconds is the time that all agents together have spent inside.
-	Seconds float64
-}
+type Census struct{ tallies map[*exec.Tree][]exec.Tally }
 
 // OpenCensus starts one from zero.
 func (b *Behaviours) OpenCensus() *Census {
-	c := &Census{tallies: map[*exec.Tree][]Tally{}}
+	c := &Census{tallies: map[*exec.Tree][]exec.Tally{}}
 	b.probes.censuses, b.probes.stale = append(b.probes.censuses, c), true
 	b.traceAsAsked()
 	return c
@@ -33,44 +26,21 @@ func (b *Behaviours) CloseCensus(c *Census) {
 	b.traceAsAsked()
 }
 
-// count adds the notes of a step to every census.
-func (p *probes) count(tree *exec.Tree, notes []exec.Note) {
-	for _, c := range p.censuses {
-		for tallies, k := c.tallies[tree], 0; tallies != nil && k < len(notes); k++ {
-			tallies[notes[k].Node].add(notes[k])
-		}
-	}
-}
-
-func (t *Tally) add(note exec.Note) {
-	if note.Happening == exec.Entered {
-		t.Inside++
-		return
-	}
-	t.Inside--
-	switch {
-	case note.Happening == exec.Halted:
-		t.Interrupted++
-	case note.Result.Failed():
-		t.Failed++
-	default:
-		t.Succeeded++
-	}
-}
-
 // forgetCounts starts those of a tree afresh.
 func (p *probes) forgetCounts(tree *exec.Tree) {
 	for _, c := range p.censuses {
 		delete(c.tallies, tree)
 	}
-	p.stale = true
+	if p.stale = true; p.ring != nil {
+		p.ring.Meet(tree) // it may be replaced before a frame has ended
+	}
 }
 
 // MovedQuietly says that cursors have changed without notes.
 func (b *Behaviours) MovedQuietly() { b.probes.stale = true }
 
 // Tallies returns those of a tree.
-func (b *Behaviours) Tallies(c *Census, tree *exec.Tree) []Tally {
+func (b *Behaviours) Tallies(c *Census, tree *exec.Tree) []exec.Tally {
 	if !b.Busy() {
 		b.recount()
 	}
@@ -88,7 +58,7 @@ func (b *Behaviours) recount() {
 func (b *Behaviours) countInside(c *Census) {
 	for _, tree := range b.env.Trees {
 		if c.tallies[tree] == nil {
-			c.tallies[tree] = make([]Tally, len(tree.Insts))
+			c.tallies[tree] = make([]exec.Tally, len(tree.Insts))
 		}
 		for i := range c.tallies[tree] {
 			c.tallies[tree][i].Inside = 0
@@ -106,8 +76,8 @@ func (b *Behaviours) countInside(c *Census) {
 	}
 }
 
-// accrue adds a frame's time to the tallies.
-func (b *Behaviours) accrue(step time.Duration) {
+// addTime adds a frame's time to the tallies.
+func (b *Behaviours) addTime(step time.Duration) {
 	b.recount()
 	for _, c := range b.probes.censuses {
 		for _, tallies := range c.tallies {

@@ -76,10 +76,10 @@ func (b *Behaviours) Raised() []exec.Raised { return b.env.Raised }
 func (b *Behaviours) HandOnEvents() {
 	var overflow *exec.Raised
 	for _, raised := range b.env.Raised {
-		t, queued, replaced := b.env.Events[raised.Type], false, false
+		t, queued, replaced, fate := b.env.Events[raised.Type], false, false, exec.Unwanted
 		if a, tree, found := b.Find(raised.Agent); found && a.Active() && tree.Hears(raised.Type) {
 			e := agents.Event{Type: raised.Type, Data: raised.Data}
-			if t.Lasts > 0 {
+			if fate = exec.Crowded; t.Lasts > 0 {
 				e.Expires = agents.Later(a.Now(), t.Lasts)
 			}
 			if queued, replaced = a.Enqueue(e, t.Pool != nil); !queued && b.IsNewProblem("overflow "+t.Name) {
@@ -88,8 +88,11 @@ func (b *Behaviours) HandOnEvents() {
 		}
 		if !queued || replaced {
 			t.Dropped++
+			b.noteEvent(raised.Agent, raised.Type, fate)
 		}
-		if !queued {
+		if queued {
+			b.noteEvent(raised.Agent, raised.Type, exec.Queued)
+		} else {
 			b.table.Free(raised.Data)
 		}
 	}

@@ -2,9 +2,12 @@ package engine
 
 import (
 	"slices"
+	"time"
 
 	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/exec"
+	"github.com/archebt/arche-bt/internal/program"
+	"github.com/archebt/arche-bt/internal/recording"
 )
 
 // Observer is told the notes of each step of an agent, or of all if Agent is zero.
@@ -19,7 +22,13 @@ func (o *Observer) watches(agent agents.Entity) bool { return o.Agent.IsZero() |
 type probes struct {
 	observers []*Observer
 	censuses  []*Census
-	// stale: cursors have changed without notes, so [Tally.Inside] needs a recount.
+	// ring has the notes of the epoch ringEpoch.
+	ring      *recording.Ring
+	ringEpoch int
+	// nodes and notes are room for those that are made outside a step.
+	nodes []program.Index
+	notes []exec.Note
+	// stale: cursors have changed without notes, so [exec.Tally.Inside] needs a recount.
 	stale bool
 	epoch int
 }
@@ -58,19 +67,40 @@ func (b *Behaviours) dropFinished() {
 }
 
 func (b *Behaviours) traceAsAsked() {
-	if b.env.Traced = nil; len(b.probes.censuses) > 0 || len(b.probes.observers) > 0 {
+	b.env.Counting = len(b.probes.censuses) > 0 || b.probes.ring != nil
+	if b.env.Traced = nil; b.env.Counting || len(b.probes.observers) > 0 {
 		b.env.Traced = b.Traced
 	}
 }
 
 // Traced reports whether the steps of an agent need notes.
 func (b *Behaviours) Traced(agent agents.Entity) bool {
-	return len(b.probes.censuses) > 0 || slices.ContainsFunc(b.probes.observers, func(o *Observer) bool { return o.watches(agent) })
+	return b.env.Counting || slices.ContainsFunc(b.probes.observers, func(o *Observer) bool { return o.watches(agent) })
+}
+
+// keep adds notes to the censuses and the ring.
+func (b *Behaviours) keep(agent agents.Entity, tree *exec.Tree, notes []exec.Note) {
+	for _, c := range b.probes.censuses {
+		if tallies := c.tallies[tree]; tallies != nil {
+			exec.Count(tallies, notes)
+		}
+	}
+	if b.probes.ring != nil {
+		b.ringOfEpoch().Write(agent, tree, notes)
+	}
+}
+
+// accrue ends a frame of some length for the censuses and the ring, before the clock moves on.
+func (b *Behaviours) accrue(step time.Duration) {
+	b.env.TakeRereads(func(tree *exec.Tree, notes []exec.Note) { b.keep(agents.Entity{}, tree, notes) })
+	if b.addTime(step); b.probes.ring != nil {
+		b.Ring().EndFrame(b.table.Clock().Read().Now)
+	}
 }
 
 // Publish hands on the notes of one step.
 func (b *Behaviours) Publish(agent agents.Entity, tree *exec.Tree, notes []exec.Note) {
-	b.probes.count(tree, notes)
+	b.keep(agent, tree, notes)
 	for _, o := range b.probes.observers {
 		if o.watches(agent) {
 			o.Tell(agent, tree, notes)

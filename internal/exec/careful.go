@@ -21,11 +21,14 @@ func (m *Machine) stepTo(i index, answer result) (index, result) {
 	for {
 		if answer == pending {
 			if answer = m.passOver(i); answer == pending {
-				if m.note(i, Entered, 0); !m.tree.IsJump(i) {
+				if m.note(i, Entered, 0); m.tree.IsJump(i) {
+					i++
+					continue
+				}
+				if !m.tracing || !m.tree.IsCondition(i) || m.links[i].readings == nil {
 					return i, pending
 				}
-				i++
-				continue
+				answer = m.noteEnd(i, program.Verdict(m.askNoting(i, m.links[i].readings)))
 			}
 		}
 		if i == m.flow[i].Top {
@@ -42,6 +45,13 @@ func (m *Machine) stepTo(i index, answer result) (index, result) {
 
 // passOver returns the result that node i has had already, or pending.
 func (m *Machine) passOver(i index) result {
+	if m.detours == nil {
+		return pending
+	}
+	return m.takeDetour(i)
+}
+
+func (m *Machine) takeDetour(i index) result {
 	k := slices.IndexFunc(m.detours, func(d agents.Detour) bool { return d.Node == i && d.Tree == m.tree.Index && !d.Back })
 	if k < 0 {
 		return pending

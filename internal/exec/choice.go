@@ -49,6 +49,9 @@ func (m *Machine) beginSwitch(i index) result {
 
 // matchingCase returns the first that is equal to the key, or the default. It returns none if the key is absent.
 func (m *Machine) matchingCase(i index) index {
+	if m.tracing {
+		m.noteKeys(m.links[i].readings)
+	}
 	for _, child := range m.tree.Children[i] {
 		if isCase := m.insts[child].Op == program.OpCase; isCase && m.ask(child) || !isCase && m.ask(i) {
 			return child

@@ -256,7 +256,9 @@ func (m *Machine) endHearing() {
 
 func (m *Machine) drop(e agents.Event) {
 	if m.env.Agents.Free(e.Data); !e.Heard {
-		m.step.Dropped = append(m.step.Dropped, e.Type)
+		if m.step.Dropped = append(m.step.Dropped, e.Type); m.tracing {
+			m.notes = append(m.notes, EventNote(m.tree, e.Type, Unheard))
+		}
 	}
 }
 

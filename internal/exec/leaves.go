@@ -93,11 +93,11 @@ func (m *Machine) callLeaf(i index, l *link, data unsafe.Pointer) bool {
 	return m.fill(l, data) && l.call(&m.view, data)
 }
 
-// score returns NaN, which rules a child out, if an input is absent.
-func (m *Machine) score(i index) float64 {
+// rate is [Machine.score] by an expression or, if that is nil, by the node's leaf.
+func (m *Machine) rate(i index, expression eval[float64]) float64 {
 	link := &m.links[i]
-	if m.place.Node = uint16(i); link.score != nil {
-		if score, ok := link.score(m); ok {
+	if m.place.Node = uint16(i); expression != nil {
+		if score, ok := expression(m); ok {
 			return score
 		}
 		return math.NaN()

@@ -40,6 +40,8 @@ type link struct {
 	// test or score is the node's expression.
 	test  eval[bool]
 	score eval[float64]
+	// readings is nil if the node has no values to note.
+	readings *readings
 }
 
 // wire connects an operand with a field of a leaf's value, or with a variable of a tree that is called.
@@ -78,6 +80,7 @@ func Link(p *program.Program, env *Env, catalogue Catalogue) *Tree {
 	for i := range program.Index(len(p.Insts)) {
 		clear(l.used)
 		l.node(i, &t.links[i])
+		l.readings(i, &t.links[i])
 	}
 	for _, name := range p.Events {
 		t.eventTypes = append(t.eventTypes, l.EventNamed(name).Index)

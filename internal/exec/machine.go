@@ -44,6 +44,11 @@ type Env struct {
 	Spread bool
 	// Traced, if not nil, says whose steps need notes.
 	Traced func(agents.Entity) bool
+	// Counting: the answers of guards that change nothing are wanted too. All agents are traced then.
+	Counting bool
+	// machines are all that there are, and taken is room for [Env.TakeRereads].
+	machines []*Machine
+	taken    []Note
 
 	// temporaries are the types of the values that expressions need room for.
 	temporaries []reflect.Type
@@ -117,6 +122,7 @@ type Machine struct {
 // NewMachine returns a machine for the agents of a store.
 func NewMachine(env *Env, store *storage.Store) *Machine {
 	m := &Machine{env: env, world: env.World, treeIndex: -1}
+	env.machines = append(env.machines, m)
 	m.view.Init(env, store)
 	m.ForgetTrees()
 	m.place, m.view.agent, m.lanes = m.view.Only(), &m.agent, []*lane{&m.root}

@@ -54,6 +54,8 @@ func (l *linker) place(o *program.Operand) place {
 		}
 	case program.Computed:
 		return l.result(o)
+	case noted:
+		return l.notedPlace(o)
 	case program.InComponent:
 		id := l.Components[o.Entry]
 		return func(m *Machine) unsafe.Pointer { return within(m.world.Get(m.place.Agent, id), offset) }

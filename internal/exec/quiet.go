@@ -23,6 +23,9 @@ func (m *Machine) Next(thinkers *agents.Thinkers) bool {
 				m.mem.Load(guard.frame, top.Frame)
 			}
 			if m.holds(guard) {
+				if m.env.Counting {
+					m.countTests(m.sites[top.Node].Sole)
+				}
 				continue
 			}
 		} else if !thinkers.Due() && m.world.Alive(a.Entity()) && m.quiet(thinkers.Rung()) {
@@ -108,6 +111,9 @@ func (m *Machine) unchanged(watch *program.Watch) bool {
 		if m.ask(test.Node) != test.Want {
 			return false
 		}
+	}
+	if m.env.Counting {
+		m.countTests(watch)
 	}
 	return watch.Flat
 }

@@ -37,7 +37,9 @@ func (m *Machine) reread(i index) bookmark {
 
 // forget drops the notes of a guard that changed nothing, which would bury all others.
 func (m *Machine) forget(before bookmark) {
-	m.unfire(before)
+	if m.unfire(before); m.env.Counting {
+		m.countForgotten(m.notes[before.notes:])
+	}
 	m.notes, m.why = m.notes[:before.notes], before.why
 }
 

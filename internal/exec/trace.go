@@ -8,23 +8,56 @@ import (
 
 // Note records one thing that happened to a node in a step.
 type Note struct {
+	// Value and Which are for the happenings that are not steps.
+	Value uint64
 	// Cause is none if it lies in another tree.
 	Node, Cause program.Index
 	Tree        uint16
 	Result      program.Result
+	Which       uint16
 	Happening   Happening
 	Reason      Reason
 }
 
+// IsStep reports whether a node was entered or left.
+func (n *Note) IsStep() bool { return n.Happening <= Halted }
+
 // Happening is what happened to a node.
 type Happening uint8
 
-// A node that was entered later ends or is halted.
+// A node that was entered later ends or is halted. Recordings hold these numbers, and those of the reasons and fates.
 const (
 	Entered Happening = iota
 	Finished
 	Halted
+	// Read has the value of one of the node's [Reading]s, and Missed says that it was absent.
+	Read
+	Missed
+	// Scored has the bits of a score.
+	Scored
+	// Posted has the type of an event, and its [Fate]. It is of no node.
+	Posted
+	// Reread is of no agent; see [Note.Rereads].
+	Reread
 )
+
+// Fate is what became of an event.
+type Fate uint16
+
+// All but the first drop it.
+const (
+	Queued Fate = iota
+	// Unheard: no node acted on it. Unwanted: the tree never asks for it, or has ended.
+	Unheard
+	Unwanted
+	// Crowded: it, or an older one, had no room in the queue.
+	Crowded
+)
+
+// EventNote returns the note for an event of an agent.
+func EventNote(tree *Tree, event uint16, fate Fate) Note {
+	return Note{Node: none, Cause: none, Tree: tree.Index, Happening: Posted, Which: uint16(fate), Value: uint64(event)}
+}
 
 // Reason is what set off a chain of happenings.
 type Reason uint8
@@ -39,6 +72,8 @@ const (
 	ByNextFrame
 	ByOrder
 	ByReload
+	// ByImport is only for recordings.
+	ByImport
 )
 
 // trace collects what happens in a step, for observers and the census.
@@ -48,6 +83,8 @@ type trace struct {
 	// loadedAt is the number of notes that there were when the lanes were read.
 	loadedAt int
 	why      why
+	// rereads are indexed by tree.
+	rereads []rereads
 }
 
 type why struct {
@@ -76,13 +113,25 @@ func (t *trace) TakeNotes() []Note {
 func (m *Machine) because(reason Reason, cause index) { m.why = why{reason, cause, m.place.Tree} }
 
 func (m *Machine) note(i index, what Happening, answer result) {
-	if !m.tracing {
-		return
+	if m.tracing {
+		m.addNote(i, what).Result = answer
 	}
-	m.notes = append(m.notes, Note{Node: i, Tree: m.place.Tree, Happening: what, Result: answer, Reason: m.why.reason, Cause: m.why.cause})
+}
+
+func (m *Machine) noteDetail(i index, what Happening, which uint16, value uint64) {
+	note := m.addNote(i, what)
+	note.Which, note.Value = which, value
+}
+
+// addNote sets field by field: Go would build a literal on the stack, and stall on copying it.
+func (m *Machine) addNote(i index, what Happening) *Note {
+	m.notes = append(m.notes, Note{})
+	note := &m.notes[len(m.notes)-1]
+	note.Node, note.Tree, note.Happening, note.Reason, note.Cause = i, m.place.Tree, what, m.why.reason, m.why.cause
 	if m.why.tree != m.place.Tree {
-		m.notes[len(m.notes)-1].Cause = none
+		note.Cause = none
 	}
+	return note
 }
 
 // noteAbandoned notes as halted each node that the agent is inside, going by its memory and the notes since.
@@ -100,7 +149,7 @@ func (m *Machine) noteAbandoned() {
 	for _, note := range m.notes[m.loadedAt:] {
 		if node := (Note{Node: note.Node, Tree: note.Tree}); note.Happening == Entered {
 			inside = append(inside, node)
-		} else if k := slices.Index(inside, node); k >= 0 {
+		} else if k := slices.Index(inside, node); k >= 0 && note.IsStep() {
 			inside = slices.Delete(inside, k, k+1)
 		}
 	}

@@ -53,7 +53,9 @@ func (m *Machine) holdOff(w *program.Watch) {
 // beginUninterruptible waits while a node above is waiting for the others to end, which could else take for ever.
 func (m *Machine) beginUninterruptible(i index) result {
 	if own := m.lane; !m.tree.Info[i].Instant && len(m.held) > 0 {
+		notes := len(m.notes)
 		waits := slices.ContainsFunc(m.held, m.isWaiting)
+		m.notes = m.notes[:notes]
 		if m.enterLane(own); waits {
 			if m.tracing {
 				m.notes = m.notes[:len(m.notes)-1] // it is not entered after all

@@ -26,7 +26,8 @@ var (
 // expression types one in a scope. An error with a place in it is a [syntax.Error].
 func (c *compiler) expression(s *scope, text string) (*Operand, error) {
 	if s.variables[text] != nil { // whatever its name is
-		return c.resolveName(s, text)
+		o, err := c.resolveName(s, text)
+		return spelt(o, text), err
 	}
 	n, fault := syntax.Parse(text)
 	if fault != nil {
@@ -46,11 +47,12 @@ func (c *compiler) term(s *scope, n *syntax.Node) (*Operand, error) {
 			return nil, err
 		}
 	}
+	text := spelling(n, args)
 	o, err := c.combine(s, n, args)
 	if err != nil && !errors.Is(err, errReported) {
 		return nil, &placedError{n.Column, err}
 	}
-	return o, err
+	return spelt(o, text), err
 }
 
 // placedError is a [syntax.Error] that is not worded before somebody reads it.

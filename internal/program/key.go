@@ -23,7 +23,8 @@ var errReported = errors.New("reported")
 // resolve finds what a key names in a scope. One with an index is an expression.
 func (c *compiler) resolve(s *scope, key blueprint.Key) (*Operand, error) {
 	if s.variables[string(key)] != nil {
-		return c.resolveName(s, string(key))
+		k, err := c.resolveName(s, string(key))
+		return spelt(k, string(key)), err
 	}
 	if strings.Contains(string(key), "[") && c.components[string(key)] == nil {
 		return c.expression(s, string(key))
@@ -36,7 +37,7 @@ func (c *compiler) resolve(s *scope, key blueprint.Key) (*Operand, error) {
 	for i := 1; i < len(parts) && err == nil; i++ {
 		k, err = c.member(k, parts[i])
 	}
-	return k, err
+	return spelt(k, string(key)), err
 }
 
 // resolveName looks among the tree's variables and constants, and then the game's components, resources and constants.

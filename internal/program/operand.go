@@ -46,6 +46,8 @@ type Operand struct {
 	// Operator is one of Go's, a built-in function or one of the constants below.
 	Operator string
 	Args     []*Operand
+	// Spelling is how a key or term was written, for people to read.
+	Spelling string
 	// Slot is for whoever links the program.
 	Slot int
 

@@ -50,10 +50,16 @@ type outcomes struct {
 }
 
 // Outcome returns the name of a result that has ended.
-func (o *outcomes) Outcome(r Result) blueprint.Outcome {
+func (o *outcomes) Outcome(r Result) blueprint.Outcome { return OutcomeAmong(o.names, r) }
+
+// NamedOutcomes returns those of the program, for [OutcomeAmong].
+func (o *outcomes) NamedOutcomes() []blueprint.Outcome { return o.names }
+
+// OutcomeAmong returns the name of a result of a program that has some named outcomes.
+func OutcomeAmong(names []blueprint.Outcome, r Result) blueprint.Outcome {
 	switch {
-	case r >= firstNamed:
-		return o.names[(r-firstNamed)/2]
+	case r >= firstNamed && int(r-firstNamed)/2 < len(names):
+		return names[(r-firstNamed)/2]
 	case r.Failed():
 		return blueprint.Failure
 	}

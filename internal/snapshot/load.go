@@ -109,6 +109,7 @@ func (f *file) install(b *engine.Behaviours, plans []*plan, first jobs) {
 	var placements []placement
 	for _, p := range plans {
 		placements, first = append(placements, p.install()...), append(first, p.dismissals()...)
+		b.Installed(p.target)
 		slices.Concat(p.hooks(), p.restarts()).queue(b)
 	}
 	slices.Concat(first, placeAll(placements)).run(b)
