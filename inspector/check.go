@@ -30,6 +30,9 @@ type problem struct {
 	Line    int    `json:"line"`
 	Message string `json:"message"`
 	Warning bool   `json:"warning,omitempty"`
+	// Port and Column are the place of a fault in an expression.
+	Port   string `json:"port,omitempty"`
+	Column int    `json:"column,omitempty"`
 }
 
 type checked struct {
@@ -65,6 +68,7 @@ func (in *Inspector) check(ctx context.Context, request checkRequest) (result ch
 	for _, p := range found {
 		result.Problems = append(result.Problems, problem{
 			excerpt.Of(p.Source.File, longestProblem), p.Source.Line, excerpt.Of(p.Message, longestProblem), p.Warning,
+			excerpt.Of(p.Port, longestProblem), p.Column,
 		})
 	}
 	return result, nil

@@ -64,7 +64,7 @@ func (g *game) goValuesOf(tree *bttask.Tree) goValues {
 
 func fitsAFile(value any) bool {
 	switch value.(type) {
-	case nil, bool, string, json.Number, blueprint.Key, blueprint.Text:
+	case nil, bool, string, json.Number, blueprint.Key, blueprint.Text, blueprint.Expression, blueprint.Live:
 		return true
 	}
 	return numberTag(value) != ""

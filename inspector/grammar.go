@@ -23,9 +23,12 @@ type setup struct {
 	Documents []string `json:"documents"`
 	Kinds     []entry  `json:"kinds"`
 	Leaves    []entry  `json:"leaves"`
-	Keys      []typed  `json:"keys"`
-	Types     []shape  `json:"types"`
-	Tags      []typed  `json:"tags"`
+	// Events and Trees are those of the game, with their ports.
+	Events []entry `json:"events"`
+	Trees  []entry `json:"trees"`
+	Types  []shape `json:"types"`
+	Tags   []typed `json:"tags"`
+	vocabulary
 }
 
 // tags are those that a form offers for a value whose type is open, each with the input that suits it.
@@ -43,8 +46,10 @@ type entry struct {
 	MaxChildren int                 `json:"maxChildren"`
 	Named       bool                `json:"named,omitempty"`
 	Registered  bool                `json:"registered,omitempty"`
+	Open        bool                `json:"open,omitempty"`
 	Ports       []portEntry         `json:"ports"`
 	Outcomes    []blueprint.Outcome `json:"outcomes,omitempty"`
+	Failures    []blueprint.Outcome `json:"failures,omitempty"`
 }
 
 type portEntry struct {
@@ -72,8 +77,7 @@ type typed struct {
 
 // describer describes types by the names that a catalogue gives them.
 type describer struct {
-	names   map[reflect.Type]string
-	visible map[reflect.Type][]reflect.StructField
+	names map[reflect.Type]string
 	// room is how many more bytes of fields may be described. A few lines of a catalogue can make
 	// a struct of any number of fields; beyond this, it is typed as JSON and its keys are not offered.
 	room int
@@ -99,9 +103,8 @@ func newSetup(catalogue *blueprint.Catalogue) setup {
 	if catalogue == nil {
 		catalogue = &blueprint.Catalogue{}
 	}
-	s := setup{Documents: []string{}, Leaves: []entry{}, Keys: []typed{}, Tags: tags}
+	s := setup{Documents: []string{}, Leaves: []entry{}, Events: []entry{}, Trees: []entry{}, Tags: tags}
 	g := &describer{names: map[reflect.Type]string{reflect.TypeFor[any](): "any"}, room: roomForFields}
-	g.visible = map[reflect.Type][]reflect.StructField{}
 	types := []reflect.Type{
 		reflect.TypeFor[bool](), reflect.TypeFor[int](), reflect.TypeFor[float32](), reflect.TypeFor[float64](),
 		reflect.TypeFor[string](), reflect.TypeFor[time.Duration](),
@@ -122,25 +125,35 @@ func newSetup(catalogue *blueprint.Catalogue) setup {
 		s.Kinds = append(s.Kinds, g.entry(kind))
 	}
 	for _, leaf := range catalogue.Leaves {
-		kind, _ := grammar.Of(leaf.Kind)
-		kind.Description = leaf.Description
-		for _, port := range leaf.Ports {
-			kind.Ports = append(kind.Ports, grammar.Port(port))
-		}
-		e := g.entry(kind)
-		e.Name, e.Outcomes = leaf.Name, leaf.Outcomes
+		e := g.registered(leaf.Kind, leaf.Name, leaf.Ports)
+		e.Description, e.Outcomes, e.Failures = leaf.Description, leaf.Outcomes, leaf.Failures
 		s.Leaves = append(s.Leaves, e)
 	}
-	for _, component := range catalogue.Components {
-		s.Keys = g.appendKeys(s.Keys, component.Name, component.Type)
+	for _, event := range catalogue.Events {
+		s.Events = append(s.Events, g.registered(blueprint.KindEvent, event.Name, event.Ports))
 	}
+	for _, tree := range catalogue.Trees {
+		s.Trees = append(s.Trees, g.registered(blueprint.KindSubtree, tree.Name, tree.Ports))
+	}
+	s.vocabulary = g.vocabulary(catalogue, types)
 	return s
+}
+
+// registered describes what a catalogue has by name, and so with all its ports.
+func (g *describer) registered(of blueprint.Kind, name string, ports []blueprint.Port) entry {
+	kind, _ := grammar.Of(of)
+	for _, port := range ports {
+		kind.Ports = append(kind.Ports, grammar.Port(port))
+	}
+	e := g.entry(kind)
+	e.Name, e.Open = name, false
+	return e
 }
 
 func (g *describer) entry(kind grammar.Kind) entry {
 	e := entry{
 		Kind: blueprint.Kind(kind.Name), Description: kind.Description, MaxChildren: kind.MaxChildren,
-		Named: kind.Named, Registered: kind.Registered, Ports: []portEntry{},
+		Named: kind.Named, Registered: kind.Registered, Open: kind.Open, Ports: []portEntry{},
 	}
 	for _, p := range kind.Ports {
 		port := portEntry{
@@ -191,21 +204,4 @@ func (g *describer) fields(t reflect.Type, depth int) (fields []typed) {
 
 func (g *describer) name(t reflect.Type) string {
 	return excerpt.Of(cmp.Or(g.names[t], t.String()), longestType)
-}
-
-// appendKeys adds a key and those of its fields, by name and type alone.
-func (g *describer) appendKeys(keys []typed, key string, t reflect.Type) []typed {
-	keys = append(keys, typed{key, shape{Name: g.name(t), Form: "json"}})
-	if t.Kind() != reflect.Struct || g.room == 0 {
-		return keys
-	}
-	if g.visible[t] == nil {
-		g.visible[t] = reflect.VisibleFields(t)
-	}
-	for _, f := range g.visible[t] {
-		if g.hasRoom(key, f.Name, g.name(f.Type)) && f.IsExported() {
-			keys = g.appendKeys(keys, key+"."+f.Name, f.Type)
-		}
-	}
-	return keys
 }

@@ -57,6 +57,10 @@ func (e valueEncoder) encode(at site, value any) wireValue {
 		return wireValue{Key: new(string(value))}
 	case blueprint.Text:
 		return wireValue{Tag: "$text", JSON: literalJSON(value)}
+	case blueprint.Expression:
+		return wireValue{Tag: "$expr", JSON: literalJSON(value)}
+	case blueprint.Live:
+		return wireValue{Tag: "$live", JSON: literalJSON(value)}
 	}
 	if held := e.held[at]; held != nil {
 		return wireValue{JSON: cmp.Or(held.edit, held.JSON), Go: held}

@@ -8,9 +8,13 @@ export const families = [
   {
     title: 'Conditions',
     colour: 'pink',
-    icons: { condition: 'diamond', compare: 'diamond', event: 'diamond', chance: 'dice', score: 'bars' },
+    icons: { condition: 'diamond', expr: 'formula', compare: 'diamond', event: 'bell', chance: 'dice', score: 'bars' },
   },
-  { title: 'Actions', colour: 'olive', icons: { action: 'bolt', assign: 'bolt', succeed: 'tick', fail: 'cross' } },
+  {
+    title: 'Actions',
+    colour: 'olive',
+    icons: { action: 'bolt', assign: 'bolt', raise: 'bell', reset: 'undo', succeed: 'tick', fail: 'cross' },
+  },
   {
     title: 'Composites',
     colour: 'blue',
@@ -19,6 +23,8 @@ export const families = [
       selector: 'selector',
       parallel: 'parallel',
       if: 'branch',
+      switch: 'cases',
+      case: 'equal',
       resumingSequence: 'sequence',
       shuffledSequence: 'dice',
       shuffledSelector: 'dice',
@@ -41,6 +47,7 @@ export const families = [
       forever: 'loop',
       repeat: 'loop',
       retry: 'loop',
+      forEach: 'list',
       untilFailure: 'loop',
       untilSuccess: 'loop',
       timeout: 'clock',
@@ -56,7 +63,7 @@ export const families = [
     },
   },
   { title: 'Machines', colour: 'indigo', icons: { machine: 'machine', state: 'state', final: 'final', edge: 'edge' } },
-  { title: 'Subtrees', colour: 'slate', icons: { subtree: 'tree' } },
+  { title: 'Subtrees', colour: 'slate', icons: { subtree: 'tree', run: 'play' } },
 ];
 
 /** @param {string} kind */

@@ -4,7 +4,19 @@
 /** What the editor's parts share. Whoever changes it announces that. */
 export const state = {
   /** @type {Setup} */
-  setup: { live: false, documents: [], kinds: [], leaves: [], keys: [], types: [], tags: [] },
+  setup: {
+    live: false,
+    documents: [],
+    kinds: [],
+    leaves: [],
+    events: [],
+    trees: [],
+    keys: [],
+    functions: [],
+    members: {},
+    types: [],
+    tags: [],
+  },
   /** @type {Document} */
   document: { name: '', writable: false, running: false, file: { path: '', version: '', trees: [] } },
   /** @type {File[]} the files that the document calls into, as they are on disk */

@@ -7,17 +7,18 @@
  */
 
 /**
- * A key or a literal. A literal is JSON text, so that no number is rounded on the way.
+ * A key, an expression or a literal. A literal is JSON text, so that no number is rounded on the way.
  * @typedef {object} Value
  * @property {string} [key]
  * @property {string} [json]
- * @property {string} [tag] such as "$int"
+ * @property {string} [tag] such as "$int"; with "$expr" or "$live", the JSON is the text of an expression
  * @property {{id: string, json: string, lossy?: boolean}} [go] the game's own value that the JSON stands for
- * @property {number} [target] the variable of a key, or the state of an edge; 0 for a key that names none
- * @property {string} [field] what follows the variable in a key, such as ".X"
+ * @property {number} [target] the state of an edge
+ * @property {(string | Mention)[]} [parts] the text of a key or an expression, split at the names in it
  * @property {boolean} [guessed] whether the page chose it, and so may take it back
  */
 
+/** @typedef {{name: string, target?: number}} Mention its target is a variable or a constant, or 0 if it names neither */
 /** @typedef {{name: string, value: Value, target?: number}} Argument at a call, its target is a variable of the callee */
 /** @typedef {{name: string, file?: string, target?: number}} Call its file is relative to the caller's */
 
@@ -27,6 +28,7 @@
  * @property {string} kind
  * @property {string} [name]
  * @property {Call} [calls]
+ * @property {number} [target] the node that a reset is for
  * @property {string} [id]
  * @property {string} [note]
  * @property {Argument[]} ports
@@ -70,6 +72,8 @@
  * @property {number} uid of a thing, or 0
  * @property {string} message
  * @property {boolean} [warning]
+ * @property {string} [port]
+ * @property {number} [column] in that port's expression, from 1
  * @property {boolean} [inherited] whether it only marks a call of a tree with problems
  */
 
@@ -103,9 +107,13 @@
  * @property {number} maxChildren
  * @property {boolean} [named]
  * @property {boolean} [registered]
+ * @property {boolean} [open] whether it may have ports besides these
  * @property {Port[]} ports
  * @property {string[]} [outcomes]
+ * @property {string[]} [failures]
  */
+
+/** @typedef {{name: string, type?: string, hint?: string}} Word what a key or an expression may name */
 
 /**
  * @typedef {object} Setup
@@ -113,7 +121,11 @@
  * @property {string[]} documents
  * @property {Entry[]} kinds
  * @property {Entry[]} leaves
- * @property {{name: string, type: Type}[]} keys
+ * @property {Entry[]} events
+ * @property {Entry[]} trees those that the game has compiled
+ * @property {Word[]} keys
+ * @property {Word[]} functions
+ * @property {Record<string, Word[] | null>} members by the name of a type; that of a list is "[]"
  * @property {Type[]} types
  * @property {{name: string, type: Type}[]} tags
  */

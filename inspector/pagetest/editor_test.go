@@ -24,6 +24,7 @@ func TestMainFlows(t *testing.T) {
 			for name, flow := range map[string]func(*testing.T, tab){
 				"build": buildATreeFromNothing, "rearrange": rearrangeAndUndo, "machine": drawAMachine,
 				"restart": keepWorkThroughRestarts, "disk": chooseBetweenMineAndTheDisks, "debug": debugAGuard,
+				"expression": typeAnExpression,
 			} {
 				t.Run(name, func(t *testing.T) { flow(t, browser) })
 			}
@@ -160,7 +161,7 @@ func TestNumbersThatWereNotTouchedSurvive(t *testing.T) {
 	assert.Equal(t, strings.Replace(before, `"Y": 2`, `"Y": -0.10`, 1), p.saved())
 
 	p.click(named("speed:key"))
-	assert.Equal(t, `["Home.X","Home.Y"]`, p.eval(`[...document.activeElement.list.options].map((o) => o.value)`))
+	p.awaitOffers("Home.X", "Home.Y")
 	p.press("Home.X")
 	p.await(isSound)
 	assert.Contains(t, p.saved(), `"speed": "{Home.X}"`)

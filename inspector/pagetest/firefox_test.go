@@ -100,6 +100,7 @@ func (f firefoxTab) point(from, to position) error {
 var (
 	webDriverKeys = map[string]string{
 		kb.Backspace: "\uE003", kb.Enter: "\uE006", kb.Escape: "\uE00C", kb.ArrowUp: "\uE013", kb.ArrowDown: "\uE015", kb.Delete: "\uE017",
+		kb.Tab: "\uE004", kb.ArrowLeft: "\uE012",
 	}
 	webDriverModifiers = map[modifier]string{shift: "\uE008", ctrl: "\uE009", alt: "\uE00A", meta: "\uE03D"}
 )

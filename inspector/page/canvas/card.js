@@ -14,7 +14,7 @@ import { parentOf, state } from '../state.js';
 
 const titleFont = '600 13px';
 const detailFont = '11px';
-const maxTextWidth = 190;
+const maxTextWidth = 260;
 const textLeft = 33;
 const lineHeight = 13;
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement('canvas').getContext('2d'));

@@ -2,13 +2,13 @@
 
 /** @import { Node, Port } from '../types.js' */
 import { leadTo } from '../model/edits.js';
-import { outcomesOf } from '../model/grammar.js';
+import { failuresOf, outcomesOf } from '../model/grammar.js';
 import { openOutcome } from '../model/placing.js';
 import { isState, keepPorts, portOf, setPort, targetOf } from '../model/tree.js';
 import { plain, stringValue } from '../model/value.js';
 import { parentOf } from '../state.js';
 import { rebuilding, row, selectInput } from './fields.js';
-import { portRow } from './values.js';
+import { portRow } from './port-row.js';
 
 /**
  * @param {Node} edge
@@ -57,10 +57,14 @@ export function edgeRows(edge, ports) {
   if (!owner || !on) return new Map();
   const machine = owner.kind === 'machine' ? owner : parentOf(owner);
   const states = machine?.children.filter(isState) ?? [];
-  const suggestions = [...new Set([...(owner === machine ? states : [owner]).flatMap(outcomesOf), '*'])];
+  const sources = owner === machine ? states : [owner];
+  const suggestions = [...new Set([...sources.flatMap(outcomesOf), ...sources.flatMap(failuresOf), '*'])];
   const outcome = portOf(edge, 'on');
-  return new Map([
+  /** @type {Map<string, (Element | undefined)[]>} */
+  const rows = new Map([
     ['on', [triggerRow(edge, owner), outcome && portRow({ ...on, suggestions }, outcome, (value) => setPort(edge, 'on', value))]],
     ['to', [targetRow(edge, states)]],
   ]);
+  if (owner !== machine && !portOf(edge, 'restart')) rows.set('restart', []);
+  return rows;
 }

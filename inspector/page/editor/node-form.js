@@ -1,17 +1,20 @@
-/** @import { Entry, Node } from '../types.js' */
-import { html } from '../dom.js';
+/** @import { Entry, Node, Port } from '../types.js' */
+import { fill, html } from '../dom.js';
 import { lookOf } from '../families.js';
 import { icon } from '../icons.js';
-import { anyType, become, callEntries, entryOf, portsOf } from '../model/grammar.js';
+import { anyType, become, callEntries, entryOf, namesEvent, portsOf } from '../model/grammar.js';
 import { edit } from '../model/history.js';
-import { kindTitle } from '../model/label.js';
-import { isEdge, portOf, setPort } from '../model/tree.js';
+import { kindTitle, labelOf } from '../model/label.js';
+import { freeName, isEdge, isResettable, portOf, setPort, walk } from '../model/tree.js';
 import { stringValue } from '../model/value.js';
-import { state } from '../state.js';
+import { shownTree, state } from '../state.js';
 import { commandButton } from './commands.js';
 import { edgeRows } from './edge-form.js';
 import { rebuilding, row, selectInput, textInput } from './fields.js';
-import { portRow } from './values.js';
+import { expressionRow, portRow } from './port-row.js';
+
+/** @type {Record<string, string>} the port of each kind that is most often given a key */
+const keyPorts = { compare: 'left', switch: 'switch', forEach: 'forEach', run: 'run', raise: 'on' };
 
 /** @param {Node} node */
 export function nodeHeading(node) {
@@ -34,24 +37,18 @@ export function nodeHeading(node) {
 /** @param {Node} node */
 export function nodeFields(node) {
   const entry = entryOf(node);
-  const isUnknown = entry.registered && !entry.name;
   const id = state.places.get(node.uid)?.id;
-  const ports = portsOf(node);
-  const special = isEdge(node) ? edgeRows(node, ports) : undefined;
+  const ports = html('div', { class: 'ports' }, ...portRows(node));
+  /** @param {string} name */
+  const rename = (name) => {
+    node.name = name || undefined;
+    if (namesEvent(node)) fill(ports, portRows(node));
+  };
+  const suggestions = namesEvent(node) ? eventNames() : [];
   return [
     identityRow(node),
-    (entry.named || node.name) &&
-      !isChosen(node) &&
-      row(
-        'Name',
-        textInput('name', node.name, (name) => (node.name = name || undefined)),
-      ),
-    ...ports.flatMap(
-      (port) =>
-        special?.get(port.name) ??
-        portRow(port, portOf(node, port.name, port.target), (value) => setPort(node, port.name, value, port.target)),
-    ),
-    isUnknown && extraPort(node),
+    (entry.named || node.name) && !isChosen(node) && row('Name', textInput('name', node.name, rename, { suggestions })),
+    ports,
     html('hr'),
     row(
       'Note',
@@ -65,8 +62,55 @@ export function nodeFields(node) {
   ];
 }
 
+/** @param {Node} node */
+function portRows(node) {
+  const ports = portsOf(node);
+  const special = isEdge(node) ? edgeRows(node, ports) : undefined;
+  return [...ports.flatMap((port) => special?.get(port.name) ?? rowOf(node, port)), entryOf(node).open && extraPort(node)];
+}
+
+/**
+ * @param {Node} node
+ * @param {Port} port
+ */
+function rowOf(node, port) {
+  const traits = { wantsKey: keyPorts[node.kind] === port.name, mayBeLive: ['task', 'leaf'].includes(entryOf(node).kind) };
+  const rowFor = node.kind === 'expr' && port.name === 'expr' ? expressionRow : portRow;
+  return rowFor({ ...port, ...traits }, portOf(node, port.name, port.target), (value) => setPort(node, port.name, value, port.target));
+}
+
+/** Returns the events that the game has declared, and those that some node names. */
+function eventNames() {
+  const used = [...state.places.values()].map(({ node }) => node).filter(namesEvent);
+  return [...new Set([...state.setup.events, ...used].flatMap(({ name }) => name ?? []))];
+}
+
+/**
+ * Offers the tree's cooldowns and limits. The one that is chosen gets the ID that a reset needs.
+ * @param {Node} reset
+ */
+function resetRow(reset) {
+  const nodes = [...walk(shownTree()?.root ?? null)];
+  const targets = nodes.filter(isResettable);
+  /** @param {Node} node */
+  const describe = (node) => [node, ...node.children].map((each) => labelOf(each).title).join(' › ');
+  const choices = targets.map((node) => ({ value: String(node.uid), label: node.id ? `${node.id}: ${describe(node)}` : describe(node) }));
+  if (!reset.target) choices.unshift({ value: '', label: reset.name || '—' });
+  const input = selectInput('resets', String(reset.target ?? ''), choices, (chosen) => {
+    const target = targets.find(({ uid }) => String(uid) === chosen);
+    if (!target) return;
+    target.id ||= freeName(target.kind, nodes.map(({ id }) => ({ name: id })));
+    reset.target = target.uid;
+  });
+  return row('Resets', input, targets.length > 0 ? undefined : 'This tree has no cooldown and no limit.');
+}
+
 /** @param {Node} node whether its name is chosen from a list, and not typed */
-const isChosen = (node) => (node.calls ? !node.name : entryOf(node).registered && state.setup.leaves.length > 0);
+function isChosen(node) {
+  if (node.calls) return !node.name;
+  const { registered } = entryOf(node);
+  return node.kind === 'reset' || (registered && state.setup.leaves.length > 0);
+}
 
 /**
  * Offers what else a node could be: a call of another tree, another leaf, or a kind that could take over its children.
@@ -76,7 +120,7 @@ function identityRow(node) {
   const { kinds, leaves } = state.setup;
   /** @type {(label: string, name: string, current: string, entries: Entry[], titleOf: (entry: Entry) => string) => Element} */
   const choice = (label, name, current, entries, titleOf) => {
-    const isCurrent = (/** @type {Entry} */ e) => (e.calls ? e.calls.target === node.calls?.target : titleOf(e) === current);
+    const isCurrent = (/** @type {Entry} */ e) => (e.calls?.target ? e.calls.target === node.calls?.target : titleOf(e) === current);
     const choices = entries.map((entry, i) => ({ value: isCurrent(entry) ? current : `#${i}`, label: titleOf(entry) }));
     const input = selectInput(name, current, choices, (chosen) => {
       const entry = entries[choices.findIndex(({ value }) => value === chosen)];
@@ -87,6 +131,7 @@ function identityRow(node) {
   if (node.calls) {
     return choice('Calls', 'calls', node.calls.name, callEntries(), (e) => [e.name, e.calls?.file].filter(Boolean).join(' in '));
   }
+  if (node.kind === 'reset') return resetRow(node);
   if (isChosen(node)) {
     const fitting = leaves.filter((leaf) => leaf.maxChildren >= node.children.length);
     return choice('Leaf', 'name', node.name ?? '', fitting, (leaf) => leaf.name ?? '');
@@ -100,7 +145,7 @@ function identityRow(node) {
 }
 
 /**
- * Lets a leaf that no catalogue describes have any port.
+ * Lets a node whose ports no catalogue describes have any.
  * @param {Node} node
  */
 function extraPort(node) {
@@ -116,7 +161,7 @@ function extraPort(node) {
     input.value = '';
     if (!name || portOf(node, name)) return;
     edit(() => setPort(node, name, stringValue('')), {});
-    const added = portRow({ name, type: anyType }, portOf(node, name), (value) => setPort(node, name, value));
+    const added = rowOf(node, { name, type: anyType });
     line.before(added);
     added.querySelector('input')?.focus();
   });

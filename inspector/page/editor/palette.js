@@ -67,11 +67,11 @@ function pick(entry, around) {
   finish(node);
 }
 
-/** @param {Node} node whose name is what is typed next, if the palette gave it none */
+/** @param {Node} node whose name or expression is what is typed next, if the palette gave it none */
 function finish(node) {
   close();
   const { named, name } = entryOf(node);
-  if (selectedNode() === node && named && !name) focusForm();
+  if (selectedNode() === node && ((named && !name) || node.kind === 'expr')) focusForm();
 }
 
 /**

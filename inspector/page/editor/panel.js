@@ -3,6 +3,7 @@
 import { byID, fill, html } from '../dom.js';
 import { canEdit } from '../model/history.js';
 import { on, selectedNode, shownFile, shownTree, state } from '../state.js';
+import { markColumns } from './expression-field.js';
 import { nodeFields, nodeHeading } from './node-form.js';
 import { treeFields, treeHeading } from './tree-form.js';
 
@@ -26,26 +27,33 @@ function renderProblems() {
       .filter((p) => p.uid === uid)
       .map(({ message, warning }) => html('p', { class: warning ? 'warning' : 'error' }, message));
   fill(byID('own-problems'), about(state.selected || state.shown));
+  markColumns(byID('fields'), state.problems.filter(({ uid }) => uid === state.selected));
   for (const box of byID('fields').querySelectorAll('[data-variable]')) {
     const faults = box.querySelector('.faults');
     if (faults) fill(faults, about(Number(box.getAttribute('data-variable'))));
   }
 }
 
+/**
+ * @param {EventTarget | null} input
+ * @returns {input is HTMLInputElement | HTMLTextAreaElement}
+ */
+const isOneLine = (input) => input instanceof Element && input.matches('input, .expression textarea');
+
 /** Goes to the first input that holds a value. An arrow key in the list of kinds would make the node another. */
 export function focusForm() {
   const holdsValue = 'input:enabled, select:not([name=kind], [name=calls], [name=name]), textarea';
   const input = byID('fields').querySelector(holdsValue);
   if (input instanceof HTMLElement) input.focus();
-  if (input instanceof HTMLInputElement) input.select();
+  if (isOneLine(input)) input.select();
 }
 
 export function startPanel() {
   on(['form'], renderForm);
   on(['form', 'marks'], renderProblems);
   byID('fields').addEventListener('keydown', (event) => {
-    const { key, target, isComposing } = event;
-    if (key !== 'Enter' || isComposing || !(target instanceof HTMLInputElement) || target.name === 'new port') return;
+    const { key, target, isComposing, defaultPrevented } = event;
+    if (key !== 'Enter' || isComposing || defaultPrevented || !isOneLine(target) || target.name === 'new port') return;
     event.preventDefault();
     byID('canvas').focus();
   });

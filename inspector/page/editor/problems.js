@@ -8,7 +8,7 @@ import { written } from '../model/history.js';
 import { labelOf } from '../model/label.js';
 import { reveal, select, show } from '../model/navigation.js';
 import { resolvePath } from '../model/paths.js';
-import { clashesIn, hidingVariables } from '../model/references.js';
+import { clashesIn, hidingVariables, unspeakable } from '../model/references.js';
 import { connection } from '../notice.js';
 import { allFiles, allTrees, announce, mainTree, on, shownTree, state } from '../state.js';
 
@@ -45,14 +45,14 @@ async function ask() {
   const files = allFiles().flatMap((file) => (file.trees.length > 0 ? [{ path: file.path, ...written(file, true) }] : []));
   try {
     const request = { name: state.document.name, files: files.map(({ path, text }) => ({ path, text })) };
-    /** @type {{problems: {file: string, line: number, message: string, warning?: boolean}[], version: string}} */
+    /** @type {{problems: {file: string, line: number, message: string}[], version: string}} */
     const { problems: found, version } = await call('check', request);
     connection('');
-    const problems = found.flatMap(({ file, line, message, warning }) => {
+    const problems = found.flatMap(({ file, line, ...problem }) => {
       const uids = files.find(({ path }) => path === file)?.uids;
-      if (uids) return [{ uid: uids[line] ?? 0, message, warning }];
+      if (uids) return [{ uid: uids[line] ?? 0, ...problem }];
       // The file cannot be read, so its calls stand in for it.
-      return callsInto(file).map((uid) => ({ uid, message: `${file}${line ? `:${line}` : ''}: ${message}`, warning }));
+      return callsInto(file).map((uid) => ({ ...problem, uid, port: undefined, message: `${file}${line ? `:${line}` : ''}: ${problem.message}` }));
     });
     return { problems, version };
   } catch (error) {
@@ -83,6 +83,10 @@ function nameProblems() {
     ...clashes.map(({ thing, what }) => ({
       uid: thing.uid,
       message: `another ${what} is named "${thing.name ?? ''}" too; saving would number this one`,
+    })),
+    ...unspeakable(state.document.file, allFiles()).map(({ uid }) => ({
+      uid,
+      message: 'an expression uses it, so its name may have only letters, digits and _, and no digit first',
     })),
     ...hidingVariables(state.document.file).map(({ uid, name }) => ({
       uid,

@@ -1,11 +1,10 @@
-// The inputs for a value: a literal of some type, or a key. Typing changes what a value is, never its type.
+// The inputs for a literal of some type. Typing changes what a value is, never its type.
 
 /** @import { Port, Type, Value } from '../types.js' */
 import { fill, html } from '../dom.js';
-import { anyType, keysOf } from '../model/grammar.js';
-import { edit } from '../model/history.js';
-import { brief, joinMembers, keyIn, members, plain, stringValue, typedJSON, withUnit } from '../model/value.js';
-import { shownTree, state } from '../state.js';
+import { anyType } from '../model/grammar.js';
+import { joinMembers, members, plain, stringValue, typedJSON, withUnit } from '../model/value.js';
+import { state } from '../state.js';
 import { row, selectInput, textInput } from './fields.js';
 
 /** @typedef {Pick<Port, 'type' | 'choices' | 'default'> & {suggestions?: string[]}} Slot what a literal must fit */
@@ -21,7 +20,8 @@ const examples = { bool: '', number: '0', string: '', duration: 'such as 1.5s', 
  */
 function typeOfTag(tag) {
   if (!tag || tag === '$literal') return undefined;
-  return state.setup.tags.find(({ name }) => name === tag)?.type ?? { name: tag.slice(1), form: 'number' };
+  const isNumber = /^\$(u?int|float)/.test(tag);
+  return state.setup.tags.find(({ name }) => name === tag)?.type ?? { name: tag.slice(1), form: isNumber ? 'number' : 'string' };
 }
 
 /**
@@ -110,87 +110,4 @@ export function literalInput(name, slot, value, change) {
     ...[...tags].map((each) => ({ value: each, label: typeOfTag(each)?.name ?? '' })),
   ];
   return html('div', { class: 'typed' }, input, selectInput(`${name}:type`, own || '', choices, retag));
-}
-
-/**
- * Returns the key that a literal would be taken for by whoever typed it: a name in braces.
- * @param {Value | undefined} literal
- */
-function keyTypedAs(literal) {
-  const key = literal?.json?.startsWith('"') && literal.tag !== '$literal' ? keyIn(plain(literal)) : undefined;
-  return key && !/[{}":]/.test(key) ? key : undefined;
-}
-
-/**
- * Returns the row for a port, with a switch between a literal and a key. Each side remembers what it had.
- * @param {Port & {suggestions?: string[]}} port
- * @param {Value | undefined} value
- * @param {Change} change
- */
-export function portRow(port, value, change) {
-  let isKey = value ? value.key !== undefined : Boolean(port.output) || port.name === 'left';
-  let [literal, key] = isKey ? [undefined, value] : [value, undefined];
-  const slot = html('div');
-  const toggle =
-    !port.fixed &&
-    html('button', { class: 'bind', name: `${port.name}:key`, title: 'Use a key instead of a literal', onclick: flip }, '{key}');
-  const fitting = keysOf(shownTree()).filter(
-    ({ type }) => type.name === port.type.name || [type.name, port.type.name].includes('any'),
-  );
-
-  /** @param {boolean} pressed */
-  function press(pressed) {
-    isKey = pressed;
-    if (toggle) toggle.setAttribute('aria-pressed', String(pressed));
-  }
-  /** @type {Change} */
-  function takeLiteral(typed) {
-    const name = port.fixed ? undefined : keyTypedAs(typed);
-    if (name) key = { key: name };
-    // The switch makes it a literal after all.
-    literal = name ? { ...typed, tag: typed?.tag ?? '$literal' } : typed;
-    press(Boolean(name));
-    change(name ? key : literal);
-  }
-  /** @param {string} typed */
-  function takeKey(typed) {
-    const name = typed.replace(/^\{|\}$/g, '');
-    key = name ? { key: name } : undefined;
-    change(key);
-  }
-  function show() {
-    press(isKey);
-    // The value stays until there is another.
-    const stays = (isKey ? !key && literal : !literal && key) || undefined;
-    const placeholder = stays ? `still ${brief(stays)}` : 'a variable or Component.Field';
-    fill(slot, [
-      isKey
-        ? textInput(port.name, key?.key, takeKey, { placeholder, suggestions: fitting.map(({ name }) => name) })
-        : literalInput(port.name, port, literal, takeLiteral),
-    ]);
-    if (stays && !isKey) slot.append(html('p', { class: 'hint stays' }, placeholder));
-  }
-  function flip() {
-    isKey = !isKey;
-    const remembered = isKey ? key : literal;
-    if (remembered) edit(() => change(remembered), {});
-    show();
-    /** @type {HTMLElement | null} */ (slot.querySelector('input, select'))?.focus();
-  }
-  slot.addEventListener('input', () => slot.querySelector('.stays')?.remove());
-  show();
-  const traits = [port.type.name, port.output && 'output', port.required && 'required'].filter(Boolean).join(' · ');
-  return html(
-    'div',
-    { class: 'port' },
-    html(
-      'div',
-      { class: 'heading' },
-      html('span', { class: 'label' }, port.name),
-      html('span', { class: 'type' }, traits),
-      toggle,
-    ),
-    slot,
-    port.description && html('p', { class: 'hint' }, port.description),
-  );
 }

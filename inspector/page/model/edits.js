@@ -6,8 +6,8 @@ import { parentOf, shownTree, state } from '../state.js';
 import { entryOf, newNode } from './grammar.js';
 import { edit } from './history.js';
 import { fits, put, replace } from './placing.js';
-import { retarget } from './references.js';
-import { edgesOf, freeName, isEdge, isState, newUID, setPort, targetOf, walk } from './tree.js';
+import { mentionedIn, retarget } from './references.js';
+import { edgesOf, freeName, isEdge, isState, newUID, setPort, targetOf } from './tree.js';
 import { stringValue } from './value.js';
 
 /**
@@ -94,13 +94,13 @@ export function connect(from, to) {
  */
 export function extract(node) {
   edit(() => {
-    const targets = new Set([...walk(node)].flatMap((each) => each.ports.map((port) => port.value.target)));
+    const targets = new Set(mentionedIn(node));
     const used = (shownTree()?.variables ?? []).filter(({ uid }) => targets.has(uid));
     const variables = used.map(({ name, type }) => ({ uid: newUID(), name, type }));
     const { trees } = state.document.file;
     const tree = { uid: newUID(), name: freeName('subtree', trees), variables, root: node };
     const call = newNode({ kind: 'subtree', calls: { name: tree.name, target: tree.uid } });
-    used.forEach(({ name, uid }, i) => setPort(call, name, { key: name, target: uid }, variables[i].uid));
+    used.forEach(({ name, uid }, i) => setPort(call, name, { key: name, parts: [{ name, target: uid }] }, variables[i].uid));
     retarget(node, new Map(used.map(({ uid }, i) => [uid, variables[i].uid])));
     replace(node, call);
     trees.push(tree);

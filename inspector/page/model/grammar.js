@@ -1,7 +1,7 @@
 /** @import { Entry, Node, Port, Tree, Type } from '../types.js' */
 import { allTrees, calleeOf, mainTree, shownTree, state } from '../state.js';
 import { relativePath } from './paths.js';
-import { isEdge, keepPorts, newUID, portOf, setPort } from './tree.js';
+import { isEdge, keepPorts, newUID, portOf, setPort, walk } from './tree.js';
 import { plain, stringValue } from './value.js';
 
 /** @type {Type} */
@@ -33,11 +33,30 @@ export function callEntry(tree) {
   };
 }
 
-/** Returns the calls that the shown tree could make. */
-export const callEntries = () =>
-  allTrees()
-    .filter((tree) => tree !== mainTree() && tree !== shownTree())
-    .map(callEntry);
+/** Returns the calls that the shown tree could make: of the files' trees, and then of the game's other ones. */
+export function callEntries() {
+  const trees = allTrees();
+  const compiled = state.setup.trees.filter(({ name }) => !trees.some((tree) => tree.name === name));
+  return [
+    ...trees.filter((tree) => tree !== mainTree() && tree !== shownTree()).map(callEntry),
+    ...compiled.map((entry) => ({ ...entry, calls: { name: entry.name ?? '' } })),
+  ];
+}
+
+/**
+ * Returns a kind with the data of the event that a node names, if the game has declared that.
+ * @param {Entry} kind
+ * @param {Node} node
+ * @returns {Entry | undefined}
+ */
+function withEvent(kind, node) {
+  const data = state.setup.events.find(({ name }) => name === node.name)?.ports;
+  const output = node.kind === 'event';
+  return data && { ...kind, open: false, ports: [...kind.ports, ...data.map((port) => ({ ...port, output }))] };
+}
+
+/** @param {Node} node */
+export const namesEvent = (node) => node.kind === 'event' || node.kind === 'raise';
 
 /**
  * Returns the most that is known of a node: its registration, or else its kind.
@@ -49,7 +68,9 @@ export function entryOf(node) {
   if (callee) return callEntry(callee);
   const kind = state.setup.kinds.find((entry) => entry.kind === node.kind);
   const leaf = kind?.registered ? state.setup.leaves.find((entry) => entry.name === node.name) : undefined;
-  return leaf ?? kind ?? { kind: node.kind, maxChildren: 0, ports: [] };
+  const compiled = node.calls && !node.calls.file ? state.setup.trees.find(({ name }) => name === node.calls?.name) : undefined;
+  const event = kind && namesEvent(node) ? withEvent(kind, node) : undefined;
+  return leaf ?? compiled ?? event ?? kind ?? { kind: node.kind, maxChildren: 0, ports: [] };
 }
 
 /**
@@ -61,16 +82,6 @@ export function portsOf(node) {
   const { ports } = entryOf(node);
   const others = node.ports.filter(({ name, target }) => !ports.some((port) => port.name === name && port.target === target));
   return [...ports, ...others.map(({ name }) => ({ name, type: anyType }))];
-}
-
-/**
- * Returns the keys that a tree's nodes can name.
- * @param {Tree | undefined} tree
- */
-export function keysOf(tree) {
-  const variables = (tree?.variables ?? []).map((v) => ({ name: v.name, type: typeNamed(v.type) }));
-  const fields = variables.flatMap((v) => (v.type.fields ?? []).map((f) => ({ name: `${v.name}.${f.name}`, type: f.type })));
-  return [...variables, ...fields, ...state.setup.keys];
 }
 
 /**
@@ -89,6 +100,12 @@ export function outcomesOf(node) {
     ),
   ];
 }
+
+/**
+ * Returns the failures that have names, in a node and below it. An edge on "failure" covers them all.
+ * @param {Node} node
+ */
+export const failuresOf = (node) => [...walk(node)].flatMap((each) => entryOf(each).failures ?? []);
 
 /** What a new node's required ports start as, so that it is valid at once. */
 const firstValues = new Map([

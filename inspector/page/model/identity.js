@@ -1,8 +1,8 @@
 // Giving uids to what comes from outside the page's trees: from the server, a draft or the clipboard.
 
 /** @import { File, Node, Thing } from '../types.js' */
-import { retarget } from './references.js';
-import { locate, newUID, walk } from './tree.js';
+import { holdersIn, retarget } from './references.js';
+import { freeName, isResettable, locate, newUID, walk } from './tree.js';
 
 /**
  * Returns a file's things, each with a description that holds from one version of the file to the next.
@@ -58,9 +58,9 @@ export function copyOf(node, root) {
   const successors = new Map();
   for (const each of walk(copy)) {
     successors.set(each.uid, (each.uid = newUID()));
-    if (ids.has(each.id)) delete each.id;
-    for (const { value } of each.ports) value.target ||= undefined;
+    if (each.id && ids.has(each.id)) each.id = isResettable(each) ? freeName(each.id, [...ids].map((name) => ({ name }))) : undefined;
   }
+  for (const holder of holdersIn(copy)) holder.target ||= undefined;
   retarget(copy, successors);
   return copy;
 }

@@ -2,10 +2,11 @@
 import { parentOf } from '../state.js';
 import { entryOf, portsOf } from './grammar.js';
 import { portOf } from './tree.js';
-import { brief } from './value.js';
+import { brief, plain } from './value.js';
 
 /** @param {string} kind such as "reactiveSelector" */
-export const kindTitle = (kind) => kind.charAt(0).toUpperCase() + kind.slice(1).replace(/[A-Z]/g, (c) => ` ${c.toLowerCase()}`);
+export const kindTitle = (kind) =>
+  kind === 'expr' ? 'Expression' : kind.charAt(0).toUpperCase() + kind.slice(1).replace(/[A-Z]/g, (c) => ` ${c.toLowerCase()}`);
 
 /**
  * Returns the two lines of a node's card.
@@ -26,7 +27,10 @@ export function labelOf(node, inMachine = parentOf(node)?.kind === 'machine') {
   const kind = title === node.name && !entryOf(node).named ? [kindTitle(node.kind).toLowerCase()] : [];
   // The IDs that people give to branches are the best names that those have.
   const id = node.id && !node.name && node.id.length <= 20 ? [`#${node.id}`] : [];
-  return { title, detail: [...kind, ...id, ...rest.map((name) => `${name} ${say(name)}`)].join(' · ') };
+  const isOption = (/** @type {string} */ name) => !entryOf(node).name && !entryOf(node).open && portOf(node, name)?.json === 'true';
+  const ports = rest.map((name) => (isOption(name) ? kindTitle(name).toLowerCase() : `${name} ${say(name)}`));
+  const role = parentOf(node)?.kind === 'switch' && node.kind !== 'case' ? ['otherwise'] : [];
+  return { title, detail: [...role, ...kind, ...id, ...ports].join(' · ') };
 }
 
 /**
@@ -44,7 +48,17 @@ function titleOf(node, say, inMachine) {
     case 'subtree':
       return node.name || node.calls?.name || kind;
     case 'event':
-      return `Event ${node.name ?? ''}`;
+    case 'raise':
+    case 'reset':
+      return `${kind} ${node.name ?? ''}`;
+    case 'expr':
+      return node.name || (say('expr') ? plain(portOf(node, 'expr')) : kind);
+    case 'switch':
+    case 'case':
+    case 'run':
+      return node.name || `${kind} ${say(node.kind) || '?'}`;
+    case 'forEach':
+      return node.name || `${kind} of ${say('forEach') || '?'}`;
     case 'edge': {
       say('to');
       const outcome = say('on').replace(/^\*$/, 'any end');

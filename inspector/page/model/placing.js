@@ -97,12 +97,18 @@ function insert(parent, index, node) {
       };
     child.name = freeName(child.name || (child.kind === 'final' ? 'done' : 'state'), parent.children);
   }
+  // A switch has one child that is no case, which comes last.
+  const otherwise = parent.kind === 'switch' ? parent.children.findIndex(({ kind }) => kind !== 'case') : -1;
+  const isLast = index >= parent.children.length;
+  if (parent.kind === 'switch' && node.kind !== 'case' && (otherwise >= 0 || !isLast)) {
+    child = { ...newNode({ kind: 'case' }), children: [node] };
+  }
   if (isEdge(node) && !portOf(node, 'on') && node.children.length === 0) {
     setPort(node, 'on', { ...stringValue(openOutcome(parent)), guessed: true });
   }
   // Whoever draws an edge and gives it a condition means "when".
   if (isEdge(parent) && portOf(parent, 'on')?.guessed) setPort(parent, 'on', undefined);
-  parent.children.splice(index, 0, child);
+  parent.children.splice(otherwise < 0 ? index : Math.min(index, otherwise), 0, child);
   // A state's body comes before its edges.
   if (parent.kind === 'state') parent.children.sort((a, b) => Number(isEdge(a)) - Number(isEdge(b)));
   state.folded.delete(parent.uid);

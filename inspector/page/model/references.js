@@ -1,21 +1,23 @@
-// A call names a tree, its ports and a key name variables, and an edge names a state. Each such reference
-// holds the uid of its thing as its target, and its name is spelt anew from that after every edit. So a
-// thing may have any name for a while, even another's. Only a reference without a thing goes by its name.
+// A call names a tree, its ports name variables, and so do keys and expressions; an edge names a state,
+// and a reset a node. Each such reference holds the uid of its thing as its target, and its name is spelt anew
+// from that after every edit. So a thing may have any name for a while, even another's. Only a reference
+// without a thing goes by its name.
 
 /** @import { File, Node, Thing, Tree, Value } from '../types.js' */
+import { isName, mentionsOf, rejoin, split, textOf } from './expression.js';
 import { resolvePath } from './paths.js';
-import { edgesOf, freeName, isState, portOf, walk } from './tree.js';
+import { edgesOf, freeName, isResettable, isState, portOf, walk } from './tree.js';
 import { plain, stringValue } from './value.js';
 
 /** @typedef {{byUID: Map<number | undefined, Thing>, byName: Map<string, Thing>}} Scope */
 
 /**
  * @typedef {object} Reference
- * @property {{target?: number, field?: string}} holder
+ * @property {{target?: number}} holder
  * @property {Scope} scope
  * @property {string} name
  * @property {(name: string) => void} spell
- * @property {string} [field] of a key, which alone may soundly name something outside its scope: a component
+ * @property {Value} [within] a key or expression, which alone may soundly name something outside its scope: a component
  */
 
 /**
@@ -29,13 +31,26 @@ const scopeOf = (things) => ({
 
 /**
  * @param {Value} value
- * @param {string} key
+ * @param {string} text
  * @param {Scope} scope
- * @returns {Reference}
+ * @returns {Generator<Reference>}
  */
-function keyReference(value, key, scope) {
-  const name = scope.byName.has(key) ? key : key.split('.')[0];
-  return { holder: value, scope, name, field: key.slice(name.length), spell: (to) => (value.key = to + (value.field ?? '')) };
+function* mentionsIn(value, text, scope) {
+  const before = mentionsOf(value);
+  if (!before.some(({ target }) => target)) {
+    // A text that is a variable's whole name means that variable, whatever is in it.
+    value.parts = scope.byName.has(text) ? [{ name: text }] : split(text, value.key !== undefined);
+    for (const mention of mentionsOf(value)) mention.target = before[0]?.target;
+  }
+  for (const holder of mentionsOf(value)) {
+    /** @param {string} name */
+    const spell = (name) => {
+      if (name === holder.name) return;
+      holder.name = name;
+      rejoin(value);
+    };
+    yield { holder, scope, name: holder.name, spell, within: value };
+  }
 }
 
 /**
@@ -49,7 +64,9 @@ function* referencesIn(file, files) {
   const variables = new Map(files.flatMap((each) => each.trees).map((tree) => [tree.uid, scopeOf(tree.variables)]));
   const nothing = scopeOf([]);
   for (const tree of file.trees) {
-    for (const node of walk(tree.root)) {
+    const nodes = [...walk(tree.root)];
+    const resettable = scopeOf(nodes.filter(isResettable).map(({ uid, id }) => ({ uid, name: id })));
+    for (const node of nodes) {
       const { calls } = node;
       if (calls) {
         const scope = trees.get(resolvePath(file.path, calls.file)) ?? nothing;
@@ -61,8 +78,12 @@ function* referencesIn(file, files) {
           yield { holder: port, scope, name: port.name, spell: (to) => (port.name = to) };
         }
       }
-      for (const { value } of node.ports) {
-        if (value.key !== undefined) yield keyReference(value, value.key, variables.get(tree.uid) ?? nothing);
+      for (const port of node.ports) {
+        const text = textOf(node, port);
+        if (text !== undefined) yield* mentionsIn(port.value, text, variables.get(tree.uid) ?? nothing);
+      }
+      if (node.kind === 'reset' && (node.name || node.target)) {
+        yield { holder: node, scope: resettable, name: node.name ?? '', spell: (to) => (node.name = to) };
       }
       if (node.kind === 'machine') yield* edgeReferences(node);
     }
@@ -81,9 +102,15 @@ function* edgeReferences(machine) {
   }
 }
 
+/**
+ * Returns the uids of all that keys and expressions name, in a node and below it.
+ * @param {Node | null} root
+ */
+export const mentionedIn = (root) =>
+  [...walk(root)].flatMap((node) => node.ports.flatMap(({ value }) => mentionsOf(value).map(({ target }) => target)));
+
 /** @param {File} file */
-const variablesInUse = (file) =>
-  new Set(file.trees.flatMap((tree) => [...walk(tree.root)]).flatMap((node) => node.ports.map(({ value }) => value.target)));
+const variablesInUse = (file) => new Set(file.trees.flatMap((tree) => mentionedIn(tree.root)));
 
 /**
  * Gives each reference that has no thing the one of its name, if there is one.
@@ -94,11 +121,11 @@ const variablesInUse = (file) =>
  */
 export function bind(file, files, asRead = false) {
   const inUse = variablesInUse(file);
-  for (const { holder, scope, name, field } of referencesIn(file, files)) {
+  for (const { holder, scope, name, within } of referencesIn(file, files)) {
     if (scope.byUID.has(holder.target)) continue;
     const thing = scope.byName.get(name);
-    if (thing && (asRead || holder.target !== 0 || !inUse.has(thing.uid))) Object.assign(holder, { target: thing.uid, field });
-    else holder.target = field === undefined ? undefined : 0;
+    if (thing && (asRead || holder.target !== 0 || !inUse.has(thing.uid))) holder.target = thing.uid;
+    else holder.target = within ? 0 : undefined;
   }
 }
 
@@ -108,9 +135,7 @@ export function bind(file, files, asRead = false) {
  * @param {File[]} files
  */
 export function bindByName(file, files) {
-  for (const { holder, scope, name, field } of referencesIn(file, files)) {
-    Object.assign(holder, { target: scope.byName.get(name)?.uid, field });
-  }
+  for (const { holder, scope, name } of referencesIn(file, files)) holder.target = scope.byName.get(name)?.uid;
 }
 
 /**
@@ -129,10 +154,10 @@ export function respell(file, files) {
  * Returns all that may have a target in a node and below it.
  * @param {Node | null} root
  */
-const holdersIn = (root) =>
+export const holdersIn = (root) =>
   [...walk(root)].flatMap((node) => [
-    ...(node.calls ? [node.calls] : []),
-    ...[...node.ports, ...(node.aside ?? [])].flatMap((port) => [port, port.value]),
+    node.calls ?? node,
+    ...[...node.ports, ...(node.aside ?? [])].flatMap((port) => [port, port.value, ...mentionsOf(port.value)]),
   ]);
 
 /**
@@ -155,6 +180,21 @@ export function hidingVariables(file) {
     ({ holder, scope, name }) => (holder.target === 0 && scope.byName.get(name)) || [],
   );
   return [...new Set(named)].filter(({ uid }) => inUse.has(uid));
+}
+
+/**
+ * Returns the things that some expression uses, and whose names it would read as something else.
+ * @param {File} file
+ * @param {File[]} files
+ */
+export function unspeakable(file, files) {
+  const things = [...referencesIn(file, files)].flatMap(({ holder, scope, name, within }) => {
+    if (!within || isName(name)) return [];
+    const text = within.key ?? plain(within);
+    const isPlainKey = within.key !== undefined && !text.includes('[') && !name.includes('.');
+    return text === name || isPlainKey ? [] : (scope.byUID.get(holder.target) ?? []);
+  });
+  return [...new Set(things)];
 }
 
 /** @typedef {{thing: Thing, what: string, peers: Thing[]}} Clash */

@@ -27,6 +27,9 @@ export const isState = (node) => node.kind === 'state' || node.kind === 'final';
 /** @param {Node} node */
 export const isEdge = (node) => node.kind === 'edge';
 
+/** @param {Node} node */
+export const isResettable = (node) => node.kind === 'cooldown' || node.kind === 'limit';
+
 /**
  * Finds every node's place. IDs follow the rule of Tree.Walk in package blueprint.
  * @param {File[]} files

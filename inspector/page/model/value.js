@@ -18,6 +18,9 @@ export function plain(value) {
   return value.json.startsWith('"') ? JSON.parse(value.json) : value.json;
 }
 
+/** @param {Value | undefined} value */
+export const isExpression = (value) => (value?.tag === '$expr' || value?.tag === '$live') && Boolean(value.json?.startsWith('"'));
+
 /** @param {string} text */
 function isJSON(text) {
   try {
@@ -95,12 +98,13 @@ export function members(json) {
 export const joinMembers = (parts) => `{${[...parts].map(([name, json]) => `${JSON.stringify(name)}:${json}`).join(',')}}`;
 
 /**
- * Returns a value in brief, with a key in braces, and in quotes a string that could be taken for one.
+ * Returns a value in brief, with a key or an expression in braces, and in quotes a string that could be taken for one.
  * @param {Value | undefined} value
  * @returns {string}
  */
 export function brief(value) {
   if (value?.key !== undefined) return `{${value.key}}`;
+  if (isExpression(value)) return `${value?.tag === '$live' ? 'live ' : ''}{${plain(value)}}`;
   if (value?.json?.startsWith('"{')) return value.json;
   const parts = members(value?.json ?? '');
   return parts ? `(${[...parts.values()].map((json) => brief({ json })).join(', ')})` : plain(value);
