@@ -112,7 +112,7 @@ func (p *Plugin) IsAt(agent ecs.Entity, node string) bool {
 
 // Reset does for an agent what [blueprint.Reset] does, to the cooldown or limit with an ID in its tree. It is an order.
 //
-// An ID that no tree has is reported to [OnProblem]. Panics if the node is of another kind.
+// An ID that no tree has, or that of another kind of node, is reported to [OnProblem].
 func (p *Plugin) Reset(agent ecs.Entity, node string) {
 	p.order(engine.Order{Entity: agent, Apply: func(ecs.Entity, uint64) {
 		if a, tree, found := p.b.Find(agent); found {

@@ -97,7 +97,7 @@ func TestReusedIDInheritsNothing(t *testing.T) {
 		s.step(2)
 		s.Pause(s.agent)
 		s.SetPace(s.agent, 9)
-		s.Raise(s.agent, "e")
+		bttask.EventOf[struct{}](s.Plugin, "e").Raise(s.agent, struct{}{})
 		old := s.agent
 		s.world.RemoveEntity(old)
 		s.agent = s.world.NewEntity()

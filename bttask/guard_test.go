@@ -95,7 +95,7 @@ func TestEvents(t *testing.T) {
 	plays(t, "holds for one think", bp.While(bp.Event("e"), endless("A")), "0 +A | 2 -A =failure", raiseAt(0, "e"), raiseAt(1, "e"))
 	plays(t, "holds for every node in that think", bp.Parallel(bp.WaitUntil(bp.Event("e")), bp.WaitUntil(bp.Event("e"))), "3 =success", raiseAt(3, "e"))
 	plays(t, "is gone if nothing listened", bp.Sequence(job("A", 3), bp.Event("e")), "0 +A | 3 A:success =failure", raiseAt(1, "e"))
-	plays(t, "of another name does nothing", alarm, "0 +B", raiseAt(2, "other"))
+	plays(t, "of another name does nothing", bp.Parallel(alarm, await("other")), "0 +B", raiseAt(2, "other"))
 	plays(t, "waits for a paused agent", alarm, "0 +B | 5 -B +A | 7 A:success =success", pauseAt(1), raiseAt(2, "e"), resumeAt(5))
 	plays(t, "waits for a guard that is held off", bp.ReactiveSelector(bp.Event("e"), bp.Sequence(bp.Uninterruptible(job("A", 4)), endless("B"))),
 		"0 +A | 4 A:success =success", raiseAt(1, "e"))

@@ -135,6 +135,7 @@ func TestTreesAtTheLimitsRunAndThoseBeyondAreRefused(t *testing.T) {
 		{events, 64, "a tree may use at most 64 different events"},
 	} {
 		s := newStage(t)
+		s.compile(events(64))
 		s.start(c.build(c.limit))
 		s.expect("0 +A | 1 A:success =success", raiseAt(0, "e0"), raiseAt(0, "e63"))
 		problems := problemsOf(t, c.build(c.limit+1))

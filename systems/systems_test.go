@@ -68,3 +68,33 @@ func TestTheSystemsInOrderRunAWorld(t *testing.T) {
 	}
 	assert.Equal(t, 4*time.Second, ai.Now())
 }
+
+func TestAnAgentThatOnlyListensIsVisitedOnlyForAnEvent(t *testing.T) {
+	alarm, idle := blueprint.Event("alarm"), blueprint.Idle()
+	for name, root := range map[string]blueprint.Node{
+		"a wait":   blueprint.WaitUntil(blueprint.Selector(alarm, blueprint.Event("bell"))),
+		"a guard":  blueprint.ReactiveSelector(blueprint.Sequence(alarm, blueprint.Chance(1), idle), idle),
+		"a veto":   blueprint.While(blueprint.Invert(alarm), idle),
+		"an edge":  blueprint.Machine(blueprint.State("a", idle, blueprint.When(alarm, "a"))),
+		"a branch": blueprint.Parallel(blueprint.Forever(blueprint.WaitUntil(alarm)), idle),
+	} {
+		for _, attachment := range []bttask.Attachment{bttask.Attached(), bttask.Detached()} {
+			world := ecs.NewWorld()
+			ai, listener := bttask.New(&world, attachment), world.NewEntity()
+			ai.MustStart(listener, ai.MustCompile(blueprint.NewTree("listen", root)))
+			b := ecs.GetResource[engine.Behaviours](&world)
+			for frame := range 6 {
+				if frame == 3 {
+					ai.Raise(listener, "alarm")
+				}
+				run(&world, &systems.Reap{}, &systems.Complete{}, &systems.Orders{}, &systems.Timer{}, &systems.Guard{})
+				if frame != 0 && frame != 3 {
+					thinkers := b.Agents().Thinkers(b.Store())
+					assert.False(t, thinkers.More(), "%s in frame %d", name, frame)
+				}
+				run(&world, &systems.Transition{}, &systems.Tasks{})
+			}
+			assert.Zero(t, ai.Dropped("alarm"), name)
+		}
+	}
+}

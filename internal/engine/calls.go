@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/archebt/arche-bt/internal/agents"
@@ -57,7 +56,10 @@ func (b *Behaviours) IsOnTask(a agents.Agent, lane agents.Lane) bool {
 // Reset is [exec.Machine.ResetAtRest] for a node of an agent's own tree.
 func (b *Behaviours) Reset(a agents.Agent, i program.Index) {
 	if tree := b.Tree(a.Tree()); tree.Insts[i].Op != program.OpCooldown && tree.Insts[i].Op != program.OpLimit {
-		panic(fmt.Sprintf("bttask: %s is not a cooldown or a limit", tree.Path(i)))
+		if b.IsNewProblem("reset " + tree.Path(i)) {
+			b.Complain(tree.Problem(i, "the game has reset this node, but it is not a cooldown or a limit"))
+		}
+		return
 	}
 	b.machine.Attend(a)
 	b.machine.ResetAtRest(i)

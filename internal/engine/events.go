@@ -74,7 +74,7 @@ func (b *Behaviours) Raised() []exec.Raised { return b.env.Raised }
 
 // HandOnEvents puts each in the queue of its agent, if that has a tree which may ask for it.
 func (b *Behaviours) HandOnEvents() {
-	var overflow *exec.Raised
+	var overflows []exec.Raised
 	for _, raised := range b.env.Raised {
 		t, queued, replaced, fate := b.env.Events[raised.Type], false, false, exec.Unwanted
 		if a, tree, found := b.Find(raised.Agent); found && a.Active() && tree.Hears(raised.Type) {
@@ -83,7 +83,7 @@ func (b *Behaviours) HandOnEvents() {
 				e.Expires = agents.Later(a.Now(), t.Lasts)
 			}
 			if queued, replaced = a.Enqueue(e, t.Pool != nil); !queued && b.IsNewProblem("overflow "+t.Name) {
-				overflow = new(raised)
+				overflows = append(overflows, raised)
 			}
 		}
 		if !queued || replaced {
@@ -96,7 +96,8 @@ func (b *Behaviours) HandOnEvents() {
 			b.table.Free(raised.Data)
 		}
 	}
-	if b.env.Raised = b.env.Raised[:0]; overflow != nil {
+	b.env.Raised = b.env.Raised[:0]
+	for _, overflow := range overflows {
 		b.Complain(fmt.Errorf("the event %q was dropped, since agent %d has %d waiting", b.env.Events[overflow.Type].Name, overflow.Agent.ID(), agents.MaxQueued))
 	}
 }

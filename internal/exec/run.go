@@ -155,8 +155,12 @@ func (m *Machine) endRun(own *lane, i index, l *lane, answer result) result {
 	if m.enterLane(own); answer == running {
 		return running
 	}
-	from, whole := &m.calls[l.call].mem, true
-	for _, w := range m.bindingOf(i, callee).outputs {
+	from, b := &m.calls[l.call].mem, m.bindingOf(i, callee)
+	whole := b.fault == nil
+	if m.place.Node = uint16(i); !whole { // either tree has been edited during the call
+		m.reportCall(i, callee.Blueprint().Name, b.fault)
+	}
+	for _, w := range b.outputs {
 		if to := m.address(w.operand); to != nil {
 			w.copy(to, from.Address(0, w.variable.Offset))
 		} else {
@@ -196,6 +200,11 @@ func (m *Machine) choose(i index, name string) (*Tree, *binding) {
 			return callee, b
 		}
 	}
+	m.reportCall(i, name, fault)
+	return nil, nil
+}
+
+func (m *Machine) reportCall(i index, name string, fault error) {
 	if key := (failedCall{&m.links[i], name, fault}); !m.failedCalls[key] && len(m.failedCalls) < maxRemembered {
 		if m.failedCalls[key] = true; fault == errUnknownTree { //nolint:errorlint // it is not wrapped
 			fault = fmt.Errorf("%w%s", fault, suggest.Key(name, m.env.TreeNamed))
@@ -203,7 +212,6 @@ func (m *Machine) choose(i index, name string) (*Tree, *binding) {
 		err := m.tree.Problem(i, fmt.Sprintf("cannot run tree %.100q: %v", name, fault))
 		m.step.Problems = append(m.step.Problems, Problem{err.Error(), err})
 	}
-	return nil, nil
 }
 
 var (
@@ -252,7 +260,11 @@ func bind(arguments []program.Argument, callee *Tree) *binding {
 		a := &arguments[k]
 		v := callee.Variable(a.Name)
 		if v == nil || v.Prefix() != "" {
-			return &binding{fault: fmt.Errorf("it has no variable %q", a.Name)}
+			var names []string
+			for _, declared := range callee.Blueprint().Variables {
+				names = append(names, declared.Name)
+			}
+			return &binding{fault: fmt.Errorf("it has no variable %q%s", a.Name, suggest.Hint(a.Name, names))}
 		}
 		w := wire{operand: &a.Operand, variable: v, copy: value.Cloner(v.Type)}
 		operand, err := a.For(v.Type)

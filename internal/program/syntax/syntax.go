@@ -2,6 +2,7 @@
 package syntax
 
 import (
+	"cmp"
 	"fmt"
 	"go/scanner"
 	"go/token"
@@ -74,16 +75,11 @@ func Parse(source string) (*Node, *Error) {
 	}
 	p := &parser{source: source, file: token.NewFileSet().AddFile("", -1, len(source)), column: 1}
 	p.scanner.Init(p.file, []byte(source), func(at token.Position, message string) {
-		if at.Offset < len(source) && source[at.Offset] == '?' {
-			message = "there is no ?: operator; write cond(test, a, b)"
-		}
-		p.fail(1+utf8.RuneCountInString(source[:at.Offset]), message)
-	}, 0)
+		first := source[at.Offset:min(at.Offset+1, len(source))]
+		p.fail(1+utf8.RuneCountInString(source[:at.Offset]), cmp.Or(foreign[first], message))
+	}, scanner.ScanComments)
 	p.next()
 	n := p.binary(1)
-	if p.token == token.ASSIGN {
-		p.fail(p.column, "an expression cannot assign; to compare, write ==")
-	}
 	if p.token != token.EOF {
 		p.unexpected("an operator")
 	}
@@ -105,7 +101,18 @@ func (p *parser) unexpected(wanted string) {
 	if p.token == token.EOF {
 		found = "the end"
 	}
-	p.fail(p.column, "expected "+wanted+", but found "+found)
+	p.fail(p.column, cmp.Or(foreign[p.text], "expected "+wanted+", but found "+found))
+}
+
+// foreign holds the advice for what other languages write.
+var foreign = map[string]string{
+	"=":   "an expression cannot assign; to compare, write ==",
+	"?":   "there is no ?: operator; write cond(test, a, b)",
+	"'":   "a text is written in double quotes",
+	"{":   "in an expression, a key is written without braces",
+	"and": "write && for and",
+	"or":  "write || for or",
+	"<-":  "write < - with a space between",
 }
 
 func (p *parser) next() {
@@ -123,10 +130,15 @@ func (p *parser) next() {
 	if p.column, p.offset, p.text = p.column+utf8.RuneCountInString(p.source[p.offset:offset]), offset, text; p.err == nil {
 		p.token = kind
 	}
+	if kind == token.COMMENT { // a // b would else be a
+		p.fail(p.column, "an expression has no comments; to divide and round down, write floor(a / b)")
+	}
 }
 
 func (p *parser) expect(kind token.Token) {
-	if p.token != kind {
+	if p.token != kind && kind == token.IDENT {
+		p.unexpected("a name")
+	} else if p.token != kind {
 		p.unexpected(kind.String())
 	}
 	p.next()
@@ -149,11 +161,7 @@ func (p *parser) checkDepth(depth int) {
 
 func (p *parser) binary(weakest int) *Node {
 	left := p.unary()
-	for p.token == token.ARROW || p.token.Precedence() >= weakest {
-		if p.token == token.ARROW {
-			p.fail(p.column, "write < - with a space between")
-			break
-		}
+	for p.token.Precedence() >= weakest {
 		operator, column := p.token, p.column
 		p.next()
 		left = p.node(Operator, operator.String(), column, left, p.binary(operator.Precedence()+1))
@@ -162,9 +170,10 @@ func (p *parser) binary(weakest int) *Node {
 }
 
 func (p *parser) unary() *Node {
+	p.checkDepth(p.open)
 	p.open++
 	defer func() { p.open-- }()
-	if p.checkDepth(p.open); p.token == token.SUB || p.token == token.ADD || p.token == token.NOT || p.token == token.XOR {
+	if p.token == token.SUB || p.token == token.ADD || p.token == token.NOT || p.token == token.XOR {
 		operator, column := p.text, p.column
 		p.next()
 		return p.node(Operator, operator, column, p.unary())
@@ -191,9 +200,7 @@ func (p *parser) operand() *Node {
 	case token.IDENT, token.INT, token.FLOAT, token.STRING, token.LPAREN:
 		p.next()
 	case token.CHAR:
-		p.fail(p.column, `a text is written in double quotes`)
-	case token.LBRACE:
-		p.fail(p.column, "in an expression, a key is written without braces")
+		p.fail(p.column, foreign["'"])
 	default:
 		p.unexpected("a value")
 	}
@@ -212,6 +219,8 @@ func (p *parser) operand() *Node {
 			p.fail(n.Column, fmt.Sprintf("%.40s is neither a number nor a duration such as 1.5s", n.Text))
 		}
 		p.next()
+	case kind == token.INT && len(n.Text) > 1 && n.Text[0] == '0' && n.Text[1] <= '9':
+		p.fail(n.Column, fmt.Sprintf("write %.40s without a leading zero, or with 0o if it is octal", n.Text))
 	case kind == token.INT:
 		n.Kind = Integer
 	default:
