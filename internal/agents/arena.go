@@ -23,9 +23,10 @@ const (
 // arena hands out blocks of types that are known only at run time. They are
 // allocated as that type, so the collector sees their pointers, and never move.
 type arena struct {
-	// bases and owners are indexed by page. The first is never used.
-	bases  []unsafe.Pointer
-	owners []*Pool
+	// bases, owners and lengths, in blocks, are indexed by page. The first is never used.
+	bases   []unsafe.Pointer
+	owners  []*Pool
+	lengths []int
 	// vacant are the pages that were given up.
 	vacant                  []int
 	pools                   map[reflect.Type]*Pool
@@ -79,17 +80,23 @@ func (a *arena) alloc(p *Pool) Handle {
 func (a *arena) grow(p *Pool) {
 	count := max(1, min(max(p.made, firstPageBytes/int(p.size)), pageBytes/int(p.size)))
 	if len(a.vacant) == 0 {
-		a.vacant, a.bases, a.owners = append(a.vacant, len(a.bases)), append(a.bases, nil), append(a.owners, nil)
+		a.vacant = append(a.vacant, a.addPage())
 	}
 	page := a.vacant[len(a.vacant)-1]
 	if a.vacant = a.vacant[:len(a.vacant)-1]; page >= 1<<(32-offsetBits) {
 		panic("bttask: the agents' memory is full, at 16 GB")
 	}
 	a.bases[page], a.owners[page] = reflect.New(reflect.ArrayOf(count, p.block)).UnsafePointer(), p
+	a.lengths[page] = count
 	p.made += count
 	for i := count - 1; i >= 0; i-- {
 		p.free = append(p.free, Handle(page<<offsetBits)|Handle(uintptr(i)*p.size/grain))
 	}
+}
+
+func (a *arena) addPage() (page int) {
+	a.bases, a.owners, a.lengths = append(a.bases, nil), append(a.owners, nil), append(a.lengths, 0)
+	return len(a.bases) - 1
 }
 
 // free zeroes a block, if there is one, and takes it back.
@@ -115,7 +122,7 @@ func (a *arena) used() (blocks int) {
 
 // clear frees every block. The pools remain, since trees refer to them.
 func (a *arena) clear() {
-	if a.bases, a.owners, a.vacant = []unsafe.Pointer{nil}, []*Pool{nil}, nil; a.pools == nil {
+	if a.bases, a.owners, a.lengths, a.vacant = []unsafe.Pointer{nil}, []*Pool{nil}, []int{0}, nil; a.pools == nil {
 		a.pools = map[reflect.Type]*Pool{}
 	}
 	for _, p := range a.pools {
