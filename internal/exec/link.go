@@ -153,7 +153,7 @@ func (l *link) wire(of reflect.Type, fields []value.Field, ports []blueprint.Por
 		if operand.Output {
 			l.outputs = append(l.outputs, w)
 		}
-		if w.copy = value.Follower(field.Type); operand.Live && operand.IsKey() {
+		if w.copy = value.Follower(field.Type); operand.Live { // also a constant, which a reload may change
 			l.live = append(l.live, w)
 		}
 	}

@@ -49,7 +49,7 @@ func (c *compiler) planSite(i Index, above Site) {
 	switch c.Sites[i] = above; {
 	case c.Is(i, timed):
 		c.Sites[i] = c.watched(above, &Watch{Node: i, Child: None, Timed: true})
-	case slices.ContainsFunc(c.Operands[i], func(o Operand) bool { return o.Live && o.IsKey() }):
+	case slices.ContainsFunc(c.Operands[i], func(o Operand) bool { return o.Live }):
 		c.Sites[i] = c.watched(above, &Watch{Node: i, Child: None})
 	case n.Op == OpWaitUntil:
 		own := c.guard(i, None)
