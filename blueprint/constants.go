@@ -145,24 +145,25 @@ func (w *writer) constants(tree *Tree, level int) {
 	if len(sets) > maxSets {
 		w.errorf("a file may list at most %d sets of constants", maxSets)
 	}
+	// Only the values get lines of their own.
 	w.item(level, `"constants": [`)
 	for _, set := range sets {
-		if w.canReferTo(set.Source.File) {
-			w.item(level+1, w.reference(set.Source.File))
+		if w.separate(" "); w.canReferTo(set.Source.File) {
+			w.write(w.reference(set.Source.File))
 			continue
 		}
-		w.item(level+1, "{")
+		w.write("{")
 		for _, name := range slices.Sorted(maps.Keys(set.Values)) {
 			if fault := faultOfConstant(name, set.Values[name]); fault != "" {
 				w.errorf("%s", fault)
 			}
 			if w.goesOn() {
-				w.item(level+2, w.quote(name), ": ", w.argument(name, set.Values[name], !isUntypedInGo(set.Values[name])))
+				w.item(level+1, w.quote(name), ": ", w.argument(name, set.Values[name], !isUntypedInGo(set.Values[name])))
 			}
 		}
-		w.end(level+1, "}")
+		w.end(level, "}")
 	}
-	w.end(level, "]")
+	w.write("]")
 }
 
 // isUntypedInGo reports whether a constant adapts to its use, as a plain number in a file does.

@@ -3,12 +3,14 @@ package program
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 	"github.com/archebt/arche-bt/internal/base/value"
 )
 
@@ -79,6 +81,44 @@ func constantOperand(literal any) *Operand {
 		o.untyped = literal
 	}
 	return &o
+}
+
+// namedConstant is [constantOperand] for a value that may come from a file, where "1.5s" is how a duration is written.
+// Such a text, or a list of them, still serves where text is needed.
+func namedConstant(literal any) *Operand {
+	t, items := durationType, []any{literal}
+	if list, isList := literal.([]any); isList {
+		t, items = reflect.SliceOf(t), list
+	}
+	isOther := func(item any) bool { text, _ := item.(string); return len(text) < len("0s") }
+	if len(items) > 0 && !slices.ContainsFunc(items, isOther) {
+		if v, err := Convert(literal, t); err == nil {
+			o := literalOperand(v)
+			o.untyped = literal
+			return &o
+		}
+	}
+	return constantOperand(literal)
+}
+
+// rows returns the list that an operand is an element of, if that is a constant whose type is still open.
+func (o *Operand) rows() (list []any) {
+	if o.Source == Element {
+		list, _ = o.Args[0].untyped.([]any)
+	}
+	return list
+}
+
+// column turns Table[i].Field, whose rows have no Go type, into an element of the list of all those fields.
+func (c *compiler) column(row *Operand, name string) (*Operand, error) {
+	fields := make([]any, len(row.rows()))
+	for k, item := range row.rows() {
+		object, _ := item.(map[string]any)
+		if fields[k] = object[name]; fields[k] == nil {
+			return nil, fmt.Errorf("element %d of the constant has no field %q%s", k, name, suggest.Key(name, object))
+		}
+	}
+	return c.element(namedConstant(fields), row.Args[1])
 }
 
 // isTyped reports whether a literal has a Go type that a file could not have left open.

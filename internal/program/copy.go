@@ -2,9 +2,11 @@ package program
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 	"github.com/archebt/arche-bt/internal/base/value"
 )
 
@@ -39,6 +41,9 @@ func Link(own []*blueprint.Tree, compiled func(name string) *blueprint.Tree) blu
 		if problems := measure(tree); problems != nil {
 			return problems
 		}
+		if problems := misspeltCalls(tree, named); problems != nil {
+			return problems
+		}
 		// A compiled tree may hold an earlier version of its new caller.
 		for _, used := range tree.Trees() {
 			if slices.Contains(earlier, used) && slices.ContainsFunc(used.Trees(), func(t *blueprint.Tree) bool { return t.Name == tree.Name }) {
@@ -48,6 +53,28 @@ func Link(own []*blueprint.Tree, compiled func(name string) *blueprint.Tree) blu
 		}
 	}
 	return nil
+}
+
+// misspeltCalls reports those that come near the name of another tree. [Compile] reports the rest, but knows only the caller's file.
+func misspeltCalls(tree *blueprint.Tree, others map[string]*blueprint.Tree) (problems blueprint.Problems) {
+	if len(others) == 1 {
+		return nil
+	}
+	const most = 10 // each hint costs a search
+	searches := 0
+	for id, n := range tree.Walk() {
+		if n.Kind != blueprint.KindSubtree || n.Tree != nil {
+			continue
+		}
+		if hint := suggest.Key(n.Name, others); hint != "" {
+			message := fmt.Sprintf("there is no tree %q to call%s", n.Name, hint)
+			problems = append(problems, blueprint.Problem{Source: n.Source, Tree: tree.Name, Node: id, Path: tree.Name, Message: message})
+		}
+		if searches++; searches == most {
+			break
+		}
+	}
+	return problems
 }
 
 type copies map[*blueprint.Tree]*blueprint.Tree

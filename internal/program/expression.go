@@ -149,6 +149,11 @@ func (c *compiler) as(o *Operand, t reflect.Type) (*Operand, error) {
 			return constantOperand(time.Duration(0)), nil
 		}
 	}
+	if rows := o.rows(); rows != nil {
+		if v, err := Convert(rows, reflect.SliceOf(t)); err == nil {
+			return c.element(new(literalOperand(v)), o.Args[1])
+		}
+	}
 	from, to := o.Class(), ClassOf(t)
 	if from == to && to != Other && o.untyped == nil || from == Integer && to == Real || t.Kind() == reflect.Interface && o.Type.Implements(t) {
 		return computed(Conversion, t, o), nil
@@ -205,7 +210,7 @@ func (c *compiler) unary(operator string, o *Operand) (*Operand, error) {
 		return o, nil
 	case o.untyped != nil && class == Integer:
 		return constantOperand(json.Number(strconv.FormatInt(-value.Int(o.Kind, o.Value), 10))), nil
-	case o.untyped != nil:
+	case o.untyped != nil && class == Real:
 		return constantOperand(-value.Float(o.Kind, o.Value)), nil
 	}
 	return c.arithmetic("*", o, constantOperand(-1))

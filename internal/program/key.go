@@ -37,6 +37,11 @@ func (c *compiler) resolve(s *scope, key blueprint.Key) (*Operand, error) {
 	for i := 1; i < len(parts) && err == nil; i++ {
 		k, err = c.member(k, parts[i])
 	}
+	if err != nil && !errors.Is(err, errReported) && strings.ContainsAny(string(key), "+-*/%<>=!&|(") {
+		if _, fault := syntax.Parse(string(key)); fault == nil {
+			return nil, fmt.Errorf(`that is an expression; write {"$expr": %.80q}`, key)
+		}
+	}
 	return spelt(k, string(key)), err
 }
 
@@ -53,7 +58,7 @@ func (c *compiler) resolveName(s *scope, name string) (*Operand, error) {
 		return typed(Operand{Source: InVariable, Variable: v}, v.Type), nil
 	}
 	if literal, isConstant := c.constant(s.tree, name); isConstant {
-		return constantOperand(literal), nil
+		return namedConstant(literal), nil
 	}
 	if c.catalogue == nil && name != "" {
 		return &Operand{Source: Unknown}, nil
@@ -117,7 +122,9 @@ func (c *compiler) member(of *Operand, name string) (*Operand, error) {
 	case isObject && object[name] == nil:
 		return nil, fmt.Errorf("the constant has no field %q%s", name, suggest.Key(name, object))
 	case isObject:
-		return constantOperand(object[name]), nil
+		return namedConstant(object[name]), nil
+	case of.rows() != nil && of.Kind == reflect.Map:
+		return c.column(of, name)
 	case of.Type == nil || of.Type == reflect.TypeFor[shape.Opaque](): // only the game knows its fields
 		return &Operand{Source: Unknown}, nil
 	case of.Type == c.entityType():
@@ -129,6 +136,8 @@ func (c *compiler) member(of *Operand, name string) (*Operand, error) {
 		return k, nil
 	case of.Kind == reflect.Pointer:
 		return c.member(typed(Operand{Source: Behind, Args: []*Operand{of}, readOnly: of.readOnly}, of.Type.Elem()), name)
+	case of.Type == anyType && of.Variable != nil:
+		return nil, fmt.Errorf(`a variable without a type has no field %q; declare one, such as "type": "ecs.Entity"`, name)
 	case of.Kind != reflect.Struct:
 		return nil, fmt.Errorf("%s is not a struct, so it has no field %q", c.typeName(of.Type), name)
 	}

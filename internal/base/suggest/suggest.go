@@ -35,7 +35,7 @@ func Hint(word string, names []string) string {
 			continue
 		}
 		d := least + 1
-		if rest, ends := strings.CutSuffix(name, word); ends && strings.HasSuffix(rest, ".") {
+		if rest, ends := strings.CutSuffix(name, word); ends && strings.HasSuffix(rest, ".") && !strings.ContainsAny(rest, "[*") {
 			d = 0 // only its package was left out
 		} else if length := utf8.RuneCountInString(name); max(length-len(typed), len(typed)-length) <= reach {
 			if work += length * len(typed); work > maxWork {

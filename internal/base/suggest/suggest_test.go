@@ -9,7 +9,7 @@ import (
 )
 
 func TestHintNamesTheNearest(t *testing.T) {
-	names := []string{"Walk", "Wait", "Talk", "SeesEnemy", "Größe", "x", "geometry.Vec"}
+	names := []string{"Walk", "Wait", "Talk", "SeesEnemy", "Größe", "x", "geometry.Vec", "[]geometry.Vec"}
 	for word, want := range map[string]string{
 		"walk": "Walk", "Wlak": "Walk", "SeeEnemies": "SeesEnemy", "Grösse": "Größe", "Balk": "Talk", "Vec": "geometry.Vec",
 	} {
