@@ -60,6 +60,9 @@ func Reset(id string) Node { return Node{Kind: KindReset, Name: id} }
 // its child has ended. Stopping or removing the agent does not wait.
 func Uninterruptible(child Node) Node { return node(KindUninterruptible, child) }
 
+// OnHalt ends as its child does. If the child is halted, it runs an instant node, whose result does not count.
+func OnHalt(child, cleanUp Node) Node { return node(KindOnHalt, child, cleanUp) }
+
 func timed(kind Kind, d time.Duration, children ...Node) Node {
 	return node(kind, children...).Set("duration", d)
 }

@@ -47,6 +47,7 @@ const (
 	KindCooldown         Kind = "cooldown"
 	KindLimit            Kind = "limit"
 	KindUninterruptible  Kind = "uninterruptible"
+	KindOnHalt           Kind = "onHalt"
 	KindWait             Kind = "wait"
 	KindIdle             Kind = "idle"
 	KindSucceed          Kind = "succeed"

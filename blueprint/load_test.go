@@ -44,7 +44,7 @@ func TestVersion1FilesLoadAndSaveUnchanged(t *testing.T) {
 
 func TestVersion1FileHasEveryKind(t *testing.T) {
 	used := map[blueprint.Kind]bool{}
-	for _, name := range []string{"v1/everything.json", "expressions/later.json"} {
+	for _, name := range []string{"v1/everything.json", "expressions/later.json", "halts.json"} {
 		tree, err := blueprint.Load(samples, name)
 		require.NoError(t, err)
 		for n := range tree.Nodes() {

@@ -179,6 +179,9 @@ func (w *writer) variable(v Variable) {
 	if v.Keep {
 		w.field("keep", "true")
 	}
+	if v.Required {
+		w.field("required", "true")
+	}
 	w.write("}")
 }
 

@@ -58,13 +58,14 @@ func (r reader) readTree(v *jsonfile.Value, otherFields ...string) *Tree {
 	tree.Note = r.Text(v.Field("note"))
 	tree.Constants = r.readConstantsList(v.Field("constants"))
 	for _, variable := range r.List(v.Field("variables")) {
-		if !r.isFull() && r.Only(&variable, "name", "type", "initial", "keep") {
+		if !r.isFull() && r.Only(&variable, "name", "type", "initial", "keep", "required") {
 			tree.Variables = append(tree.Variables, Variable{
-				Name:    r.Text(r.Need(&variable, "name")),
-				Type:    r.Text(variable.Field("type")),
-				Initial: r.argument(variable.Field("initial")),
-				Keep:    r.Flag(variable.Field("keep")),
-				Source:  Source{r.file, variable.Line},
+				Name:     r.Text(r.Need(&variable, "name")),
+				Type:     r.Text(variable.Field("type")),
+				Initial:  r.argument(variable.Field("initial")),
+				Keep:     r.Flag(variable.Field("keep")),
+				Required: r.Flag(variable.Field("required")),
+				Source:   Source{r.file, variable.Line},
 			})
 		}
 	}

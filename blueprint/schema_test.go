@@ -76,10 +76,11 @@ func treeSchema() schema {
 	text := schema{"type": "string"}
 	tree := func() schema {
 		return schema{"name": text, "note": text, "root": schema{"if": schema{"type": "null"}, "else": ref("node")}, "constants": ref("constants"), "variables": schema{"type": "array", "items": closed(schema{
-			"name":    text,
-			"type":    described(schema{"type": "string"}, "A Go type, such as float64 or main.Vec2; if omitted, that of the ports it is bound to."),
-			"initial": schema{},
-			"keep":    described(schema{"type": "boolean"}, "Carry the value from one run of a subtree call to the next."),
+			"name":     text,
+			"type":     described(schema{"type": "string"}, "A Go type, such as float64 or main.Vec2; if omitted, that of the ports it is bound to."),
+			"initial":  schema{},
+			"keep":     described(schema{"type": "boolean"}, "Carry the value from one run of a subtree call to the next."),
+			"required": described(schema{"type": "boolean"}, "If nothing in the tree writes it, it must be given at the start."),
 		}, "name")}}
 	}
 	literalTags := append([]string{literalTag, textTag}, slices.Sorted(maps.Keys(numberTypes))...)

@@ -36,6 +36,8 @@ type Variable struct {
 	Initial any
 	// Keep carries the value from one run of a subtree call to the next.
 	Keep bool
+	// Required: if the tree reads the variable and nothing in it writes it, starting the tree without a value is an error.
+	Required bool
 	// Source is where a reader found the variable.
 	Source Source
 }

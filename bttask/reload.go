@@ -109,8 +109,10 @@ func (p *Plugin) compileDrafts(trees []*Tree, d drafts) (all []*exec.Tree, _ err
 	for _, tree := range trees {
 		compiled, err := p.b.Compile(d.of[tree])
 		if err == nil && tree.latest != nil {
-			if compiled.Index = tree.index; len(compiled.AgentOnly()) > 0 && p.hasDetached(tree) {
+			if compiled.Index = tree.index; len(compiled.AgentOnly()) > 0 && p.hasAgents(tree, agents.Detached) {
 				err = engine.CanDetach(compiled)
+			} else {
+				err = p.newNeeds(tree, compiled)
 			}
 		}
 		found, _ := errors.AsType[blueprint.Problems](err)
@@ -184,8 +186,19 @@ func (p *Plugin) draft(source *blueprint.Tree, d drafts) error {
 	return fmt.Errorf("there is no tree named %q to reload%s", source.Name, p.b.HintTree(source.Name))
 }
 
-func (p *Plugin) hasDetached(tree *Tree) bool {
-	for a := range p.b.Agents().All(agents.Started | agents.Detached) {
+// newNeeds refuses a version of a tree that reads a variable which its agents were never given.
+func (p *Plugin) newNeeds(tree *Tree, next *exec.Tree) error {
+	for _, need := range next.Needs {
+		wasMet := slices.ContainsFunc(tree.current().Needs, func(old program.Need) bool { return old.Name() == need.Name() })
+		if !wasMet && p.hasAgents(tree, agents.Started) {
+			return blueprint.Problems{next.Explain(need, "the running agents were started without it")}
+		}
+	}
+	return nil
+}
+
+func (p *Plugin) hasAgents(tree *Tree, that agents.Flags) bool {
+	for a := range p.b.Agents().All(agents.Started | that) {
 		if a.Tree() == tree.index && p.b.Store().Alive(a.Entity()) {
 			return true
 		}

@@ -76,6 +76,7 @@ func (r *rewriter) tree(c callee) *blueprint.Tree {
 	r.copies[c] = tree
 	tree.Root = r.node(c.tree.Root, c.likely)
 	for i, v := range tree.Variables {
+		tree.Variables[i].Required = v.Required && !r.withoutGame
 		// A type may be that of a port which has just been dropped.
 		if (r.withoutGame || r.standIns > before) && !r.knowsType(v) {
 			tree.Variables[i].Type = ""

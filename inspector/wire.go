@@ -42,10 +42,11 @@ type wireTree struct {
 }
 
 type wireVariable struct {
-	Name    string     `json:"name"`
-	Type    string     `json:"type,omitempty"`
-	Initial *wireValue `json:"initial,omitempty"`
-	Keep    bool       `json:"keep,omitempty"`
+	Name     string     `json:"name"`
+	Type     string     `json:"type,omitempty"`
+	Initial  *wireValue `json:"initial,omitempty"`
+	Keep     bool       `json:"keep,omitempty"`
+	Required bool       `json:"required,omitempty"`
 }
 
 type wireNode struct {
@@ -92,7 +93,7 @@ func encodeTrees(trees []*blueprint.Tree, value func(site, any) wireValue) (all 
 	for _, tree := range trees {
 		wire := wireTree{UID: e.uids[tree], Name: tree.Name, Note: tree.Note, Variables: []wireVariable{}}
 		for i, v := range tree.Variables {
-			variable := wireVariable{Name: v.Name, Type: v.Type, Keep: v.Keep}
+			variable := wireVariable{Name: v.Name, Type: v.Type, Keep: v.Keep, Required: v.Required}
 			if v.Initial != nil {
 				variable.Initial = new(value(site{tree: tree, variable: &tree.Variables[i]}, v.Initial))
 			}

@@ -14,8 +14,9 @@ import (
 const maxNodes = 10 * grammar.MaxNodes
 
 // Tree returns the errors that compiling the tree would give. If there are none,
-// it returns warnings: of children and states that can never run, and of reactive
-// nodes that can only thrash. Those of [blueprint.Tree.Subtrees] that the tree
+// it returns warnings: of children and states that can never run, of reactive
+// nodes that can only thrash, and of required variables that nothing writes.
+// Those of [blueprint.Tree.Subtrees] that the tree
 // does not call are checked in the same way.
 //
 // With a nil catalogue, any leaf and any component is taken on trust.
@@ -70,6 +71,11 @@ func warnings(p *program.Program) (found blueprint.Problems) {
 	a := analysis{p, map[program.Index]string{}}
 	warn := func(i program.Index, message string) {
 		problem := p.Problem(i, message)
+		problem.Warning = true
+		found = append(found, problem)
+	}
+	for _, need := range p.Needs[:min(len(p.Needs), program.MaxProblems)] {
+		problem := p.Explain(need, "the game must give it at the start")
 		problem.Warning = true
 		found = append(found, problem)
 	}

@@ -57,7 +57,7 @@ func (m *Machine) begin(i index, n *program.Inst) result {
 		return m.rest(i)
 	case program.OpConstant, program.OpFinal:
 		return n.Result
-	case program.OpInvert, program.OpForce, program.OpWeighted, program.OpCase, program.OpState, program.OpIf:
+	case program.OpInvert, program.OpForce, program.OpWeighted, program.OpCase, program.OpState, program.OpIf, program.OpOnHalt:
 		return m.descend(i, i+1)
 	case program.OpReactiveIf, program.OpTimeout:
 		return m.descendIf(m.Prime(i), i, i+1)
@@ -137,7 +137,7 @@ func (m *Machine) after(i, child index, answer result, fresh bool) result {
 	case program.OpReactive:
 		return m.afterReactive(n, child, answer)
 	case program.OpRandom, program.OpWeighted, program.OpScored, program.OpState, program.OpSwitch, program.OpCase,
-		program.OpTimeout, program.OpDelay, program.OpUninterruptible:
+		program.OpTimeout, program.OpDelay, program.OpUninterruptible, program.OpOnHalt:
 		return answer
 	case program.OpScope, program.OpCooldown, program.OpCall:
 		m.release(i, answer)

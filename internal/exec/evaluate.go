@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"reflect"
+	"strconv"
 	"unsafe"
 
 	"github.com/archebt/arche-bt/internal/agents"
@@ -128,8 +129,9 @@ var realOperators = map[string]func(x, y float64) (float64, bool){
 	"/": func(x, y float64) (float64, bool) { return x / y, y != 0 },
 	"%": func(x, y float64) (float64, bool) { return math.Mod(x, y), y != 0 },
 
-	"min": func(x, y float64) (float64, bool) { return min(x, y), true },
-	"max": func(x, y float64) (float64, bool) { return max(x, y), true },
+	"divide": func(x, y float64) (float64, bool) { return x / y, true },
+	"min":    func(x, y float64) (float64, bool) { return min(x, y), true },
+	"max":    func(x, y float64) (float64, bool) { return max(x, y), true },
 }
 
 var roundings = map[string]func(float64) float64{"int": math.Trunc, "floor": math.Floor, "ceil": math.Ceil, "round": math.Round}
@@ -155,6 +157,8 @@ func (l *linker) integer(o *program.Operand) eval[int64] {
 		return conditional(l, o, l.integer)
 	case "abs":
 		return unary(l.integer(o.Args[0]), func(x int64) (int64, bool) { return max(x, -x), true })
+	case "whole":
+		return unary(l.real(o.Args[0]), func(x float64) (int64, bool) { return int64(x), x == math.Trunc(x) && -(1<<63) <= x && x < 1<<63 })
 	case "now":
 		return func(m *Machine) (int64, bool) { return int64(m.agent.Now()), true }
 	case "len":
@@ -186,6 +190,8 @@ func (l *linker) real(o *program.Operand) eval[float64] {
 		return conditional(l, o, l.real)
 	case "abs":
 		return unary(l.real(o.Args[0]), func(x float64) (float64, bool) { return math.Abs(x), true })
+	case "number":
+		return unary(l.text(o.Args[0]), program.NumberIn)
 	case "sqrt":
 		return unary(l.real(o.Args[0]), func(x float64) (float64, bool) { return math.Sqrt(x), x >= 0 })
 	}
@@ -200,6 +206,10 @@ func (l *linker) text(o *program.Operand) eval[string] {
 		return l.text(o.Args[0])
 	case o.Operator == "cond":
 		return conditional(l, o, l.text)
+	case o.Operator == "text" && o.Args[0].Class() == program.Real:
+		return unary(l.real(o.Args[0]), func(x float64) (string, bool) { return strconv.FormatFloat(x, 'f', 6, 64), true })
+	case o.Operator == "text":
+		return unary(l.integer(o.Args[0]), func(x int64) (string, bool) { return strconv.FormatInt(x, 10), true })
 	}
 	// A text that doubles in every frame must not take all memory.
 	const longest = 1 << 20
@@ -225,6 +235,8 @@ func (l *linker) truth(o *program.Operand) eval[bool] {
 			}
 			return b(m)
 		}
+	case "approx":
+		return binary(l.real(o.Args[0]), l.real(o.Args[1]), func(x, y float64) (bool, bool) { return program.Approx(x, y), true })
 	case "has":
 		at := l.place(o.Args[0])
 		return func(m *Machine) (bool, bool) { return at(m) != nil, true }

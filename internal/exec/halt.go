@@ -9,7 +9,6 @@ import (
 
 // halt ends all that runs at and below a node of a lane, whose cursor stood at was: first the tasks, left
 // to right, and then what is held, innermost first. That cursor is left for the caller to move.
-// It needs no code for any kind of node.
 func (m *Machine) halt(l *lane, top index, was cursor) {
 	call := m.call
 	if m.SwitchTo(l.call); m.owesStop(l) && m.tree.Contains(top, m.stored(l).Node) {
@@ -47,10 +46,11 @@ func (m *Machine) leaveBranches(first, from *lane, at index) {
 
 // leave goes up from a cursor to top.
 func (m *Machine) leave(top index, c cursor) {
-	if m.tree.plain && !m.careful {
+	if m.tree.plain && !m.careful && !m.tree.CleansUp {
 		return
 	}
 	for i := m.innermost(c); i >= top; i = m.insts[i].Parent {
+		m.interrupt(i)
 		if m.release(i, running); m.careful {
 			m.noteOver(i, Halted, 0)
 		}

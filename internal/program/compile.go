@@ -98,6 +98,7 @@ func (c *compiler) compile(tree *blueprint.Tree) *Program {
 		}
 	}
 	if len(c.faults) == 0 {
+		c.findNeeds()
 		c.findFrames()
 		c.planFlow()
 		c.planSite(0, Site{Uninterruptible: None})

@@ -56,6 +56,8 @@ func asChild(e *ending) {
 	})...)
 }
 
+func asFirstChild(e *ending) { e.pass(anyResult, e.children[:min(1, len(e.children))]...) }
+
 func asChildOrFailure(e *ending) {
 	asChild(e)
 	declaredFailures(e)

@@ -27,6 +27,11 @@ var Builtins = []Builtin{
 	{"floor", "floor(x): the whole number below.", 1, 1},
 	{"ceil", "ceil(x): the whole number above.", 1, 1},
 	{"round", "round(x): the nearest whole number.", 1, 1},
+	{"whole", "whole(x): x as a whole number. It has no value if x has a fraction.", 1, 1},
+	{"divide", "divide(a, b): a / b, but infinite where b is zero.", 2, 2},
+	{"approx", "approx(a, b): a == b, but real numbers may differ by 2^-23.", 2, 2},
+	{"number", "number(x): the number that a text begins with, or 1 and 0 for true and false.", 1, 1},
+	{"text", "text(x): a number as text, a real one with six decimals.", 1, 1},
 	{"cond", "cond(test, a, b): a if the test holds, and otherwise b.", 3, 3},
 	{"has", "has(key): whether the key is there to be read.", 1, 1},
 	{"alive", "alive(entity): whether it exists, and its removal has not been ordered.", 1, 1},
@@ -94,6 +99,17 @@ func (c *compiler) callBuiltin(name string, args []*Operand) (_ *Operand, err er
 			args[0], err = c.as(args[0], truthType)
 		}
 		return computed(name, t, args...), err
+	case "approx":
+		return c.approx(args[0], args[1])
+	case "number":
+		return c.toNumber(args[0])
+	case "text":
+		return c.toText(args[0])
+	case "divide":
+		for k := 0; k < len(args) && err == nil; k++ {
+			args[k], err = c.as(args[k], realType)
+		}
+		return computed(name, realType, args...), err
 	case "min", "max", "clamp", "abs":
 		return c.bound(name, args)
 	}

@@ -53,6 +53,7 @@ const (
 	OpCase
 	OpForEach
 	OpReset
+	OpOnHalt
 )
 
 // Trait is a fact about a kind of node.
@@ -190,6 +191,7 @@ var kinds = map[blueprint.Kind]*traits{
 	blueprint.KindCase:    {op: OpCase, ends: asChild, home: "directly below switch"},
 	blueprint.KindForEach: {op: OpForEach, flags: StopsAtFailure, is: NeedsEntry, words: 1, ends: forEach},
 	blueprint.KindRun:     {op: OpRun, is: Waits | NeedsEntry | takesTime, ends: unforeseen},
+	blueprint.KindOnHalt:  {op: OpOnHalt, ends: asFirstChild},
 	blueprint.KindSubtree: {op: OpCall, ends: asChild},
 
 	blueprint.KindMachine: {op: OpMachine, is: takesTime | overlaps, ends: asFinalState, guards: edgeConditions},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/archebt/arche-bt/blueprint"
@@ -80,6 +81,9 @@ func recode(literal any, v reflect.Value) error {
 }
 
 func parse(text string, v reflect.Value) error {
+	if data, isJSON := strings.CutPrefix(text, "json:"); isJSON && v.Kind() != reflect.String && v.Type() != anyType {
+		return parseJSON(data, v)
+	}
 	if u, parses := v.Addr().Interface().(encoding.TextUnmarshaler); parses {
 		return u.UnmarshalText([]byte(text))
 	}
@@ -105,14 +109,46 @@ func parse(text string, v reflect.Value) error {
 	case v.Kind() == reflect.Pointer && !json.Valid([]byte(text)):
 		v.Set(reflect.New(v.Type().Elem()))
 		return parse(text, v.Elem())
+	case v.Kind() == reflect.Slice && isList(text, v.Type()):
+		return parseList(text, v)
 	default:
-		j, fault := jsonfile.Parse([]byte(text))
-		if fault != nil && json.Valid([]byte(text)) {
-			return fmt.Errorf("%.60q does not fit (%w)", text, fault)
-		} else if fault != nil {
-			return fmt.Errorf("%.60q does not fit", text)
-		}
-		return literaljson.Decode(j, v)
+		return parseJSON(text, v)
 	}
 	return nil
+}
+
+// isList tells items with semicolons between from JSON, and from a list that cannot have such items.
+func isList(text string, t reflect.Type) bool {
+	_, ownJSON := reflect.New(t).Interface().(json.Unmarshaler)
+	_, parsesItems := reflect.New(t.Elem()).Interface().(encoding.TextUnmarshaler)
+	text = strings.TrimSpace(text)
+	isJSON := text == "null" || strings.HasPrefix(text, "[") || strings.HasPrefix(text, `"`) && t.Elem().Kind() == reflect.Uint8
+	return !isJSON && !ownJSON && (parsesItems || ClassOf(t.Elem()) != Other)
+}
+
+func parseList(text string, v reflect.Value) error {
+	if text == "" {
+		return nil
+	}
+	items := strings.Split(strings.TrimSuffix(text, ";"), ";")
+	v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
+	for k, item := range items {
+		if v.Index(k).Kind() != reflect.String {
+			item = strings.TrimSpace(item)
+		}
+		if err := parse(item, v.Index(k)); err != nil {
+			return fmt.Errorf("item %d: %w", k+1, err)
+		}
+	}
+	return nil
+}
+
+func parseJSON(text string, v reflect.Value) error {
+	j, fault := jsonfile.Parse([]byte(text))
+	if fault != nil && json.Valid([]byte(text)) {
+		return fmt.Errorf("%.60q does not fit (%w)", text, fault)
+	} else if fault != nil {
+		return fmt.Errorf("%.60q does not fit", text)
+	}
+	return literaljson.Decode(j, v)
 }

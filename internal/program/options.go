@@ -31,7 +31,7 @@ func (c *compiler) checkNumber(i Index, port string, operand *Operand) {
 	}
 }
 
-var flagPorts = map[string]Flags{"yield": Yield, "eager": Eager, "join": Join, "restart": Restart, "onSuccess": OnSuccess, "reactive": Reactive}
+var flagPorts = map[string]Flags{"yield": Yield, "eager": Eager, "join": Join, "restart": Restart, "onSuccess": OnSuccess, "reactive": Reactive, "rewind": Rewind}
 
 func (c *compiler) setOption(i Index, port string, v reflect.Value) {
 	switch n := &c.Insts[i]; {
@@ -96,7 +96,20 @@ func (c *compiler) checkTogether(i Index) {
 		c.become(i, rescoring)
 	case n.Op == OpReset:
 		c.findResetTarget(i)
+	case n.Op == OpOnHalt && len(c.Children[i]) == 2:
+		c.checkCleanUp(c.Children[i][1])
 	}
+}
+
+// checkCleanUp allows only what can run in the middle of a halt.
+func (c *compiler) checkCleanUp(i Index) {
+	isUnfit := func(n Inst) bool {
+		return n.Op == OpParallel || n.Op == OpScope || n.Op == OpEvent || n.Op == OpUninterruptible
+	}
+	if !c.Info[i].Instant || slices.ContainsFunc(c.Insts[i:c.Insts[i].End], isUnfit) {
+		c.errorf(i, "what runs on a halt must be instant, and have no parallel, scope, event or uninterruptible node")
+	}
+	c.CleansUp = true
 }
 
 // compare makes a comparison the value of node i.

@@ -43,6 +43,10 @@ type Program struct {
 	Uninterruptible, Watchful bool
 	// Runs says whether it has a run node. Then it may have those too.
 	Runs bool
+	// CleansUp says whether it has an onHalt node.
+	CleansUp bool
+	// Needs must be met by whoever starts or runs the tree.
+	Needs []Need
 
 	// Digests are parallel to the instructions, and are worked out when they are first needed.
 	Digests func() []uint32
@@ -94,6 +98,8 @@ const (
 	Contested = Join
 	// OnSuccess is for a cooldown or limit, and Reactive for a switch, as in the blueprint. They share bits likewise.
 	OnSuccess, Reactive = Join, Restart
+	// Rewind is for a resuming sequence.
+	Rewind = Restart
 )
 
 // Is reports whether any of the flags is set.

@@ -171,7 +171,12 @@ func (g *generator) node(depth int, instant bool) bp.Node {
 		func() bp.Node { return oneOf(g, bp.Sequence, bp.Selector)(some()...) },
 		func() bp.Node { return oneOf(g, bp.Sequence, bp.ShuffledSequence, bp.ShuffledSelector)(some()...) },
 		func() bp.Node { return oneOf(g, bp.Invert, bp.ForceSuccess, bp.ForceFailure)(one()) },
-		func() bp.Node { return g.maybe(bp.ResumingSequence(some()...), "yield", !instant) },
+		func() bp.Node {
+			return g.maybe(g.maybe(bp.ResumingSequence(some()...), "yield", !instant), "rewind", true)
+		},
+		func() bp.Node {
+			return bp.OnHalt(one(), oneOf(g, bp.Assign(g.key(), g.value()), bp.Sequence(g.tagged("Is"), g.ported("Do"))))
+		},
 		func() bp.Node { return bp.If(one(), one(), several(0, 1, one)...) },
 		func() bp.Node {
 			return bp.Random(append(several(0, 2, func() bp.Node {

@@ -39,6 +39,10 @@ type node struct {
 
 type progress struct {
 	isActive bool
+	// hasEnded: it is being left because it has answered, and not by a halt.
+	hasEnded bool
+	// firstIn is the input that its task started with. A live one is lost with the task.
+	firstIn int
 	// current is the child whose turn it is.
 	current       *node
 	deadline      time.Duration
@@ -201,6 +205,11 @@ func (n *node) leave() {
 		}
 	}
 	switch {
+	case n.Kind == blueprint.KindOnHalt && !n.hasEnded && !n.m.gone:
+		clear(n.m.read)
+		n.kids[1].tick()
+	case n.is("rewind") && !n.hasEnded:
+		n.resumeFrom = 0
 	case n.Kind == blueprint.KindRun:
 		n.uproot()
 	case n.Kind != blueprint.KindCooldown:
@@ -221,11 +230,14 @@ func (n *node) start() {
 	}
 	n.fill(&r.ports)
 	r.outcome = n.m.start(&r.ports)
+	n.firstIn = r.In
 }
 
 func (n *node) stopTask(outcome blueprint.Outcome) {
 	if r := n.run; r != nil && r.started && !r.over && n.Name != "Nap" {
-		r.over = true
+		if r.over = true; r.dropped || n.isLost || n.m.gone {
+			r.In = n.firstIn
+		}
 		n.m.close("task", &r.ports, outcome)
 		clear(n.m.read)
 	}

@@ -28,6 +28,7 @@ func (n *node) tick() bp.Outcome {
 		answer = n.answer(fresh)
 	}
 	if m.held = held; answer != running {
+		n.hasEnded = true
 		n.halt()
 	} else if fresh {
 		n.lane.moved = true
@@ -136,7 +137,7 @@ func (n *node) answer(fresh bool) bp.Outcome {
 		if n.Kind != bp.KindDelay {
 			return success
 		}
-	case bp.KindWeighted, bp.KindState, bp.KindCase:
+	case bp.KindWeighted, bp.KindState, bp.KindCase, bp.KindOnHalt:
 	default:
 		return n.builtInLeaf()
 	}

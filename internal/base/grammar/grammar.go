@@ -65,7 +65,8 @@ var kinds = []Kind{
 	kind("sequence", 1, many, "Runs its children in turn until one fails."),
 	kind("selector", 1, many, "Runs its children in turn until one succeeds."),
 	kind("resumingSequence", 1, many, "A sequence that goes on where it failed or was halted.",
-		port[bool]("yield", "Wait a frame after a child that took no time.").fixed()),
+		port[bool]("yield", "Wait a frame after a child that took no time.").fixed(),
+		port[bool]("rewind", "Start from the first child after a halt.").fixed()),
 	kind("shuffledSequence", 1, many, "A sequence in random order."),
 	kind("shuffledSelector", 1, many, "A selector in random order."),
 	kind("if", 2, 3, "Runs its first child, then the second on success or the third on failure."),
@@ -115,6 +116,7 @@ var kinds = []Kind{
 		port[string]("then", "The result after that; last repeats the child's.").fixed("failure", "success", "last"),
 		port[int]("key", "Where to keep the count, to share that.").output(), onSuccess),
 	kind("reset", 0, 0, "Makes the cooldown or limit with this ID as new.").named(),
+	kind("onHalt", 2, 2, "Runs its first child. If that is halted, it runs the second, which must be instant."),
 	kind("uninterruptible", 1, 1, "Makes guards, timeouts and parallels above it wait."),
 
 	kind("wait", 0, 0, "Succeeds after a time.", duration,
