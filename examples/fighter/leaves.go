@@ -38,6 +38,12 @@ type Attack struct {
 	For    time.Duration `bt:"for" default:"500ms"`
 }
 
+// Hit is the event of a blow that has landed.
+type Hit struct {
+	By     ecs.Entity `bt:"by"`
+	Damage int        `bt:"damage"`
+}
+
 // Dodge is a leap back or to the side.
 type Dodge struct {
 	From    space.Vec2    `bt:"from"`
@@ -91,8 +97,7 @@ func (a *arena) attacking(tasks bttask.Running[Attack]) {
 			run.Fail()
 			continue
 		}
-		a.fighters.Get(attack.Target).Health--
-		a.ai.Raise(attack.Target, "hit")
+		a.hit.Raise(attack.Target, Hit{By: run.Agent(), Damage: 1})
 		run.Succeed()
 	}
 }

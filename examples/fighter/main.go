@@ -42,8 +42,8 @@ type Fighter struct {
 	// Route is a round of waypoints, and Leg the one that comes next.
 	Route [3]space.Vec2
 	Leg   int
-	// Falls counts how often the fighter was knocked out.
-	Falls int
+	// Blows counts those that the fighter has landed, and Falls how often it was knocked out.
+	Blows, Falls int
 }
 
 // Foe is the nearest enemy in sight. A fighter that sees none has no such component.
@@ -59,17 +59,24 @@ type Foe struct {
 type Down struct{ Until time.Duration }
 
 // behaviour lists what a fighter may do, most urgent first. Each line cuts short those below it.
-func behaviour(l leaves) *blueprint.Tree {
+// The selector restarts its first line for each further hit, so every one counts, even two in a frame.
+func behaviour(l leaves, hit bttask.Event[Hit]) *blueprint.Tree {
+	takeHit := blueprint.Sequence(
+		hit.Node().Bind("by", "attacker").Bind("damage", "damage"),
+		blueprint.Assign("Fighter.Health", blueprint.Expression("Fighter.Health - damage")),
+		blueprint.Assign("attacker.Fighter.Blows", blueprint.Expression("attacker.Fighter.Blows + 1")),
+		l.hurt,
+	)
 	inReach := blueprint.Compare("Foe.Distance", "<=", blueprint.Key("Fighter.Reach"))
 	threatened := blueprint.Compare("Foe.Swinging", "==", true)
 	attack := blueprint.Cooldown(0, l.attack.Bind("target", "Foe.Entity")).Bind("duration", "Fighter.Rest")
 	return blueprint.NewTree("fighter", blueprint.Forever(blueprint.ReactiveSelector(
-		blueprint.Sequence(blueprint.Event("hit"), l.hurt),
+		takeHit,
 		blueprint.Sequence(inReach, attack),
 		blueprint.Sequence(threatened, l.dodge.Bind("from", "Foe.At")),
 		blueprint.While(l.seesFoe, l.track),
 		l.patrol,
-	)))
+	).Restart()), blueprint.Var("attacker", ecs.Entity{}), blueprint.Var("damage", 0))
 }
 
 type arena struct {
@@ -77,6 +84,7 @@ type arena struct {
 	world ecs.World
 	ai    *bttask.Plugin
 	tree  *bttask.Tree
+	hit   bttask.Event[Hit]
 	size  space.Vec2
 	// standing has a grid for each team. It is made anew in each frame, so a save does not need it.
 	standing [2]*space.Grid
@@ -95,8 +103,8 @@ func newArena(settings harness.Settings) *arena {
 	a.foes = bttask.Access[Foe](a.ai)
 	a.downs = bttask.Access[Down](a.ai)
 	a.attacks = bttask.Access[Attack](a.ai)
-	a.leaves = a.register()
-	a.tree = a.ai.MustCompile(behaviour(a.leaves))
+	a.leaves, a.hit = a.register(), bttask.EventOf[Hit](a.ai, "hit")
+	a.tree = a.ai.MustCompile(behaviour(a.leaves, a.hit))
 	return a
 }
 
@@ -168,10 +176,12 @@ func (a *arena) referee() {
 }
 
 func (a *arena) summary(out io.Writer) {
-	var falls [2]int
+	var blows, falls [2]int
 	for _, fighter := range a.fighters.All() {
+		blows[fighter.Team] += fighter.Blows
 		falls[fighter.Team] += fighter.Falls
 	}
+	fmt.Fprintf(out, "Blows landed: %d by the blue team, %d by the orange.\n", blows[0], blows[1])
 	fmt.Fprintf(out, "Knocked out: %d of the blue team, %d of the orange.\n", falls[0], falls[1])
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/examples/internal/exampletest"
 	"github.com/archebt/arche-bt/examples/internal/harness"
 	"github.com/archebt/arche-bt/examples/internal/space"
@@ -15,7 +16,7 @@ import (
 
 type spells = []exampletest.Spell
 
-// duel is a hero on patrol along a line, and a rival far away who stands still until it is started.
+// duel is a hero on patrol along a line, and a rival far away who stands still and only takes hits, until it is started again.
 type duel struct {
 	*arena
 	hero, rival ecs.Entity
@@ -28,7 +29,9 @@ func newDuel() duel {
 	route := [3]space.Vec2{{X: 40, Y: 20}, {X: 10, Y: 20}, {X: 20, Y: 20}}
 	d.fighters.Set(d.hero, Fighter{Team: 0, At: space.V(20, 20), Reach: 1.5, Rest: time.Second, Health: fullHealth, Route: route})
 	d.fighters.Set(d.rival, Fighter{Team: 1, Reach: 1.5, Rest: time.Second, Health: fullHealth, Route: route})
-	d.ai.Stop(d.rival)
+	takeHit := d.tree.Blueprint().Root.Children[0].Children[0]
+	dummy := blueprint.NewTree("dummy", blueprint.Forever(takeHit), d.tree.Blueprint().Variables...)
+	d.ai.MustStart(d.rival, d.ai.MustCompile(dummy))
 	d.did = exampletest.Record(d.ai, d.hero)
 	return d
 }
@@ -100,6 +103,22 @@ func TestAHitDuringTheSwingStopsItOnceWithNoDamage(t *testing.T) {
 	assert.Equal(t, fullHealth, d.fighters.Get(d.rival).Health)
 }
 
+func TestEveryHitCountsForWhoeverLandedIt(t *testing.T) {
+	d := newDuel()
+	third := d.recruit(0)
+	d.fighters.Get(d.hero).Health = 10
+	d.runTo(10)
+	d.hit.Raise(d.hero, Hit{By: d.rival, Damage: 1})
+	d.hit.Raise(d.hero, Hit{By: third, Damage: 2})
+	d.runTo(20)
+	d.hit.Raise(d.hero, Hit{By: third, Damage: 4})
+	d.runTo(50)
+	assert.Equal(t, 3, d.fighters.Get(d.hero).Health)
+	assert.Equal(t, 1, d.fighters.Get(d.rival).Blows)
+	assert.Equal(t, 2, d.fighters.Get(third).Blows)
+	assert.Equal(t, exampletest.Spell{Task: "Hurt", From: 20, To: 44, End: "success"}, (*d.did)[len(*d.did)-2])
+}
+
 func TestAThreatStartsDodgeWhichTheFightersOwnAttackReplaces(t *testing.T) {
 	d := newDuel()
 	d.place(1)
@@ -129,10 +148,10 @@ func TestABeatenFighterIsOutForAWhile(t *testing.T) {
 	d := newDuel()
 	d.fighters.Get(d.rival).Health = 1
 	d.place(1)
-	d.runTo(269)
-	assert.Equal(t, exampletest.Spell{Task: "Patrol", From: 30}, (*d.did)[1])
+	d.runTo(270)
+	assert.Equal(t, exampletest.Spell{Task: "Patrol", From: 31}, (*d.did)[2])
 	require.NotNil(t, d.downs.Get(d.rival))
-	d.runTo(271)
+	d.runTo(272)
 	assert.Equal(t, fullHealth, d.fighters.Get(d.rival).Health)
 	assert.True(t, d.ai.IsRunning(d.rival, d.patrol))
 }
