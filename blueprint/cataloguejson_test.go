@@ -94,7 +94,7 @@ func TestCatalogueFileJudgesAsTheGameDoes(t *testing.T) {
 		`"target": {"Z": 1}`: false, `"speed": "fast"`: false, `"path": [1]`: false, `"costs": {"a": [300, 1]}`: false,
 		`"patience": 5`: false, `"home": {"Pos": {}}`: false, `"home": {"Level": -1}`: false, `"sped": 1`: false,
 		`"target": "{Home.Size}"`: false, `"speed": "{Home.Level}"`: false, `"speed": "{Home.Poss}"`: false,
-		`"speed": "{Home.Chain.Next.Value}"`: false, `"speed": "{Home.Mood}"`: false,
+		`"speed": "{Home.Chain.Value}"`: false, `"speed": "{Home.Mood}"`: false,
 	} {
 		tree, err := bp.Unmarshal([]byte(fileWith(`{"task": "GoTo", "ports": {`+ports+`}}`)), nil, "t.json")
 		require.NoError(t, err)

@@ -24,6 +24,7 @@ const (
 )
 
 // frameWork returns the most work that the first of some trees can do in one frame, or a little more than maxFrameWork.
+// That of a run node is an estimate, since its tree is not known.
 func frameWork(trees []*exec.Tree, script *Script) int {
 	longest := 0
 	for _, literal := range literalsOf(trees, script) {

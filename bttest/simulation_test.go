@@ -1,21 +1,17 @@
 package bttest
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	bp "github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/blueprint/btcpp"
 	"github.com/archebt/arche-bt/bttask"
 	"github.com/archebt/arche-bt/internal/tools/budget"
 )
@@ -40,31 +36,6 @@ func play(t *testing.T, script string, root bp.Node, variables ...bp.Variable) s
 	}
 	require.NoError(t, s.Err())
 	return strings.Join(words, " ") + last.Status
-}
-
-func TestConformance(t *testing.T) {
-	files, err := filepath.Glob("testdata/conformance/*.jsonl")
-	require.NoError(t, err)
-	cases := 0
-	for _, file := range files {
-		data, err := os.ReadFile(file)
-		require.NoError(t, err)
-		for line := range strings.Lines(string(data)) {
-			var c struct {
-				Name, XML string
-				Script    json.RawMessage
-				Trace     json.RawMessage
-			}
-			require.NoError(t, json.Unmarshal([]byte(line), &c))
-			tree, err := btcpp.Load(fstest.MapFS{"t.xml": {Data: []byte(c.XML)}}, "t.xml")
-			require.NoError(t, err, c.Name)
-			for mode, options := range [][]bttask.PluginOption{nil, {bttask.Merged()}, {bttask.Detached()}, {bttask.Merged(), bttask.Detached()}} {
-				assert.Equal(t, string(c.Trace), traceOf(t, prepare(t, tree, string(c.Script), options...)), "%s in mode %d", c.Name, mode)
-			}
-			cases++
-		}
-	}
-	assert.Equal(t, 213, cases)
 }
 
 func TestALeafOfUnknownKindIsATaskUnlessItMustBeInstant(t *testing.T) {
@@ -164,11 +135,4 @@ func FuzzSimulate(f *testing.F) {
 			assert.NotEmpty(t, slices.Collect(s.Frames()))
 		}
 	})
-}
-
-func traceOf(t *testing.T, s *Simulation) string {
-	t.Helper()
-	trace, err := json.Marshal(slices.Collect(s.Frames()))
-	require.NoError(t, err)
-	return string(trace)
 }

@@ -72,6 +72,7 @@ func (r *rewriter) tree(c callee) *blueprint.Tree {
 		return r.copies[c]
 	}
 	tree := &blueprint.Tree{Name: c.tree.Name, Source: c.tree.Source, Variables: slices.Clone(c.tree.Variables), Constants: c.tree.Constants}
+	tree.Note = "Scripted." // else a plugin that has the same tree would not compile it again
 	before := r.standIns
 	r.copies[c] = tree
 	tree.Root = r.node(c.tree.Root, c.likely)

@@ -44,7 +44,7 @@ func TestThePageIsToldOfFewAndShortProblems(t *testing.T) {
 	in := newEditor(t)
 	problems := checkText(t, in, open(t, in, in.files[0].document), `{"version": 1, "name": "t",
 		"root": {"sequence": [`+strings.Repeat("{\"idle\": []},\n", 2000)+`{"idle": []}]},
-		"subtrees": [{"name": "spare", "root": {"subtree": "`+strings.Repeat("x", 10_000)+`"}}]}`)
+		"subtrees": [{"name": "spare", "root": {"reset": "`+strings.Repeat("x", 10_000)+`"}}]}`)
 	assert.Len(t, problems, maxProblems)
 	assert.False(t, problems[0].Warning)
 	assert.LessOrEqual(t, len(problems[0].Message), 2*longestProblem)

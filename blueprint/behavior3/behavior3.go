@@ -49,8 +49,8 @@ func Load(fsys fs.FS, name string, options ...Option) (*blueprint.Tree, error) {
 // Option changes how [Load] reads a file.
 type Option func(*importer.Import)
 
-// Main chooses the tree to load, by its title or id. Without it, that is the
-// project's selectedTree, or else the only tree that no other calls.
+// Main chooses the tree to load, by its title or id. Without it, that is the only tree that
+// no other calls or, of several such, the project's selectedTree.
 func Main(title string) Option { return func(im *importer.Import) { im.Main = title } }
 
 // Map says what the nodes of one name are, standard or not. The function gets
@@ -64,6 +64,15 @@ func Map(name string, convert func(blueprint.Node) (blueprint.Node, error)) Opti
 // Registered says that the plugin has control nodes, scopes or leaves of these
 // names, and that the properties of such nodes are their ports.
 func Registered(names ...string) Option { return func(im *importer.Import) { im.Register(names) } }
+
+// Trust takes a control node that is neither standard nor mapped for one that is [Registered], with a warning. So too a
+// standard name with properties that it does not have. It is for tools that show a tree without its game.
+func Trust() Option { return func(im *importer.Import) { im.Trust = true } }
+
+// Warnings has warn called for what is read, but perhaps not as it was meant.
+func Warnings(warn func(blueprint.Problem)) Option {
+	return func(im *importer.Import) { im.Warn = warn }
+}
 
 type loader struct {
 	importer.Import
@@ -102,11 +111,11 @@ func (l *loader) chooseMain() *definition {
 	byName, called := map[string]*definition{}, map[string]bool{}
 	for _, d := range l.trees {
 		byName[d.tree.Name] = d
-		for _, n := range d.nodes {
+		for n := range d.connected() {
 			called[n.Name] = true
 		}
 	}
-	if d := cmp.Or(l.byID[cmp.Or(l.Main, l.selected)], byName[l.Main]); d != nil {
+	if d := cmp.Or(l.byID[l.Main], byName[l.Main]); d != nil {
 		return d
 	}
 	candidates := slices.DeleteFunc(slices.Clone(l.trees), func(d *definition) bool { return called[d.id] })
@@ -125,7 +134,23 @@ func (l *loader) chooseMain() *definition {
 		for _, d := range candidates {
 			names = append(names, d.tree.Name)
 		}
-		l.Errorf(l.file, "the main tree could be any of %s; give its id as selectedTree", importer.List(names))
+		// That is only the tab which was open in the editor.
+		if selected := l.byID[l.selected]; slices.Contains(candidates, selected) {
+			l.Warnf(l.file, "the main tree could be any of %s; %.60q is taken, since it is the selectedTree", importer.List(names), selected.tree.Name)
+			return selected
+		}
+		l.Errorf(l.file, "the main tree could be any of %s; choose one by its title", importer.List(names))
 	}
 	return nil
+}
+
+// connected returns the nodes that can be reached from the root.
+func (d *definition) connected() map[*spec]bool {
+	reached := map[*spec]bool{}
+	for ids := []string{d.root}; len(ids) > 0; ids = ids[1:] {
+		if n := d.nodes[ids[0]]; n != nil && !reached[n] {
+			reached[n], ids = true, append(ids, n.children()...)
+		}
+	}
+	return reached
 }

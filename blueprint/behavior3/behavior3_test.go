@@ -49,10 +49,16 @@ var numbers = map[string]string{
 	`"name": "Wait", "properties": {"milliseconds": 1500}`:                   "wait duration=1.5s",
 	`"name": "Wait", "parameters": {"milliseconds": "20"}, "properties": {}`: "wait duration=20ms",
 	`"name": "Wait"`: "wait duration=1ms",
-	`"name": "MaxTime", "child": "a", "properties": {"maxTime": 2.5}`:           "timeout duration=2.5ms",
-	`"name": "Limiter", "child": "a", "properties": {"maxLoop": 2}`:             "limit count=2",
-	`"name": "RepeatUntilFailure", "child": "a", "properties": {"maxLoop": 0}`:  "repeat count=-1",
-	`"name": "RepeatUntilSuccess", "child": "a", "properties": {"maxLoop": -1}`: "retry count=-1",
+	`"name": "Wait", "properties": {"milliseconds": ""}`:                          "wait duration=1ms",
+	`"name": "Wait", "properties": {"milliseconds": 1e999}`:                       "wait duration=876000h0m0s",
+	`"name": "Repeater", "child": "a", "properties": {"maxLoop": 1e999}`:          "forever",
+	`"name": "RepeatUntilSuccess", "child": "a", "properties": {"maxLoop": 1e12}`: "retry count=-1",
+	`"name": "RepeatUntilFailure", "child": "a", "properties": {"maxLoop": 1.5}`:  "repeat count=2 eager=true",
+	`"name": "Limiter", "child": "a", "properties": {"maxLoop": 1e999}`:           "limit count=2147483647",
+	`"name": "MaxTime", "child": "a", "properties": {"maxTime": 2.5}`:             "timeout duration=2.5ms",
+	`"name": "Limiter", "child": "a", "properties": {"maxLoop": 2}`:               "limit count=2",
+	`"name": "RepeatUntilFailure", "child": "a", "properties": {"maxLoop": 0}`:    "repeat count=-1",
+	`"name": "RepeatUntilSuccess", "child": "a", "properties": {"maxLoop": -1}`:   "retry count=-1",
 }
 
 func TestNodes(t *testing.T) {
@@ -111,7 +117,7 @@ func TestSubtreesAndTheMainTree(t *testing.T) {
 	assert.Equal(t, "tree MAIN\n  subtree SUB other=x speed=2\ntree SUB\n  var speed = 1\n  var other\n  fail\n", got.String())
 
 	selected := `{"selectedTree": "sub", ` + text[1:]
-	for main, want := range map[string]string{"": "SUB", "MAIN": "MAIN", "main": "MAIN"} {
+	for main, want := range map[string]string{"": "MAIN", "SUB": "SUB", "sub": "SUB"} {
 		got, err = load(selected, behavior3.Main(main))
 		require.NoError(t, err)
 		assert.Equal(t, want, got.Name)
@@ -134,20 +140,22 @@ var badFiles = map[string]string{
 	`{"root": {"children": []}}`:    "the format of another editor",
 	`{"nodes": {"a": {}, "a": {}}}`: `the id "a" is already that of the node on line 1`,
 
-	tree("t", `"name": "Sequence", "children": "a"`):                              `t.json:2: "children" must be a list, not "a"`,
-	tree("t", `"title": "x"`):                                                     "the node has no name",
-	tree("t", `"name": "Priorty", "children": ["a"]`):                             `t.json:2: T/Priorty: control node "Priorty" is not supported and has no mapping; did you mean "Priority"?`,
-	tree("t", `"name": "Sequence", "children": ["x"]`):                            `t.json:2: T/Sequence: there is no node with the id "x"`,
-	tree("t", `"name": "Sequence", "children": ["a", "a"]`):                       "has two parents",
-	tree("t", `"name": "Inverter", "child": "r"`):                                 "is below itself",
-	tree("t", `"name": "Inverter"`):                                               "Inverter is empty",
-	tree("t", `"name": "Runner", "child": "a"`):                                   "Runner takes no children",
-	tree("t", `"name": "Limiter", "child": "a"`):                                  "Limiter needs a maxLoop above 0",
-	tree("t", `"name": "MaxTime", "child": "a"`):                                  "MaxTime needs a maxTime above 0",
-	tree("t", `"name": "Wait", "properties": {"miliseconds": 1}`):                 `did you mean "milliseconds"?`,
-	tree("t", `"name": "Wait", "properties": {"milliseconds": "NaN"}`):            `"NaN" is not a number`,
-	tree("t", `"name": "Repeater", "child": "a", "properties": {"maxLoop": 1.5}`): "not a whole number",
-	tree("t", `"name": "01234567-0123-0123-0123-0123456789ab"`):                   "is not in this file",
+	tree("t", `"name": "Sequence", "children": "a"`):                   `t.json:2: "children" must be a list, not "a"`,
+	tree("t", `"title": "x"`):                                          "the node has no name",
+	tree("t", `"name": "Priorty", "children": ["a"]`):                  `t.json:2: T/Priorty: control node "Priorty" is not supported and has no mapping; did you mean "Priority"?`,
+	tree("t", `"name": "Sequence", "children": ["x"]`):                 `t.json:2: T/Sequence: there is no node with the id "x"`,
+	tree("t", `"name": "Sequence", "children": ["a", "a"]`):            "has two parents",
+	tree("t", `"name": "Inverter", "child": "r"`):                      "is below itself",
+	tree("t", `"name": "Inverter"`):                                    "Inverter is empty",
+	tree("t", `"name": "Runner", "child": "a"`):                        "Runner takes no children",
+	tree("t", `"name": "Limiter", "child": "a"`):                       "Limiter needs a maxLoop above 0",
+	tree("t", `"name": "MaxTime", "child": "a"`):                       "MaxTime needs a maxTime above 0",
+	tree("t", `"name": "Wait", "properties": {"miliseconds": 1}`):      `did you mean "milliseconds"?`,
+	tree("t", `"name": "Wait", "properties": {"milliseconds": "NaN"}`): `"NaN" is not a number`,
+	tree("t", `"name": "Sequence", "children": ["a"], "child": "b"`):   `takes "children", not "child"`,
+	tree("t", `"name": "Inverter", "children": ["a"]`):                 `takes "child", not "children"`,
+	tree("t", "\"name\": \"Say\", \"title\": \"caf\xe9\""):             "t.json:2: the file is not UTF-8 text",
+	tree("t", `"name": "01234567-0123-0123-0123-0123456789ab"`):        "is not in this file",
 
 	project(tree("x", `"name": "A"`), tree("y", `"name": "A"`)):                           `the main tree could be any of "X", "Y"`,
 	project(tree("x", `"name": "A"`), tree("x", `"name": "A"`)):                           `two trees have the id "x"`,
@@ -219,7 +227,6 @@ func TestWhatJavaScriptLetsPassIsRead(t *testing.T) {
 	for root, want := range map[string]string{
 		`"name": "Old", "name": "New", "properties": {"p": 1, "p": 2}`:       "leaf New p=2",
 		`"Name": "Say", "title": null, "children": null, "properties": null`: "leaf Say",
-		"\"name\": \"Say\", \"description\": \"Gr\xf6\xdfe\"":                "leaf Say",
 	} {
 		got, err := load(tree("t", root))
 		require.NoError(t, err, root)
@@ -235,4 +242,58 @@ func TestAProjectAsLargeAsAFileMayBeIsRead(t *testing.T) {
 	}
 	_, err := load(text.String() + `"r": {"name": "A"}}}`)
 	assert.NoError(t, err)
+}
+
+// loadWarned returns the warnings too.
+func loadWarned(t *testing.T, text string, options ...behavior3.Option) (*blueprint.Tree, string) {
+	t.Helper()
+	var warnings blueprint.Problems
+	got, err := load(text, append(options, behavior3.Warnings(func(p blueprint.Problem) { warnings = append(warnings, p) }))...)
+	require.NoError(t, err, text)
+	return got, warnings.Error()
+}
+
+func TestNodesOfTheProjectsOwnAreTakenOnTrust(t *testing.T) {
+	for root, want := range map[string][2]string{
+		`"name": "priority", "children": ["a"]`:      {"leaf priority", `t.json:2: warning: T/priority: control node "priority" is not standard, and is taken for one of the project's own; did you mean "Priority"?`},
+		`"name": "Wait", "properties": {"turns": 5}`: {"leaf Wait turns=5", `t.json:2: warning: T/Wait: the standard Wait has no property "turns", so this is taken for a Wait of the project's own`},
+	} {
+		got, warnings := loadWarned(t, tree("t", root), behavior3.Trust())
+		assert.Equal(t, want, [2]string{got.Root.String(), warnings})
+		_, err := load(tree("t", root))
+		assert.ErrorContains(t, err, "mapping")
+	}
+}
+
+func TestAStandardNodeReadsOnlyItsOwnProperty(t *testing.T) {
+	for root, want := range map[string]string{
+		`"name": "MemSequence", "children": ["a"], "properties": {"author": "ann"}`: "sequence",
+		`"name": "Wait", "properties": {"author": "ann", "milliseconds": 5}`:        "wait duration=5ms",
+	} {
+		got, warnings := loadWarned(t, tree("t", root))
+		assert.Equal(t, want, got.Root.String())
+		assert.Contains(t, warnings, `has no property "author", which is left out`)
+	}
+}
+
+func TestTheSelectedTreeOnlyBreaksATie(t *testing.T) {
+	trees := project(tree("x", `"name": "z"`), tree("y", `"name": "A"`), tree("z", `"name": "A"`))[1:]
+	got, warnings := loadWarned(t, `{"selectedTree": "y", `+trees)
+	assert.Equal(t, "Y", got.Name)
+	assert.Contains(t, warnings, `could be any of "X", "Y"; "Y" is taken`)
+	_, err := load(`{"selectedTree": "z", ` + trees)
+	assert.ErrorContains(t, err, `could be any of "X", "Y"`)
+
+	leftOver := strings.Replace(tree("sub", `"name": "A"`), `"B"`, `"main"`, 1)
+	got, _ = loadWarned(t, project(leftOver, tree("main", `"name": "sub"`)))
+	assert.Equal(t, "MAIN", got.Name, "a node that is not connected calls nothing")
+}
+
+func TestNestedLoopsBeyondOneFrameAreSpread(t *testing.T) {
+	loop := func(id, child string) string {
+		return strings.Replace(tree(id, `"name": "RepeatUntilFailure", "child": "a", "properties": {"maxLoop": 200}`), `"A"`, child, 1)
+	}
+	got, _ := loadWarned(t, project(loop("outer", `"inner"`), loop("inner", `"A"`)))
+	assert.Equal(t, "repeat count=200", got.Root.String())
+	assert.Equal(t, "repeat count=200 eager=true", got.Trees()[1].Root.String())
 }

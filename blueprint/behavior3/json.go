@@ -17,6 +17,8 @@ type definition struct {
 	tree     *blueprint.Tree
 	built    bool
 	declared map[string]bool
+	// rounds is that of its root; see [spec].
+	rounds int
 }
 
 // spec is a node as the file has it.
@@ -28,6 +30,8 @@ type spec struct {
 
 	source blueprint.Source
 	used   bool
+	// rounds is the most that loops at or below it run within one frame, or 0 if there are none.
+	rounds int
 }
 
 // reader takes a file's JSON apart. Null stands for an omitted value throughout,

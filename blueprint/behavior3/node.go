@@ -38,8 +38,17 @@ func (l *loader) build(d *definition) {
 			l.Errorf(d.tree.Source, "the tree is empty: no node is connected to its root")
 			return blueprint.Node{}
 		}
-		return l.node(d, d.tree.Source, []string{d.root}, 0)
+		root := l.node(d, d.tree.Source, []string{d.root}, 0)
+		d.rounds = d.roundsOf(d.root)
+		return root
 	})
+}
+
+func (d *definition) roundsOf(id string) int {
+	if n := d.nodes[id]; n != nil {
+		return n.rounds
+	}
+	return 0
 }
 
 func (d *definition) declare(v blueprint.Variable) {
@@ -73,6 +82,7 @@ func (l *loader) node(within *definition, parent blueprint.Source, ids []string,
 		children := found.children()
 		for i := 0; i < len(children) && !l.Stopped(); i++ {
 			s.nodes = append(s.nodes, l.node(within, found.source, children, i))
+			found.rounds = max(found.rounds, within.roundsOf(children[i]))
 		}
 		n := s.convert()
 		if n.ID == "" { // else a mapping has put a child in the node's place
@@ -103,7 +113,9 @@ func (s *conversion) convert() blueprint.Node {
 	case category == "tree" || uuid.MatchString(s.Name):
 		s.Errorf(s.source, "the tree %.60q with the id %q is not in this file; export the whole project", s.Title, s.Name)
 	case isStandard && !isCustom:
-		return s.standard(rule)
+		if !s.isReplaced(rule) {
+			return s.standard(rule)
+		}
 	case len(s.nodes) > 0 || category == "composite" || category == "decorator":
 		importer.Unmapped(&s.Import, s.source, s.Name, standard)
 	case category == "condition":
@@ -117,6 +129,7 @@ func (s *conversion) call(callee *definition) blueprint.Node {
 		return blueprint.Node{}
 	}
 	s.build(callee)
+	s.rounds = callee.rounds
 	n := blueprint.Call(callee.tree)
 	for _, name := range slices.Sorted(maps.Keys(s.ports)) {
 		callee.declare(blueprint.Variable{Name: name})
@@ -136,7 +149,7 @@ func (s *conversion) variable(key blueprint.Key) blueprint.Key {
 
 func (n *spec) children() []string {
 	if n.Child != "" {
-		return append(n.Children, n.Child)
+		return append(slices.Clip(n.Children), n.Child)
 	}
 	return n.Children
 }

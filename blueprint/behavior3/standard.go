@@ -1,6 +1,7 @@
 package behavior3
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -34,8 +35,8 @@ var standard = map[string]rule{
 	"Limiter":            {1, 1, "maxLoop", limiter},
 	"MaxTime":            {1, 1, "maxTime", maxTime},
 	"Repeater":           {1, 1, "maxLoop", repeater},
-	"RepeatUntilFailure": {1, 1, "maxLoop", func(s *conversion, n float64) blueprint.Node { return loop(blueprint.Repeat, n, s.nodes[0]) }},
-	"RepeatUntilSuccess": {1, 1, "maxLoop", func(s *conversion, n float64) blueprint.Node { return loop(blueprint.Retry, n, s.nodes[0]) }},
+	"RepeatUntilFailure": {1, 1, "maxLoop", func(s *conversion, n float64) blueprint.Node { return s.loop(blueprint.Repeat, n, s.nodes[0]) }},
+	"RepeatUntilSuccess": {1, 1, "maxLoop", func(s *conversion, n float64) blueprint.Node { return s.loop(blueprint.Retry, n, s.nodes[0]) }},
 
 	"Succeeder": constant(blueprint.Succeed()),
 	"Failer":    constant(blueprint.Fail()),
@@ -44,29 +45,43 @@ var standard = map[string]rule{
 	"Wait":      {0, 0, "milliseconds", wait},
 }
 
-// standard converts a standard node, all of whose properties must be understood.
+// isReplaced reports whether a node has other properties in place of the one that its name takes, as a Wait that counts turns
+// would. Any node may have more, which the editor allows and a standard node does not read.
+func (s *conversion) isReplaced(r rule) bool {
+	_, hasOwn := s.ports[r.property]
+	for _, name := range slices.Sorted(maps.Keys(s.ports)) {
+		fault := fmt.Sprintf("the standard %s has no property %.60q", s.Name, name)
+		if r.property != "" && !hasOwn {
+			s.Replaced(s.source, s.Name, fault, suggest.Hint(name, []string{r.property}))
+			return true
+		} else if name != r.property {
+			s.Warnf(s.source, "%s, which is left out", fault)
+		}
+	}
+	return false
+}
+
 func (s *conversion) standard(r rule) blueprint.Node {
 	var number float64
-	for _, name := range slices.Sorted(maps.Keys(s.ports)) {
-		if name != r.property || name == "" {
-			s.Errorf(s.source, "the standard %s has no property %.60q, and a %s of the project's own needs a mapping%s",
-				s.Name, name, s.Name, suggest.Hint(name, []string{r.property}))
-			return blueprint.Node{}
-		}
-		text := fmt.Sprint(s.ports[name])
+	if given := s.ports[r.property]; r.property != "" && given != nil && given != blueprint.Text("") {
+		text := fmt.Sprint(given)
 		var err error
-		if number, err = strconv.ParseFloat(strings.TrimSpace(text), 64); err != nil || !(math.Abs(number) <= math.MaxInt32) {
-			s.Errorf(s.source, "%s: %.60q is not a number, or is beyond 32 bits", name, text)
+		// JavaScript reads a number that is too large as infinity.
+		if number, err = strconv.ParseFloat(strings.TrimSpace(text), 64); errors.Is(err, strconv.ErrSyntax) || math.IsNaN(number) {
+			s.Errorf(s.source, "%s: %.60q is not a number", r.property, text)
 			return blueprint.Node{}
 		}
 	}
-	if !s.Import.Children(s.source, s.Name, len(s.nodes), r.least, r.most) {
-		return blueprint.Node{}
+	// The runtimes read one field or the other, by the category.
+	switch {
+	case r.most > 1 && s.Child != "":
+		s.Errorf(s.source, `%s is a composite, which takes "children", not "child"`, s.Name)
+	case r.most == 1 && len(s.spec.Children) > 0:
+		s.Errorf(s.source, `%s is a decorator, which takes "child", not "children"`, s.Name)
+	case s.Import.Children(s.source, s.Name, len(s.nodes), r.least, r.most):
+		return r.convert(s, number)
 	}
-	if r.property == "maxLoop" && number != math.Trunc(number) {
-		s.Errorf(s.source, "maxLoop: %v is not a whole number", number)
-	}
-	return r.convert(s, number)
+	return blueprint.Node{}
 }
 
 func composite(build func(...blueprint.Node) blueprint.Node, empty blueprint.Node) rule {
@@ -86,7 +101,7 @@ func limiter(s *conversion, count float64) blueprint.Node {
 	if count <= 0 {
 		s.Errorf(s.source, "Limiter needs a maxLoop above 0")
 	}
-	return blueprint.Limit(int(count), s.nodes[0])
+	return blueprint.Limit(int(math.Ceil(min(max(count, 0), math.MaxInt32))), s.nodes[0])
 }
 
 func maxTime(s *conversion, ms float64) blueprint.Node {
@@ -105,29 +120,35 @@ func wait(_ *conversion, ms float64) blueprint.Node {
 }
 
 func duration(ms float64) time.Duration {
-	return time.Duration(math.Round(ms * float64(time.Millisecond)))
+	const century = 100 * 365 * 24 * time.Hour
+	return time.Duration(math.Round(min(max(ms, 0)*float64(time.Millisecond), float64(century))))
 }
 
+func isEndless(count float64) bool { return count <= 0 || count > math.MaxInt32 }
+
 // loop runs rounds that take no time within one frame, as behavior3 does.
-// A count beyond what one frame may hold is spread over frames instead.
-func loop(build func(int, blueprint.Node) blueprint.Node, count float64, child blueprint.Node) blueprint.Node {
-	if count <= 0 {
+// A count beyond what one frame may hold, with the loops below, is spread over frames instead.
+func (s *conversion) loop(build func(int, blueprint.Node) blueprint.Node, count float64, child blueprint.Node) blueprint.Node {
+	if isEndless(count) {
 		return build(blueprint.Unlimited, child)
 	}
-	if count > program.MaxEagerRounds {
+	count = math.Ceil(count)
+	rounds := count * float64(max(s.rounds, 1))
+	if rounds > program.MaxEagerRounds {
 		return build(int(count), child)
 	}
+	s.rounds = int(rounds)
 	return build(int(count), child).Set("eager", true)
 }
 
 // repeater runs its child count times however it ends, and ends as the last round did.
 func repeater(s *conversion, count float64) blueprint.Node {
-	if count <= 0 {
+	if isEndless(count) {
 		return blueprint.Forever(s.nodes[0])
 	}
 	last := s.variable(blueprint.Key("succeeded:" + s.id))
 	round := blueprint.If(s.nodes[0], blueprint.Assign(last, true), blueprint.Assign(last, false))
-	return blueprint.Sequence(loop(blueprint.Repeat, count, round), blueprint.Compare(last, "==", true))
+	return blueprint.Sequence(s.loop(blueprint.Repeat, count, round), blueprint.Compare(last, "==", true))
 }
 
 // errorFlag is set by an Error node. Every standard node passes an error straight

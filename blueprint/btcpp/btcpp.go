@@ -57,6 +57,15 @@ func Map(name string, convert func(blueprint.Node) (blueprint.Node, error)) Opti
 // names, and that the attributes of such nodes are their ports.
 func Registered(names ...string) Option { return func(im *importer.Import) { im.Register(names) } }
 
+// Trust takes a control node that is neither standard nor mapped for one that is [Registered], with a warning. So too a
+// standard name with attributes that it does not have. It is for tools that show a tree without its game.
+func Trust() Option { return func(im *importer.Import) { im.Trust = true } }
+
+// Warnings has warn called for what is read, but perhaps not as it was meant.
+func Warnings(warn func(blueprint.Problem)) Option {
+	return func(im *importer.Import) { im.Warn = warn }
+}
+
 type loader struct {
 	importer.Import
 	fsys fs.FS

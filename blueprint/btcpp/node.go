@@ -90,7 +90,9 @@ func (s *conversion) convert(note string) blueprint.Node {
 	case unsupported[name] != "":
 		s.Errorf(s.source, "%s is not supported: %s", name, unsupported[name])
 	case len(s.nodes) > 0 || category == "Control" || category == "Decorator":
-		importer.Unmapped(&s.Import, s.source, name, standard)
+		if importer.Unmapped(&s.Import, s.source, name, standard) {
+			return s.leaf()
+		}
 	case category == "Condition":
 		n := s.leaf()
 		n.Kind = blueprint.KindCondition

@@ -3,6 +3,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/archebt/arche-bt/blueprint"
@@ -39,7 +40,7 @@ func Tree(tree *blueprint.Tree, catalogue *blueprint.Catalogue) blueprint.Proble
 		}
 		compiled, problems := program.Compile(next, catalogue)
 		if problems == nil {
-			problems = warnings(compiled)
+			problems = warnings(compiled, catalogue)
 		}
 		for _, problem := range problems {
 			same := problem
@@ -67,7 +68,7 @@ type analysis struct {
 	unreachable map[program.Index]string
 }
 
-func warnings(p *program.Program) (found blueprint.Problems) {
+func warnings(p *program.Program, catalogue *blueprint.Catalogue) (found blueprint.Problems) {
 	a := analysis{p, map[program.Index]string{}}
 	warn := func(i program.Index, message string) {
 		problem := p.Problem(i, message)
@@ -86,7 +87,7 @@ func warnings(p *program.Program) (found blueprint.Problems) {
 			continue
 		}
 		a.markUnreachableChildren(i)
-		if message := a.thrashing(i); message != "" {
+		if message := cmp.Or(a.thrashing(i), a.unknownCall(i, catalogue)); message != "" {
 			warn(i, message)
 		}
 		i++

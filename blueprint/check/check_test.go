@@ -36,6 +36,9 @@ func TestWarnings(t *testing.T) {
 		`t/machine/c: unreachable: no edges lead here from the first state, "a"`: bp.Machine(
 			bp.State("a", work, bp.On("*", "b")), bp.State("b", bp.Idle()), bp.State("c", work, bp.On("*", "c")),
 			bp.Final("d", "done"), bp.When(sees, "d")),
+		"t/machine/a/edge[2]: unreachable: edge[1] comes first, and takes the same outcome": bp.Machine(
+			bp.State("a", work, bp.On(bp.Failure, "a"), bp.On(bp.Failure, "a").If(sees), bp.On(bp.Success, "a"))),
+		`t/eat: there is no tree "eat" here, so the game must have one`:                                                                        {Kind: bp.KindSubtree, Name: "eat"},
 		"t/reactiveSequence: thrashes: Work[0] takes time before it succeeds, and starts again at the next think, which halts Work[2]" + cure:  bp.ReactiveSequence(work, sees, work),
 		"t/reactiveSequence: thrashes: while[0] takes time before it succeeds, and starts again at the next think, which halts Work[1]" + cure: bp.ReactiveSequence(bp.While(sees, work), work),
 		"t/reactiveSelector: thrashes: retry[0] takes time before it fails, and starts again at the next think, which halts idle[1]" + cure:    bp.ReactiveSelector(bp.Retry(2, work), bp.Idle()),
@@ -55,6 +58,13 @@ func TestSoundTreesGetNoWarning(t *testing.T) {
 		bp.ReactiveSequence(work, bp.Uninterruptible(work)),
 		bp.ReactiveSequence(work, work).Every(time.Second),
 		bp.Selector(bp.Assign("Home.X", 1), work),
+		bp.Selector(bp.Raise("hit").Bind("on", "Squad.Leader"), bp.Run("Job.Tree"), bp.Expr("Vitals.HP < 3"), work),
+		bp.Selector(bp.Switch(bp.Key("Mood.Kind"), bp.Case(1, bp.Succeed())), bp.ForEach(bp.Key("Route.Points"), "Goal.At", bp.Succeed()), work),
+		bp.Selector(bp.Wait(0).Set("duration", bp.Expression("Stats.Rest * 2")), work),
+		bp.ReactiveSequence(bp.Run("Job.Tree"), work),
+		bp.While(bp.Leaf("Own").Over(sees), work),
+		bp.Machine(bp.State("a", sees, bp.On("blind", "a"), bp.On("*", "a"))),
+		bp.Machine(bp.State("a", bp.Node{Kind: bp.KindScope, Name: "Hold"}.Over(bp.Idle()), bp.On("taken", "a"), bp.On("*", "a"))),
 		bp.Selector(bp.Timeout(time.Second, bp.Idle()), work),
 	} {
 		tree := bp.NewTree("t", root)

@@ -17,7 +17,10 @@ import (
 
 func randomNode(r *rand.Rand, depth int) bp.Node {
 	const frame = time.Second / 60
-	leaves := []bp.Node{work, work, sees, bp.Succeed(), bp.Fail(), bp.Idle(), bp.Wait(frame), bp.Assign("Absent.N", 1)}
+	leaves := []bp.Node{
+		work, work, sees, bp.Succeed(), bp.Fail(), bp.Idle(), bp.Wait(frame), bp.Assign("Absent.N", 1),
+		bp.Expr("n > 0"), bp.Assign("n", bp.Expression("(n + 1) % 3")), bp.Assign("n", bp.Expression("1 % n")), bp.Raise("go"), bp.Event("go"), bp.Run("job"),
+	}
 	if depth == 0 || r.IntN(4) == 0 {
 		return leaves[r.IntN(len(leaves))]
 	}
@@ -28,6 +31,10 @@ func randomNode(r *rand.Rand, depth int) bp.Node {
 		bp.ShuffledSelector(a, b), bp.Invert(a), bp.ForceSuccess(a), bp.Forever(a), bp.Repeat(r.IntN(4)-1, a), bp.Retry(r.IntN(4)-1, a),
 		bp.UntilFailure(a, b), bp.UntilSuccess(a, b), bp.Timeout(3*frame, a), bp.Cooldown(frame, a), bp.Delay(frame, a),
 		bp.Limit(r.IntN(3), a).Set("then", "last"), bp.Uninterruptible(a),
+		bp.Switch(bp.Key("n"), bp.Case(0, a), bp.Case(r.IntN(2), b)), bp.Switch(bp.Key("Absent.N"), bp.Case(0, a), b), bp.Switch(bp.Key("n"), bp.Case(1, a), b).Reactive(),
+		bp.ForEach(make([]int, r.IntN(3)), "n", a), bp.Cooldown(frame, a).OnSuccess().SharedBy("Absent.At"), bp.Limit(1, a).SharedBy("n"),
+		bp.Utility(bp.Scored(bp.Expr("1 / n"), a), bp.Scored(bp.Expr("Absent.N"), b)).Margin(0),
+		bp.Machine(bp.State("a", a, bp.On(bp.Failure, "z"), bp.On(bp.AnyOutcome, "a"), bp.On(bp.Success, "z")), bp.Final("z", bp.Success)).History(),
 		bp.Machine(bp.State("a", a, bp.On(bp.AnyOutcome, "z")), bp.State("b", b, bp.On(bp.AnyOutcome, "z")), bp.Final("z", bp.Success)),
 	}
 	return nodes[r.IntN(len(nodes))]
@@ -35,7 +42,10 @@ func randomNode(r *rand.Rand, depth int) bp.Node {
 
 func TestTheEngineNeverEntersWhatIsUnreachable(t *testing.T) {
 	type Work struct{}
-	type Absent struct{ N int }
+	type Absent struct {
+		N  int
+		At time.Duration
+	}
 	r, warned := rand.New(rand.NewPCG(1, 1)), 0
 	for range 1500 {
 		world := ecs.NewWorld()
@@ -47,7 +57,8 @@ func TestTheEngineNeverEntersWhatIsUnreachable(t *testing.T) {
 				[]func(){run.Succeed, run.Fail, func() {}}[r.IntN(3)]()
 			}
 		})
-		source := bp.NewTree("t", bp.Forever(randomNode(r, 3)))
+		source := bp.NewTree("t", bp.Forever(randomNode(r, 3)), bp.Var("n", 0), bp.Var("job", "job"))
+		ai.MustCompile(bp.NewTree("job", bp.Selector(sees, work)))
 		tree, err := ai.Compile(source)
 		require.NoError(t, err)
 		entered := map[string]bool{}

@@ -1,9 +1,15 @@
 package check
 
 import (
+	"cmp"
+	"encoding"
 	"fmt"
+	"reflect"
 	"slices"
 
+	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/suggest"
+	"github.com/archebt/arche-bt/internal/base/value"
 	"github.com/archebt/arche-bt/internal/program"
 )
 
@@ -39,7 +45,16 @@ func (a analysis) markUnreachableChildren(i program.Index) {
 		need(children[0], false, children[1:2])
 		need(children[0], true, children[2:])
 	case program.OpMachine:
+		a.markShadowedEdges(i)
 		a.markUnreachableStates(i)
+	case program.OpState:
+		a.markShadowedEdges(i)
+	case program.OpSwitch:
+		a.markRepeatedCases(i)
+	case program.OpForEach:
+		if list := a.Operand(i, program.First); list.Source == program.Literal && value.At(list.Type, list.Value).Len() == 0 {
+			a.unreachable[i+1] = "the list is empty"
+		}
 	}
 	switch amount, isLiteral := a.Operand(i, program.First).Number(); {
 	case !isLiteral || amount != 0:
@@ -47,6 +62,49 @@ func (a analysis) markUnreachableChildren(i program.Index) {
 		a.unreachable[i+1] = "the count is zero"
 	case n.Op == program.OpWeighted:
 		a.unreachable[i+1] = "the weight is zero"
+	}
+}
+
+// markShadowedEdges finds those of a state or machine whose outcome an earlier one always takes.
+func (a analysis) markShadowedEdges(owner program.Index) {
+	var forAny, forFailure program.Index // the root is no edge, so 0 is none
+	taken := map[program.Result]program.Index{}
+	for _, edge := range a.Edges[owner] {
+		n := &a.Insts[edge]
+		if n.Halts() {
+			continue
+		}
+		earlier := cmp.Or(taken[n.Result], forAny)
+		if n.Result.Failed() {
+			earlier = cmp.Or(earlier, forFailure)
+		}
+		switch {
+		case earlier != 0:
+			a.unreachable[edge] = a.label(earlier) + " comes first, and takes the same outcome"
+		case len(a.Children[edge]) > 0:
+		case n.Matches(program.Success) && n.Matches(program.Failure):
+			forAny = edge
+		case n.Result == program.Failure:
+			forFailure = edge
+		default:
+			taken[n.Result] = edge
+		}
+	}
+}
+
+func (a analysis) markRepeatedCases(i program.Index) {
+	first := map[any]program.Index{}
+	for _, child := range a.Children[i] {
+		// The stand-in for an enum that parses its own names does not tell them apart.
+		literal := a.Operand(child, program.First)
+		if a.Insts[child].Op != program.OpCase || literal.Source != program.Literal || literal.Class() == program.Other || reflect.PointerTo(literal.Type).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) {
+			continue
+		}
+		if v := value.At(literal.Type, literal.Value).Interface(); first[v] != 0 {
+			a.unreachable[child] = a.label(first[v]) + " comes first, and has the same value"
+		} else {
+			first[v] = child
+		}
 	}
 }
 
@@ -63,6 +121,19 @@ func (a analysis) markUnreachableStates(machine program.Index) {
 			a.unreachable[child] = fmt.Sprintf("no edges lead here from the first state, %.100q", a.Info[first].Source.Name)
 		}
 	}
+}
+
+// unknownCall describes a call by name that, for want of a catalogue, is taken on trust.
+func (a analysis) unknownCall(i program.Index, catalogue *blueprint.Catalogue) string {
+	info := &a.Info[i]
+	if catalogue != nil || info.Kind != blueprint.KindSubtree || info.Source.Tree != nil {
+		return ""
+	}
+	var names []string
+	for _, tree := range a.Info[0].Tree.Subtrees {
+		names = append(names, tree.Name)
+	}
+	return fmt.Sprintf("there is no tree %.100q here, so the game must have one%s", info.Source.Name, suggest.Hint(info.Source.Name, names))
 }
 
 // thrashing describes a reactive node that halts a later child at every think,

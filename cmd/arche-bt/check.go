@@ -24,7 +24,7 @@ func defineCheck(flags *flag.FlagSet) action {
 		}
 		bad := 0
 		for _, path := range paths {
-			if !checkFile(path, options.WithControlNodes(catalogue), catalogue, stderr) {
+			if !checkPath(path, options, catalogue, stderr) {
 				bad++
 			}
 		}
@@ -35,16 +35,23 @@ func defineCheck(flags *flag.FlagSet) action {
 	}
 }
 
-// checkFile prints a file's problems, and reports whether they are only warnings.
-func checkFile(path string, options treefile.Options, catalogue *blueprint.Catalogue, stderr io.Writer) (isSound bool) {
-	file, err := treefile.Open(path, options)
+// checkPath prints the problems of a file or folder, and reports whether they are only warnings.
+func checkPath(path string, options *treefile.Options, catalogue *blueprint.Catalogue, stderr io.Writer) (isSound bool) {
+	s, err := open(path, options, catalogue)
 	if err != nil {
 		fmt.Fprintln(stderr, err)
 		return false
 	}
-	problems := check.Tree(file.Tree, catalogue)
-	if problems != nil {
-		fmt.Fprintln(stderr, file.Locate(problems))
+	problems, told := s.Warnings, map[blueprint.Problem]bool{}
+	for _, tree := range s.trees() {
+		for _, problem := range check.Tree(tree, catalogue) {
+			same := problem
+			same.Path = "" // a tree's problem is told once, however many others call it
+			if !told[same] {
+				told[same], problems = true, append(problems, problem)
+			}
+		}
 	}
+	s.print(stderr, problems)
 	return !slices.ContainsFunc(problems, func(p blueprint.Problem) bool { return !p.Warning })
 }

@@ -18,8 +18,8 @@ func defineEdit(flags *flag.FlagSet) action {
 	address := flags.String("serve", "", "listen at this `address`; port 0 is any free one\n"+
 		"(default a port of localhost that depends on the file, so that an open page outlasts a restart)")
 	options := treeFlags(flags)
-	return func(paths []string, stdout, _ io.Writer) error {
-		if len(paths) != 1 {
+	return func(paths []string, stdout, stderr io.Writer) error {
+		if len(paths) != 1 || isFolder(paths[0]) {
 			return wrongCall("name one tree file, which need not exist yet")
 		}
 		catalogue, err := openCatalogue(*cataloguePath)
@@ -30,6 +30,9 @@ func defineEdit(flags *flag.FlagSet) action {
 			inspector.Root(options.Root), inspector.Main(options.Main), inspector.Registered(options.Registered...))
 		if err != nil {
 			return err
+		}
+		if s, err := open(paths[0], options, catalogue); err == nil { // the page tells of errors
+			s.print(stderr, s.Warnings)
 		}
 		interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 		defer stop()

@@ -77,6 +77,7 @@ func listCommands(w io.Writer) {
 		fmt.Fprintf(w, "  arche-bt %s %s\n      %s\n", c.name, c.arguments, c.summary)
 	}
 	fmt.Fprint(w, "\nA TREE is a file of arche-bt, BehaviorTree.CPP or the behavior3 editor.\n",
+		"For check, show and sim it may also be a folder of arche-bt's files.\n",
 		"\"arche-bt help COMMAND\" lists all the flags of a command.\n")
 }
 

@@ -101,7 +101,17 @@ func TestCheck(t *testing.T) {
 func TestOwnControlNodes(t *testing.T) {
 	inScratch(t)
 	writeFile(t, "own.xml", `<root><BehaviorTree ID="t"><RoundRobin><Chase/><Patrol/></RoundRobin></BehaviorTree></root>`)
-	assert.Equal(t, 1, call("check", "own.xml").status)
+	const warning = `own.xml:1: warning: t/RoundRobin: control node "RoundRobin" is not standard, and is taken for one of the project's own` + "\n"
+	for _, name := range []string{"check", "show", "convert"} {
+		got := call(name, "own.xml")
+		assert.Equal(t, result{0, got.stdout, warning}, got, name)
+	}
+	writeFile(t, "typo.xml", `<root><BehaviorTree ID="t"><Falback><Chase/></Falback></BehaviorTree></root>`)
+	assert.Contains(t, call("show", "typo.xml").stderr, `did you mean "Fallback"?`)
+	assert.Equal(t, 1, call("check", "-catalogue", "catalogue.json", "typo.xml").status)
+	assert.Regexp(t, `^own.xml:1: warning: a sequence stands in for control node "RoundRobin".*\n$`, call("sim", "own.xml").stderr)
+	assert.Equal(t, result{0, "frame\n    0  started Chase\n    1  stopped Chase\n    1  the tree ended in success\n", ""},
+		call("sim", "-script", writeFile(t, "s.json", `{"controls": {"RoundRobin": "selector"}}`), "own.xml"))
 	assert.Equal(t, result{}, call("check", "-catalogue", "catalogue.json", "own.xml"))
 	assert.Contains(t, call("convert", "-registered", "Other, RoundRobin", "own.xml").stdout, `"RoundRobin", "do": [`)
 }
@@ -120,4 +130,38 @@ func TestConvertLeavesATidyFileAsItIs(t *testing.T) {
 	tidy, err := os.ReadFile("testdata/guard.json")
 	require.NoError(t, err)
 	assert.Equal(t, result{0, strings.ReplaceAll(string(tidy), "\r", ""), ""}, call("convert", "testdata/guard.json"))
+}
+
+func TestFolders(t *testing.T) {
+	inScratch(t)
+	require.NoError(t, os.MkdirAll("trees/jobs", 0o755))
+	named := func(name, rest string) string { return `{"version": 1, "name": "` + name + `", ` + rest + `}` }
+	writeFile(t, "trees/tuning.json", `{"version": 1, "constants": {"Job": "dig"}}`)
+	writeFile(t, "trees/main.json", named("main", `"constants": "tuning.json", "root": {"sequence": [{"subtree": "eat"}, {"run": "{Job}"}]}`))
+	writeFile(t, "trees/jobs/eat.json", named("eat", `"root": {"task": "Chase"}`))
+	writeFile(t, "trees/jobs/dig.json", named("dig", `"root": {"task": "Patrol"}`))
+
+	assert.Equal(t, result{}, call("check", "trees"))
+	assert.Equal(t, result{}, call("check", "-catalogue", "catalogue.json", "trees"))
+	assert.Contains(t, call("check", "trees/main.json").stderr, `warning: main/sequence/eat[0]: there is no tree "eat" here`)
+	assert.Equal(t, result{}, call("check", "-root", "trees", "trees/main.json"))
+	assert.Equal(t, call("sim", "-tree", "main", "trees"), call("sim", "-root", "trees", "trees/main.json"))
+	assert.Equal(t, 1, call("check", "-catalogue", "catalogue.json", "trees/main.json").status)
+	assert.Equal(t, 1, strings.Count(call("show", "trees").stdout, "tree eat\n  task Chase"))
+	assert.Equal(t, 3, strings.Count(call("show", "-format", "dot", "trees").stdout, "subgraph"))
+	assert.Equal(t, result{0, "tree eat\n  task Chase\n", ""}, call("show", "-tree", "eat", "trees"))
+	assert.Equal(t, result{0, "frame\n    0  started Chase\n    1  stopped Chase; started Patrol\n    2  stopped Patrol\n    2  the tree ended in success\n", ""},
+		call("sim", "-tree", "main", "trees"))
+	assert.Contains(t, call("sim", "trees").stderr, "the folder has 3 trees; choose one with -tree")
+	assert.Contains(t, call("sim", "-tree", "mian", "trees").stderr, `did you mean "main"?`)
+	assert.Contains(t, call("convert", "-root", "trees", "trees/main.json").stdout, `{"subtree": "eat"}`)
+	assert.Equal(t, 2, call("convert", "trees").status)
+
+	eat := filepath.FromSlash("trees/jobs/eat.json")
+	writeFile(t, eat, named("eat", `"root": {"expr": "1 +"}`))
+	assert.Equal(t, result{1, "", eat + `:1: eat/expr: expression "1 +": column 4: expected a value, but found the end` + "\narche-bt check: 1 of 1 failed\n"}, call("check", "trees"))
+	writeFile(t, eat, named("eat", `"root": {"subtree": "main"}`))
+	assert.Contains(t, call("check", "trees").stderr, "cycle")
+	writeFile(t, eat, named("dig", `"root": {"idle": []}`))
+	assert.Contains(t, call("check", "trees").stderr, `a second tree is named "dig"`)
 }

@@ -9,7 +9,9 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttest"
@@ -32,6 +34,10 @@ func defineSim(flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
+		tree, err := treeToRun(file)
+		if err != nil {
+			return err
+		}
 		script, err := openScript(*scriptPath)
 		if err != nil {
 			return err
@@ -39,10 +45,11 @@ func defineSim(flags *flag.FlagSet) action {
 		if frames > 0 {
 			script.Frames, script.Unbounded = frames, true
 		}
-		simulation, err := bttest.Simulate(file.Tree, script)
+		simulation, err := bttest.Simulate(tree, script)
 		if err != nil {
 			return file.Locate(err)
 		}
+		file.print(stderr, apartFromControlNodes(file.Warnings, tree))
 		report := bttest.WriteTimeline
 		if *asJSON {
 			report = printEntries
@@ -50,7 +57,7 @@ func defineSim(flags *flag.FlagSet) action {
 		err = report(stdout, simulation.Frames())
 		for _, warning := range simulation.Warnings() {
 			if warning.Source.File != "" {
-				fmt.Fprintln(stderr, file.Locate(blueprint.Problems{warning}))
+				file.print(stderr, blueprint.Problems{warning})
 			} else {
 				warning.Source.File = cmp.Or(*scriptPath, paths[0])
 				fmt.Fprintln(stderr, warning)
@@ -58,6 +65,30 @@ func defineSim(flags *flag.FlagSet) action {
 		}
 		return errors.Join(err, simulation.Err())
 	}
+}
+
+// treeToRun lets the run nodes of a folder's tree choose among all of that.
+func treeToRun(s source) (*blueprint.Tree, error) {
+	trees := s.trees()
+	if len(trees) > 1 {
+		return nil, wrongCall(fmt.Sprintf("the folder has %d trees; choose one with -tree", len(trees)))
+	}
+	tree := *trees[0]
+	tree.Subtrees = slices.Concat(s.folder, tree.Subtrees)
+	return &tree, nil
+}
+
+// apartFromControlNodes leaves out the warnings about those, since the simulation tells what stands in for them.
+func apartFromControlNodes(warnings blueprint.Problems, main *blueprint.Tree) blueprint.Problems {
+	controls := map[blueprint.Source]bool{}
+	for _, tree := range main.Trees() {
+		for n := range tree.Nodes() {
+			controls[n.Source] = controls[n.Source] || n.Kind == blueprint.KindLeaf && len(n.Children) > 0
+		}
+	}
+	return slices.DeleteFunc(warnings, func(p blueprint.Problem) bool {
+		return controls[p.Source] && strings.HasPrefix(p.Message, "control node")
+	})
 }
 
 func openScript(path string) (*bttest.Script, error) {

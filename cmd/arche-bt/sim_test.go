@@ -2,11 +2,9 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -75,54 +73,27 @@ func TestConformance(t *testing.T) {
 	assert.Equal(t, 213, cases)
 }
 
-// Each of other people's trees either runs, the same after conversion, or is
-// refused for just the nodes that testdata/unsupported.txt lists.
+// Each of other people's trees is drawn and runs with no flag but -root, and runs the same after conversion.
 func TestRealTrees(t *testing.T) {
 	root := os.Getenv("ARCHE_BT_TREES")
 	if root == "" {
 		t.Skip("ARCHE_BT_TREES does not name a folder of trees")
 	}
-	var report strings.Builder
+	trees := 0
 	require.NoError(t, fs.WalkDir(os.DirFS(root), ".", func(name string, _ fs.DirEntry, err error) error {
-		if !slices.Contains([]string{".xml", ".json", ".b3"}, filepath.Ext(name)) {
+		path := filepath.Join(root, name)
+		if !slices.Contains([]string{".xml", ".json", ".b3"}, filepath.Ext(name)) ||
+			strings.Contains(call("show", "-root", root, path).stderr, "the file has no <BehaviorTree>") { // only models of nodes
 			return err
 		}
-		path := filepath.Join(root, name)
-		got := call("sim", "-json", "-root", root, path)
-		if got.status != 0 {
-			assert.Equal(t, result{1, "", got.stderr}, got, name)
-			fmt.Fprintf(&report, "%s is refused\n%s", name, causes(t, got.stderr))
-			return nil
+		trees++
+		for _, line := range []string{"check", "show", "show -format mermaid", "show -format dot", "sim"} {
+			got := call(append(strings.Fields(line), "-root", root, path)...)
+			assert.Zero(t, got.status, "%s %s: %s", line, name, got.stderr)
 		}
-		fmt.Fprintf(&report, "%s runs\n", name)
-		assert.NotEmpty(t, got.stdout, name)
 		converted := writeFile(t, t.TempDir()+"/tree.json", call("convert", "-root", root, path).stdout)
-		assert.Equal(t, got, call("sim", "-json", converted), name)
+		assert.Equal(t, call("sim", "-json", "-root", root, path).stdout, call("sim", "-json", converted).stdout, name)
 		return nil
 	}))
-	want, err := os.ReadFile("testdata/unsupported.txt")
-	require.NoError(t, err)
-	assert.Equal(t, strings.ReplaceAll(string(want), "\r", ""), report.String())
-}
-
-var problemLine = regexp.MustCompile(`^.*?([^/\\]+):(\d+): (?:.*?: )?([^:;,]+)`)
-
-// causes gathers the lines at which each file has each problem.
-func causes(t *testing.T, stderr string) (text string) {
-	t.Helper()
-	var order []string
-	lines := map[string]string{}
-	for line := range strings.Lines(stderr) {
-		match := problemLine.FindStringSubmatch(strings.TrimSpace(line))
-		require.NotNil(t, match, line)
-		cause := match[3] + ": " + match[1]
-		if lines[cause] == "" {
-			order = append(order, cause)
-		}
-		lines[cause] += " " + match[2]
-	}
-	for _, cause := range order {
-		text += "  " + cause + lines[cause] + "\n"
-	}
-	return text
+	assert.Positive(t, trees)
 }

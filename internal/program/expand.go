@@ -88,7 +88,7 @@ func (c *compiler) classify(i Index) {
 		c.findLeaf(i)
 		kind, _ = grammar.Of(c.Info[i].Kind)
 	case source.Kind == blueprint.KindSubtree && source.Tree == nil:
-		if _, isCompiled := c.trees[source.Name]; isCompiled {
+		if _, isCompiled := c.trees[source.Name]; isCompiled || c.catalogue == nil {
 			c.become(i, compiledElsewhere)
 			return
 		}
@@ -102,6 +102,9 @@ func (c *compiler) classify(i Index) {
 		c.Info[i].Kind = blueprint.KindControl
 	}
 	n, t := &c.Insts[i], cmp.Or(kinds[c.Info[i].Kind], unknownKind)
+	if c.catalogue == nil && source.Kind == blueprint.KindLeaf && len(source.Children) > 0 {
+		t = trustedControl
+	}
 	c.Info[i].traits, n.Op, n.Flags, n.Result = t, t.op, t.flags, t.result
 	if n.Op == OpCondition && c.leaf(i) != nil && c.leaf(i).Failures != nil {
 		n.Op = OpAction // its answer is more than a yes or no
@@ -115,6 +118,9 @@ func (c *compiler) classify(i Index) {
 		c.checkPlace(i)
 	}
 }
+
+// trustedControl is a leaf with children for which there is no catalogue. It may well be instant.
+var trustedControl = &traits{op: OpControl, is: HasState | NeedsEntry, ends: asDeclared}
 
 func (c *compiler) isOnBranch(i Index) bool {
 	for i != None && c.Insts[i].Op != OpParallel {

@@ -105,6 +105,10 @@ func (c *compiler) checkWaysOut(state Index, fromAny map[Result]bool) {
 			c.errorf(state, "outcome %q leads nowhere: it needs an edge without a condition", name)
 		}
 	}
+	mayRefuse := func(n Inst) bool { return n.Op == OpCondition || n.Op == OpScope }
+	if c.catalogue == nil && len(c.Children[state]) > 0 && slices.ContainsFunc(c.Insts[state+1:c.Insts[state+1].End], mayRefuse) {
+		return // with a reason that only a catalogue knows
+	}
 	for _, edge := range c.Edges[state] {
 		if on := c.Insts[edge].Result; on >= firstNamed && !slices.Contains(results, on) {
 			c.errorf(edge, "the state never ends with outcome %q%s", c.Outcome(on), suggest.Hint(string(c.Outcome(on)), names))

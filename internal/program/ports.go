@@ -24,7 +24,7 @@ func (c *compiler) portsOf(i Index) (ports []blueprint.Port, known bool) {
 	switch op := c.Insts[i].Op; {
 	case op == OpEvent || op == OpRaise:
 		ports, known = c.eventPorts(i)
-	case c.Info[i].traits == compiledElsewhere:
+	case c.Info[i].traits == compiledElsewhere && c.catalogue != nil:
 		return c.catalogue.Trees[c.trees[c.Info[i].Source.Name]].Ports, true
 	case kind.Open && op != OpRun:
 		return nil, false

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/shape"
 	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
@@ -59,16 +60,20 @@ func (c *compiler) namedType(name string, depth int) reflect.Type {
 	return nil
 }
 
-// typeName also names the nameless types that a catalogue file is rebuilt into.
+// typeName also names the stand-ins that a catalogue file is rebuilt into. One of those may serve several types.
 func (c *compiler) typeName(t reflect.Type) string {
-	if t.Name() == "" && c.catalogue != nil {
-		for _, name := range slices.Sorted(maps.Keys(c.catalogue.Types)) {
-			if c.catalogue.Types[name] == t {
-				return name
+	var names []string
+	if isStandIn := t.Name() == "" || t.PkgPath() == reflect.TypeFor[shape.Opaque]().PkgPath(); isStandIn && c.catalogue != nil {
+		for name, known := range c.catalogue.Types {
+			if known == t {
+				names = append(names, name)
 			}
 		}
 	}
-	return t.String()
+	if slices.Sort(names); t.Name() == "" || len(names) == 0 {
+		return append(names, shape.NameOf(t))[0]
+	}
+	return strings.Join(names[:min(len(names), 3)], " or ")
 }
 
 // inference groups the untyped variables that must share a type.

@@ -30,15 +30,19 @@ const (
 type Import struct {
 	// Main is the tree that the caller asked for, if any.
 	Main string
+	// Warn, if not nil, is told of warnings. Trust makes one of a node that only the project knows.
+	Warn  func(blueprint.Problem)
+	Trust bool
 
 	mappings map[string]func(blueprint.Node) (blueprint.Node, error)
 	problems blueprint.Problems
 	// calls are the trees being built, and path the steps to the node being built.
-	calls   []*blueprint.Tree
-	path    []string
-	bytes   int
-	nodes   int
-	stopped bool
+	calls    []*blueprint.Tree
+	path     []string
+	bytes    int
+	nodes    int
+	warnings int
+	stopped  bool
 }
 
 // Errorf notes a problem with the node being built or, if there is none, with the file.
@@ -46,14 +50,28 @@ func (im *Import) Errorf(at blueprint.Source, format string, args ...any) {
 	if im.stopped {
 		return
 	}
-	problem := blueprint.Problem{Source: at, Path: excerpt.Join(im.path, "/", longestText), Message: excerpt.Of(fmt.Sprintf(format, args...), longestText)}
-	if len(im.calls) > 0 {
-		problem.Tree = im.calls[len(im.calls)-1].Name
-	}
+	problem := im.problem(at, fmt.Sprintf(format, args...))
 	if len(im.problems) == MaxProblems {
 		problem.Message, im.stopped = fmt.Sprintf("there are more than %d problems; the rest are not listed", MaxProblems), true
 	}
 	im.problems = append(im.problems, problem)
+}
+
+// Warnf is [Import.Errorf] for what is read, but perhaps not as it was meant.
+func (im *Import) Warnf(at blueprint.Source, format string, args ...any) {
+	if im.warnings++; im.Warn != nil && im.warnings <= MaxProblems && !im.stopped {
+		warning := im.problem(at, fmt.Sprintf(format, args...))
+		warning.Warning = true
+		im.Warn(warning)
+	}
+}
+
+func (im *Import) problem(at blueprint.Source, message string) blueprint.Problem {
+	problem := blueprint.Problem{Source: at, Path: excerpt.Join(im.path, "/", longestText), Message: excerpt.Of(message, longestText)}
+	if len(im.calls) > 0 {
+		problem.Tree = im.calls[len(im.calls)-1].Name
+	}
+	return problem
 }
 
 // Stopf notes a problem after which nothing more is read.

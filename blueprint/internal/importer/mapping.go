@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"cmp"
+
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/base/suggest"
 )
@@ -35,13 +37,30 @@ func (im *Import) Mapped(at blueprint.Source, n blueprint.Node) blueprint.Node {
 	return mapped
 }
 
-// Unmapped notes a control node or decorator that is neither standard nor mapped.
-func Unmapped[V any](im *Import, at blueprint.Source, name string, standard map[string]V) {
-	hint := suggest.Key(name, im.mappings)
-	if hint == "" {
-		hint = suggest.Key(name, standard)
+// Unmapped notes a control node or decorator that is neither standard nor mapped,
+// and reports whether it is taken on trust. Then it is a leaf with children.
+func Unmapped[V any](im *Import, at blueprint.Source, name string, standard map[string]V) (trusted bool) {
+	hint := ""
+	if im.warnings < MaxProblems { // each costs a search
+		hint = cmp.Or(suggest.Key(name, im.mappings), suggest.Key(name, standard))
 	}
-	im.Errorf(at, "control node %q is not supported and has no mapping%s", name, hint)
+	if im.Trust {
+		im.Warnf(at, "control node %q is not standard, and is taken for one of the project's own%s", name, hint)
+	} else {
+		im.Errorf(at, "control node %q is not supported and has no mapping%s", name, hint)
+	}
+	return im.Trust
+}
+
+// Replaced is [Unmapped] for a node with a standard name, and a property that suggests that the project has replaced it.
+// The fault says which, and the hint is that of package suggest.
+func (im *Import) Replaced(at blueprint.Source, name, fault, hint string) (trusted bool) {
+	if im.Trust {
+		im.Warnf(at, "%s, so this is taken for a %s of the project's own%s", fault, name, hint)
+	} else {
+		im.Errorf(at, "%s, and a %s of the project's own needs a mapping%s", fault, name, hint)
+	}
+	return im.Trust
 }
 
 // Children reports whether a standard node has as many children as it takes, and notes it if not.

@@ -86,7 +86,7 @@ func TrimMark(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\uFEFF
 func Parse(data []byte) (*Value, *Error) { return (&parser{maxValues: MaxValues}).parse(data) }
 
 // ParseLenient is [Parse] for the files of a program written in JavaScript. As there,
-// a field may be given twice, and a byte that is not UTF-8 reads as U+FFFD.
+// a field may be given twice.
 func ParseLenient(data []byte) (*Value, *Error) {
 	return (&parser{maxValues: MaxLenientValues, lenient: true}).parse(data)
 }
@@ -145,7 +145,7 @@ func (p *parser) token() Value {
 	text := p.data[p.offset:p.decoder.InputOffset()]
 	p.offset += int64(len(text))
 	p.line += bytes.Count(text, []byte("\n"))
-	if !p.lenient && !utf8.Valid(text) {
+	if !utf8.Valid(text) {
 		p.errorf(notUTF8)
 	}
 	return Value{Line: p.line, Token: token}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -48,7 +49,7 @@ func TestLimitsAreExact(t *testing.T) {
 	}
 }
 
-// Within the limits, the lenient parser reads exactly what encoding/json does.
+// Within the limits, the lenient parser reads exactly what encoding/json does of UTF-8 text.
 func FuzzParse(f *testing.F) {
 	for text := range faults {
 		f.Add([]byte(text))
@@ -57,7 +58,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		defer budget.Start(t, len(data))()
 		got, fault := ParseLenient(data)
-		if data = TrimMark(data); !json.Valid(data) {
+		if data = TrimMark(data); !json.Valid(data) || !utf8.Valid(data) {
 			require.NotNil(t, fault)
 			return
 		}

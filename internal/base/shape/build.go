@@ -72,8 +72,12 @@ const (
 )
 
 // errCycle passes from a type that is met within itself up to the nearest
-// pointer, slice or map, which then becomes any.
+// pointer, slice or map, which then holds [Opaque] values.
 var errCycle = errors.New("it contains itself")
+
+var toOpaque = map[string]reflect.Type{
+	"ptr": reflect.TypeFor[*Opaque](), "slice": reflect.TypeFor[[]Opaque](), "map": reflect.TypeFor[map[string]Opaque](),
+}
 
 // Builder makes stand-ins, one for each name.
 type Builder struct {
@@ -100,7 +104,7 @@ func (b *Builder) Build(name string) (_ reflect.Type, err error) {
 
 func (b *Builder) build(name string) (reflect.Type, error) {
 	described, known := b.Types[name]
-	isReference := described.Shape == "ptr" || described.Shape == "slice" || described.Shape == "map"
+	isReference := toOpaque[described.Shape] != nil
 	switch {
 	case b.built[name] != nil:
 		return b.built[name], nil
@@ -109,8 +113,8 @@ func (b *Builder) build(name string) (reflect.Type, error) {
 	case !known:
 		return nil, fmt.Errorf("type %.60q is not described%s", name, suggest.Key(name, b.Types))
 	case b.open[name] && isReference:
-		b.built[name] = anyType
-		return anyType, nil
+		b.built[name] = toOpaque[described.Shape]
+		return b.built[name], nil
 	case b.open[name]:
 		return nil, errCycle
 	}
@@ -118,7 +122,7 @@ func (b *Builder) build(name string) (reflect.Type, error) {
 	t, err := b.construct(name, described)
 	delete(b.open, name)
 	if isReference && errors.Is(err, errCycle) {
-		t, err = anyType, nil
+		t, err = toOpaque[described.Shape], nil
 	}
 	if b.built[name] == nil {
 		b.built[name] = t

@@ -37,11 +37,13 @@ type Options struct {
 	Main string
 	// Registered names the project's own control nodes in an imported file.
 	Registered []string
+	// trust takes any other for one too, with a warning.
+	trust bool
 }
 
-// WithControlNodes adds to Registered what a game has registered that takes children.
+// WithControlNodes adds to Registered what a game has registered that takes children. With no catalogue, all such nodes are taken on trust.
 func (o Options) WithControlNodes(catalogue *blueprint.Catalogue) Options {
-	if catalogue == nil {
+	if o.trust = catalogue == nil; o.trust {
 		return o
 	}
 	for _, leaf := range catalogue.Leaves {
@@ -56,6 +58,8 @@ func (o Options) WithControlNodes(catalogue *blueprint.Catalogue) Options {
 type File struct {
 	Tree   *blueprint.Tree
 	Format Format
+	// Warnings are an importer's.
+	Warnings blueprint.Problems
 	Place
 }
 
@@ -71,11 +75,20 @@ func Open(path string, options Options) (*File, error) {
 	}
 	// The path may be a pipe, which can be read only once.
 	fsys := Overlay(f.FS, map[string][]byte{f.Name: data})
+	warn := func(warning blueprint.Problem) { f.Warnings = append(f.Warnings, warning) }
 	switch f.Format {
 	case BTCPP:
-		f.Tree, err = btcpp.Load(fsys, f.Name, btcpp.Main(options.Main), btcpp.Registered(options.Registered...))
+		given := []btcpp.Option{btcpp.Main(options.Main), btcpp.Registered(options.Registered...), btcpp.Warnings(warn)}
+		if options.trust {
+			given = append(given, btcpp.Trust())
+		}
+		f.Tree, err = btcpp.Load(fsys, f.Name, given...)
 	case Behavior3:
-		f.Tree, err = behavior3.Load(fsys, f.Name, behavior3.Main(options.Main), behavior3.Registered(options.Registered...))
+		given := []behavior3.Option{behavior3.Main(options.Main), behavior3.Registered(options.Registered...), behavior3.Warnings(warn)}
+		if options.trust {
+			given = append(given, behavior3.Trust())
+		}
+		f.Tree, err = behavior3.Load(fsys, f.Name, given...)
 	case Native:
 		if f.Tree, err = blueprint.Load(fsys, f.Name); err == nil {
 			f.Tree, err = Choose(f.Tree, options.Main)

@@ -15,6 +15,24 @@ import (
 	"github.com/archebt/arche-bt/internal/tools/budget"
 )
 
+func mermaid(tree *bp.Tree) string { return diagram.Mermaid(tree.Trees()) }
+func dotOf(tree *bp.Tree) string   { return diagram.DOT(tree.Trees()) }
+
+func TestKindsThatReadAsSentences(t *testing.T) {
+	for want, n := range map[string]bp.Node{
+		`"hp < 0.3*most &amp;&amp; mode == \"dig\"", shape=ellipse`: bp.Expr(`hp < 0.3*most && mode == "dig"`),
+		`"{n} = (n + 1)"`:                                  bp.Assign("n", bp.Expression("n + 1")),
+		`"switch {mode}\nreactive=true"`:                   bp.Switch(bp.Key("mode"), bp.Idle()).Reactive(),
+		`"case dig"`:                                       bp.Case("dig", bp.Idle()),
+		`"forEach of {route} as {point}\nindex={i}"`:       bp.ForEach(bp.Key("route"), "point", bp.Idle()).Bind("index", "i"),
+		`"run {job}\nat={spot}", shape=box, peripheries=2`: bp.Run("job").Bind("at", "spot"),
+		`"raise hit\ndamage=3\non={target}"`:               bp.Raise("hit").Bind("on", "target").Set("damage", 3),
+		`"Follow\npath=live(Route.Points)"`:                bp.Leaf("Follow").Set("path", bp.Live("Route.Points")),
+	} {
+		assert.Contains(t, dotOf(bp.NewTree("t", n)), "n0 [label="+want)
+	}
+}
+
 func TestMermaidDrawsMachinesAndSubtrees(t *testing.T) {
 	rest := bp.NewTree("rest", bp.While(bp.Compare("Health.Now", "<", 5), bp.Wait(time.Second)))
 	assert.Equal(t, `flowchart TD
@@ -40,7 +58,7 @@ func TestMermaidDrawsMachinesAndSubtrees(t *testing.T) {
   n0 ==>|"from any state<br>when invert(event calm)"| n1
   n5 ---|1| n6
   n5 ---|2| n7
-`, diagram.Mermaid(bp.NewTree("guard", bp.Machine(
+`, mermaid(bp.NewTree("guard", bp.Machine(
 		bp.State("walk", bp.Leaf("GoTo").Bind("target", "Home.Pos"), bp.On(bp.Success, "sit")),
 		bp.State("sit", bp.Call(rest)),
 		bp.When(bp.Invert(bp.Event("calm")), "walk"),
@@ -59,12 +77,12 @@ func TestNamesStayTextInMermaid(t *testing.T) {
 		"direction\u00a0TB":  "direction#160;TB",
 		"\uFB02°lt¶ß":        "#64258;#8203;°lt#182;#8203;ß",
 	} {
-		assert.Contains(t, diagram.Mermaid(bp.NewTree("t", bp.Leaf(name))), `n0("`+want+`")`)
+		assert.Contains(t, mermaid(bp.NewTree("t", bp.Leaf(name))), `n0("`+want+`")`)
 	}
 }
 
 func TestMermaidDrawsAStatesLoopsAsOneArrow(t *testing.T) {
-	text := diagram.Mermaid(bp.NewTree("t", bp.Machine(bp.State("s", bp.Leaf("L"), bp.On("a", "s"), bp.When(bp.Event("b"), "s")))))
+	text := mermaid(bp.NewTree("t", bp.Machine(bp.State("s", bp.Leaf("L"), bp.On("a", "s"), bp.When(bp.Event("b"), "s")))))
 	assert.Contains(t, text, `n1 ==>|"on a<br>or<br>when event b"| n1`)
 	assert.Equal(t, 2, strings.Count(text, "==>"))
 }
@@ -75,7 +93,7 @@ func TestADeepConditionIsNotCopiedAtEachLevel(t *testing.T) {
 		condition = bp.Invert(condition)
 	}
 	defer budget.Start(t, 0)()
-	assert.Less(t, len(diagram.DOT(bp.NewTree("t", bp.Machine(bp.State("s", bp.Idle(), bp.When(condition, "s")))))), 2000)
+	assert.Less(t, len(dotOf(bp.NewTree("t", bp.Machine(bp.State("s", bp.Idle(), bp.When(condition, "s")))))), 2000)
 }
 
 func TestNamesStayTextInGraphviz(t *testing.T) {
@@ -87,7 +105,7 @@ func TestNamesStayTextInGraphviz(t *testing.T) {
 		"two\nlines": `two\nlines`, strings.Repeat("x", 20_000): strings.Repeat("x", 200) + "…",
 	} {
 		dot := exec.Command("dot", "-Tsvg")
-		dot.Stdin = strings.NewReader(diagram.DOT(bp.NewTree(name, bp.Leaf(name))))
+		dot.Stdin = strings.NewReader(dotOf(bp.NewTree(name, bp.Leaf(name))))
 		picture, err := dot.Output()
 		require.NoError(t, err, name)
 		var svg struct {

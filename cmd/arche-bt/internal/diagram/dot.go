@@ -28,9 +28,9 @@ func dotLabel(lines ...string) string {
 	return `label="` + escape(lines, `\n`, dotEscapes.Replace) + `"`
 }
 
-// DOT returns the tree in the language of Graphviz.
-func DOT(tree *blueprint.Tree) string {
-	g := newGraph(tree)
+// DOT is [Mermaid] in the language of Graphviz.
+func DOT(trees []*blueprint.Tree) string {
+	g := newGraph(trees)
 	var text strings.Builder
 	text.WriteString("digraph {\n  graph [ordering=out, fontname=Helvetica]\n  node [fontname=Helvetica]\n  edge [fontname=Helvetica, fontsize=11]\n")
 	for i, group := range g.groups {

@@ -1,9 +1,10 @@
-// Package diagram draws a tree, and the trees that it calls, as Mermaid or DOT.
+// Package diagram draws trees, and the calls between them, as Mermaid or DOT.
 package diagram
 
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,9 +59,9 @@ const (
 	toCallee
 )
 
-func newGraph(main *blueprint.Tree) *graph {
+func newGraph(trees []*blueprint.Tree) *graph {
 	g := &graph{ids: map[*blueprint.Node]string{}}
-	for _, tree := range main.Trees() {
+	for _, tree := range trees {
 		g.groups = append(g.groups, group{title: tree.Name})
 		g.add(&tree.Root, nil)
 	}
@@ -114,9 +115,9 @@ func styleOf(n *blueprint.Node) style {
 	switch n.Kind {
 	case blueprint.KindState, blueprint.KindFinal:
 		return state
-	case blueprint.KindSubtree:
+	case blueprint.KindSubtree, blueprint.KindRun:
 		return call
-	case blueprint.KindCondition, blueprint.KindCompare, blueprint.KindEvent, blueprint.KindChance:
+	case blueprint.KindCondition, blueprint.KindCompare, blueprint.KindExpr, blueprint.KindEvent, blueprint.KindChance:
 		return condition
 	}
 	if len(n.Children) == 0 {
@@ -125,15 +126,35 @@ func styleOf(n *blueprint.Node) style {
 	return branch
 }
 
+// phrases are for the kinds that read better as a sentence than as a list of ports.
+var phrases = map[blueprint.Kind][]struct{ before, port string }{
+	blueprint.KindCompare: {{"", "left"}, {" ", "operator"}, {" ", "right"}},
+	blueprint.KindAssign:  {{"", "key"}, {" = ", "value"}},
+	blueprint.KindSwitch:  {{"switch ", "switch"}},
+	blueprint.KindCase:    {{"case ", "case"}},
+	blueprint.KindRun:     {{"run ", "run"}},
+	blueprint.KindForEach: {{"forEach of ", "forEach"}, {" as ", "item"}},
+}
+
 func label(n *blueprint.Node) []string {
 	title := strings.TrimSpace(string(n.Kind) + " " + n.Name)
 	if info, _ := grammar.Of(n.Kind); info.Registered {
 		title = n.Name
 	}
-	if n.Kind == blueprint.KindCompare {
-		return []string{argument(n, "left") + " " + argument(n, "operator") + " " + argument(n, "right")}
+	rest := *n
+	if phrase, has := phrases[n.Kind]; has {
+		title, rest.Ports = "", maps.Clone(n.Ports)
+		for _, part := range phrase {
+			if _, given := n.Ports[part.port]; given {
+				title += part.before + argument(n, part.port)
+				delete(rest.Ports, part.port)
+			}
+		}
 	}
-	return append([]string{title}, ports(n)...)
+	if text := reflect.ValueOf(n.Ports["expr"]); n.Kind == blueprint.KindExpr && text.Kind() == reflect.String {
+		return []string{text.String()}
+	}
+	return append([]string{title}, ports(&rest)...)
 }
 
 func ports(n *blueprint.Node) (lines []string) {

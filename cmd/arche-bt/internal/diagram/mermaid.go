@@ -49,9 +49,9 @@ func joinLoops(arrows []arrow) (joined []arrow) {
 	return joined
 }
 
-// Mermaid returns the tree as a Mermaid flowchart.
-func Mermaid(tree *blueprint.Tree) string {
-	g := newGraph(tree)
+// Mermaid returns trees, which include all that they call, as a Mermaid flowchart.
+func Mermaid(trees []*blueprint.Tree) string {
+	g := newGraph(trees)
 	var text strings.Builder
 	text.WriteString("flowchart TD\n")
 	for i, group := range g.groups {
