@@ -2,7 +2,11 @@ package blueprint_test
 
 import (
 	"fmt"
+	"io/fs"
 	"testing"
+	"testing/fstest"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -57,4 +61,44 @@ func TestAFolderHasALimitOfFiles(t *testing.T) {
 	}
 	_, err := bp.LoadFolder(folder(files...), ".")
 	assert.EqualError(t, err, "2048.json: a folder may be read from at most 2048 files")
+}
+
+// countingFS counts the files that are opened.
+type countingFS struct {
+	files  fs.FS
+	opened int
+}
+
+func (c *countingFS) Open(name string) (fs.File, error) {
+	c.opened++
+	return c.files.Open(name)
+}
+
+func TestALookAtALargeFolderIsSpreadOverPolls(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		files := folder()
+		for i := range 150 {
+			files[fmt.Sprint(i, ".json")] = &fstest.MapFile{Data: []byte(named(fmt.Sprint(i), `{"idle": []}`))}
+		}
+		disk := &countingFS{files: files}
+		w := bp.WatchFolder(disk, ".")
+		look := func() (opened []int, loaded int) {
+			time.Sleep(w.Interval)
+			for range 4 {
+				disk.opened = 0
+				trees, err := w.Poll()
+				require.NoError(t, err)
+				opened, loaded = append(opened, disk.opened), loaded+len(trees)
+			}
+			return opened, loaded
+		}
+		_, loaded := look()
+		assert.Equal(t, 150, loaded)
+		opened, loaded := look()
+		assert.Equal(t, []int{64, 64, 23, 0}, opened)
+		assert.Zero(t, loaded)
+		files["77.json"].Data = []byte(named("77", `{"fail": []}`))
+		_, loaded = look()
+		assert.Equal(t, 150, loaded)
+	})
 }

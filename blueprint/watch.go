@@ -3,6 +3,8 @@ package blueprint
 import (
 	"io/fs"
 	"maps"
+	"math"
+	"slices"
 	"time"
 )
 
@@ -25,7 +27,7 @@ type FolderWatcher struct {
 	files watched[[]*Tree]
 }
 
-const defaultInterval = time.Second / 4
+const defaultInterval, filesPerPoll = time.Second / 4, 64
 
 // Watch returns a watcher for the tree that load reads from a file.
 // For a JSON file, load is [Load].
@@ -41,10 +43,11 @@ func WatchFolder(fsys fs.FS, folder string) *FolderWatcher {
 // Poll loads the tree the first time, and again whenever one of its files has
 // changed or can be read again. Otherwise it returns nil and no error, so a bad or
 // half-written file is reported once. It is cheap enough to call every frame.
-func (w *Watcher) Poll() (*Tree, error) { return w.files.poll(w.Interval) }
+func (w *Watcher) Poll() (*Tree, error) { return w.files.poll(w.Interval, math.MaxInt) }
 
 // Poll is [Watcher.Poll] for a folder. After a change it returns all the trees, changed or not.
-func (w *FolderWatcher) Poll() ([]*Tree, error) { return w.files.poll(w.Interval) }
+// It spreads its look at a large folder over several calls, so that no frame bears it all.
+func (w *FolderWatcher) Poll() ([]*Tree, error) { return w.files.poll(w.Interval, filesPerPoll) }
 
 // watched are the files that a T is loaded from.
 type watched[T any] struct {
@@ -54,30 +57,31 @@ type watched[T any] struct {
 	polled time.Time
 	// seen holds what the last load got for each file that it asked for, even in vain.
 	seen map[string]fingerprint
+	// unread are the files that the current look has yet to compare.
+	unread []string
 }
 
-func (w *watched[T]) poll(interval time.Duration) (none T, _ error) {
-	if w.seen != nil && time.Since(w.polled) < interval {
-		return none, nil
+func (w *watched[T]) poll(interval time.Duration, mostFiles int) (none T, _ error) {
+	if len(w.unread) == 0 {
+		if w.seen != nil && time.Since(w.polled) < interval {
+			return none, nil
+		}
+		w.polled, w.unread = time.Now(), slices.Collect(maps.Keys(w.seen))
 	}
-	w.polled = time.Now()
-	if w.seen != nil && !w.changed() {
+	if w.seen != nil && !w.changed(mostFiles) {
 		return none, nil
 	}
 	before, files := w.seen, recorder{w.fsys, map[string]fingerprint{}}
 	loaded, err := w.load(files, w.name)
-	w.seen = files.seen
+	w.seen, w.unread = files.seen, nil
 	if before != nil && maps.Equal(before, w.seen) && !files.isTorn() {
 		return none, nil // it was only the look that failed
 	}
 	return loaded, err
 }
 
-func (w *watched[T]) changed() bool {
-	for name, before := range w.seen {
-		if fingerprintOf(readWhole(w.fsys, name)) != before {
-			return true
-		}
-	}
-	return false
+func (w *watched[T]) changed(mostFiles int) bool {
+	names := w.unread[:min(mostFiles, len(w.unread))]
+	w.unread = w.unread[len(names):]
+	return slices.ContainsFunc(names, func(name string) bool { return fingerprintOf(readWhole(w.fsys, name)) != w.seen[name] })
 }

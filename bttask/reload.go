@@ -65,11 +65,29 @@ func (p *Plugin) installChanged(sources []*blueprint.Tree) ([]*Tree, error) {
 type drafts struct {
 	of    map[*Tree]*blueprint.Tree
 	named map[string]*Tree
+	users users
+}
+
+func (d drafts) set(tree *Tree, source *blueprint.Tree) {
+	d.of[tree] = source
+	d.users.note(tree, source)
+}
+
+// users holds, by name, the trees that are or have called one of that name.
+type users map[string]map[*Tree]bool
+
+func (u users) note(tree *Tree, source *blueprint.Tree) {
+	for _, used := range source.Trees() {
+		if u[used.Name] == nil {
+			u[used.Name] = map[*Tree]bool{}
+		}
+		u[used.Name][tree] = true
+	}
 }
 
 // install takes the plugin's own copies, and returns the trees that it reloaded or added.
 func (p *Plugin) install(mayAdd bool, sources []*blueprint.Tree) ([]*Tree, error) {
-	d, added := drafts{map[*Tree]*blueprint.Tree{}, map[string]*Tree{}}, []*Tree{}
+	d, added := drafts{map[*Tree]*blueprint.Tree{}, map[string]*Tree{}, users{}}, []*Tree{}
 	for _, source := range sources {
 		tree := p.Tree(source.Name)
 		if tree == nil && mayAdd {
@@ -77,7 +95,8 @@ func (p *Plugin) install(mayAdd bool, sources []*blueprint.Tree) ([]*Tree, error
 			added = append(added, tree)
 		}
 		if tree != nil {
-			d.of[tree], d.named[source.Name] = source, tree
+			d.named[source.Name] = tree
+			d.set(tree, source)
 		}
 	}
 	for _, source := range sources {
@@ -142,24 +161,19 @@ func (p *Plugin) replace(compiled []*exec.Tree) {
 }
 
 // noteUses lists a tree under its own name, and under those of the trees that it calls.
-func (p *Plugin) noteUses(tree *Tree) {
-	for _, used := range tree.latest.Trees() {
-		if p.users[used.Name] == nil {
-			p.users[used.Name] = map[*Tree]bool{}
-		}
-		p.users[used.Name][tree] = true
-	}
-}
+func (p *Plugin) noteUses(tree *Tree) { users(p.users).note(tree, tree.latest) }
 
 // draft puts a new version of one tree into the blueprints of all that use it.
 func (p *Plugin) draft(source *blueprint.Tree, d drafts) error {
-	users := maps.Clone(d.of)
-	for tree := range p.users[source.Name] {
-		users[tree] = cmp.Or(users[tree], tree.latest)
+	affected := map[*Tree]*blueprint.Tree{}
+	for _, index := range []users{p.users, d.users} {
+		for tree := range index[source.Name] {
+			affected[tree] = cmp.Or(d.of[tree], tree.latest)
+		}
 	}
 	// Two files may each have a subtree of their own by one name.
 	files, own := map[string]bool{}, p.b.TreeNamed(source.Name)
-	for _, old := range users {
+	for _, old := range affected {
 		for _, used := range old.Trees() {
 			if used.Name == source.Name {
 				files[used.Source.File] = true
@@ -167,14 +181,15 @@ func (p *Plugin) draft(source *blueprint.Tree, d drafts) error {
 		}
 	}
 	found := d.named[source.Name] != nil
-	for tree, old := range users {
+	for tree, old := range affected {
 		now := program.Substitute(old, source, func(used *blueprint.Tree) bool {
 			file := used.Source.File
 			return used != source && used.Name == source.Name &&
 				(len(files) == 1 || file == source.Source.File || own != nil && file == own.Blueprint().Source.File)
 		})
 		if now != old {
-			d.of[tree], found = now, true
+			d.set(tree, now)
+			found = true
 		}
 	}
 	switch {
