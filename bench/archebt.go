@@ -1,8 +1,11 @@
 package main
 
 import (
+	"fmt"
 	"strconv"
 	"time"
+
+	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
@@ -11,9 +14,14 @@ import (
 // archeBT is this library, used as the README teaches it.
 type archeBT struct {
 	crowd
-	ai   *bttask.Plugin
-	tree *bttask.Tree
+	mode  mode
+	clock clock
+	ai    *bttask.Plugin
+	tree  *bttask.Tree
 }
+
+// clock is a resource, for an expression to read.
+type clock struct{ Frame int }
 
 // with returns the maker of a contender that differs from arche-bt only in the plugin's options.
 func with(options ...bttask.PluginOption) func(workload, int) simulation {
@@ -21,12 +29,17 @@ func with(options ...bttask.PluginOption) func(workload, int) simulation {
 }
 
 func newArcheBT(w workload, agents int, options ...bttask.PluginOption) simulation {
+	return newInMode(w, agents, mode{options: options})
+}
+
+func newInMode(w workload, agents int, m mode) simulation {
 	if w.colony {
-		return newArcheColony(w, agents, options)
+		return newArcheColony(w, agents, m)
 	}
-	s := &archeBT{}
+	s := &archeBT{mode: m}
 	s.init(w, agents)
-	s.ai = bttask.New(&s.world, options...)
+	ecs.AddResource(&s.world, &s.clock)
+	s.ai = bttask.New(&s.world, m.options...)
 	s.tree = s.ai.MustCompile(blueprint.NewTree(w.name, s.behaviour()))
 	for agent := range agents {
 		s.add(agent, agent)
@@ -49,6 +62,12 @@ func (s *archeBT) step() {
 	s.senseAlarms()
 	s.ai.Update(&s.world)
 	s.frame++
+	s.clock.Frame++
+}
+
+func (s *archeBT) sum() uint64 {
+	s.mode.settle(&s.ledger)
+	return s.crowd.sum()
 }
 
 func (s *archeBT) behaviour() blueprint.Node {
@@ -64,7 +83,7 @@ func (s *archeBT) behaviour() blueprint.Node {
 			blueprint.Sequence(t[0], t[1]), blueprint.Sequence(t[2], t[3]), blueprint.Sequence(t[4], t[5])))
 	}
 
-	lucky := bttask.Condition(s.ai, "Lucky", func(run bttask.Run) bool { return oneInFour(run.Rand().Uint64()) })
+	lucky := bttask.Condition(s.ai, "Lucky", func(run bttask.Run) bool { return oneInFour(run.Rand().Uint64()) }, s.mode.promise()...)
 	choice := blueprint.Selector(
 		blueprint.Sequence(lucky, t[0], t[1]),
 		blueprint.Sequence(lucky, t[2], t[3]),
@@ -80,9 +99,14 @@ func (s *archeBT) behaviour() blueprint.Node {
 	}
 
 	shifts := bttask.Access[shift](s.ai)
-	tired := bttask.Condition(s.ai, "Tired", func(run bttask.Run) bool { return shifts.Of(run).tired(s.frame) })
+	tired := bttask.Condition(s.ai, "Tired", func(run bttask.Run) bool { return shifts.Of(run).tired(s.frame) }, s.mode.promise()...)
+	alarmed := bttask.Has[alarm](s.ai, "Alarmed")
+	if s.expression {
+		alarmed = blueprint.Expr("vitals.Threat > vitals.Nerve")
+		tired = blueprint.Expr(fmt.Sprintf("(clock.Frame + shift.Offset) %% %d < %d", guardPeriod, guardHolds))
+	}
 	return blueprint.Forever(blueprint.ReactiveSelector(
-		blueprint.While(bttask.Has[alarm](s.ai, "Alarmed"), register[[flee]int](s, flee)),
+		blueprint.While(alarmed, register[[flee]int](s, flee)),
 		blueprint.While(tired, register[[rest]int](s, rest)),
 		patrol,
 	))
@@ -99,5 +123,8 @@ func register[Tag any](s *archeBT, number int) blueprint.Node {
 		}
 	}
 	start := func(run bttask.Run, t *task[Tag]) { t.Left = s.start(number, run.Rand().Uint64()) }
-	return bttask.Task(s.ai, "Task"+strconv.Itoa(number), system, bttask.OnStart(start))
+	if s.mode.concurrent {
+		start = func(run bttask.Run, t *task[Tag]) { t.Left = s.mode.start(&s.ledger, run, number) }
+	}
+	return bttask.Task(s.ai, "Task"+strconv.Itoa(number), system, s.mode.promise(bttask.OnStart(start))...)
 }

@@ -28,6 +28,10 @@ func TestContendersDoTheSameWork(t *testing.T) {
 			assert.Equal(t, "patrol", seen[sums[0]], "%s behaves as patrol does", w.name)
 			continue
 		}
+		if w.expression {
+			assert.Equal(t, "guarded", seen[sums[0]], "%s behaves as guarded does", w.name)
+			continue
+		}
 		assert.NotContains(t, seen, sums[0], "the checksum tells %s from the others", w.name)
 		seen[sums[0]] = w.name
 	}
@@ -59,7 +63,7 @@ func TestOneCellPrintsALineOfJSONForEachContender(t *testing.T) {
 		assert.Len(t, r.Checksum, 16)
 		names = append(names, r.Contender)
 	}
-	assert.Equal(t, []string{"arche-bt", "arche-bt-merged", "arche-bt-detached", "hand-fsm", "pointer-tree", "go-behaviortree"}, names)
+	assert.Equal(t, []string{"arche-bt", "arche-bt-merged", "arche-bt-detached", "arche-bt-workers", "hand-fsm", "pointer-tree", "go-behaviortree"}, names)
 }
 
 func TestBadFlagsAreExplained(t *testing.T) {

@@ -24,7 +24,7 @@ const (
 
 type (
 	vitals struct{ Threat, Nerve, Hunger, Patience int32 }
-	// skills holds one for each job. A key cannot index an array.
+	// skills holds one for each job.
 	skills struct{ S0, S1, S2, S3, S4 int32 }
 	// site is the other entity that a job's guard reads.
 	site struct{ Offset, Claims int32 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/mlange-42/arche/ecs"
@@ -13,6 +14,7 @@ import (
 // archeColony is the colony on this library.
 type archeColony struct {
 	crowd
+	mode   mode
 	ai     *bttask.Plugin
 	vitals bttask.Component[vitals]
 	site   bttask.Component[site]
@@ -38,10 +40,10 @@ type (
 	}
 )
 
-func newArcheColony(w workload, agents int, options []bttask.PluginOption) *archeColony {
-	s := &archeColony{}
+func newArcheColony(w workload, agents int, m mode) *archeColony {
+	s := &archeColony{mode: m}
 	s.init(w, agents)
-	s.ai = bttask.New(&s.world, options...)
+	s.ai = bttask.New(&s.world, m.options...)
 	s.vitals, s.site = bttask.Access[vitals](s.ai), bttask.Access[site](s.ai)
 	skills := bttask.Access[skills](s.ai)
 	for number := range jobs * sitesPerJob {
@@ -67,18 +69,35 @@ func (s *archeColony) step() {
 	s.frame++
 }
 
+func (s *archeColony) sum() uint64 {
+	s.mode.settle(&s.ledger)
+	return s.crowd.sum()
+}
+
 func (s *archeColony) behaviour() *bp.Tree {
-	rate := bttask.ScoreWith(s.ai, "Appeal", func(run bttask.Run, r *rating) float64 { return appeal(r.Job, r.Skill, s.vitals.Of(run)) })
+	enter := func(_ bttask.Run, p *atSite) bool { s.site.Get(p.Site).Claims++; return true }
+	exit := func(_ bttask.Run, p *atSite) { s.site.Get(p.Site).Claims-- }
+	handIn := func(run bttask.Run, p *harvest) bool { s.store(s.vitals.Of(run), p.Yield); return true }
+	if s.mode.concurrent {
+		enter = func(_ bttask.Run, p *atSite) bool { atomic.AddInt32(&s.site.Get(p.Site).Claims, 1); return true }
+		exit = func(_ bttask.Run, p *atSite) { atomic.AddInt32(&s.site.Get(p.Site).Claims, -1) }
+		handIn = func(run bttask.Run, p *harvest) bool {
+			var own ledger
+			own.store(s.vitals.Of(run), p.Yield)
+			s.mode.count(run, own.starts)
+			return true
+		}
+	}
+	promise := s.mode.promise()
+	rate := bttask.ScoreWith(s.ai, "Appeal", func(run bttask.Run, r *rating) float64 { return appeal(r.Job, r.Skill, s.vitals.Of(run)) }, promise...)
 	find := bttask.ActionWith(s.ai, "FindSite", func(run bttask.Run, p *search) bool {
 		number, rounds := findSite(p.Job, run.Rand().Uint64())
 		p.Site, p.Rounds = s.sites[number], rounds
 		return true
-	})
-	claim := bttask.Scope(s.ai, "Claim",
-		func(_ bttask.Run, p *atSite) bool { s.site.Get(p.Site).Claims++; return true },
-		func(_ bttask.Run, p *atSite) { s.site.Get(p.Site).Claims-- })
-	isOpen := bttask.ConditionWith(s.ai, "IsOpen", func(_ bttask.Run, p *atSite) bool { return s.site.Get(p.Site).isOpen(s.frame) })
-	store := bttask.ActionWith(s.ai, "Store", func(run bttask.Run, p *harvest) bool { s.store(s.vitals.Of(run), p.Yield); return true })
+	}, promise...)
+	claim := bttask.Scope(s.ai, "Claim", enter, exit, promise...)
+	isOpen := bttask.ConditionWith(s.ai, "IsOpen", func(_ bttask.Run, p *atSite) bool { return s.site.Get(p.Site).isOpen(s.frame) }, promise...)
+	store := bttask.ActionWith(s.ai, "Store", handIn, promise...)
 	walks, chats := registerLabour[[walk]int](s, walk), registerLabour[[chat]int](s, chat)
 	works := []bp.Node{
 		registerLabour[[firstWork]int](s, firstWork), registerLabour[[firstWork + 1]int](s, firstWork+1),
@@ -119,5 +138,8 @@ func registerLabour[Tag any](s *archeColony, number int) bp.Node {
 		}
 	}
 	start := func(run bttask.Run, t *labour[Tag]) { t.Left = s.start(number, run.Rand().Uint64()) }
-	return bttask.Task(s.ai, "Task"+strconv.Itoa(number), system, bttask.OnStart(start))
+	if s.mode.concurrent {
+		start = func(run bttask.Run, t *labour[Tag]) { t.Left = s.mode.start(&s.ledger, run, number) }
+	}
+	return bttask.Task(s.ai, "Task"+strconv.Itoa(number), system, s.mode.promise(bttask.OnStart(start))...)
 }

@@ -14,8 +14,8 @@ type crowd struct {
 	// labels keeps the agents' strings alive, or hand-fsm's unguarded moves could crash the collector.
 	labels []label
 
-	position, velocity, shift, label ecs.ID
-	alarm                            []ecs.ID
+	position, velocity, shift, label, vitals ecs.ID
+	alarm                                    []ecs.ID
 	// body has the components that every agent is made with.
 	body, traits []ecs.ID
 	// components is room for those of one agent.
@@ -30,6 +30,10 @@ func (c *crowd) init(w workload, agents int) {
 	c.body = []ecs.ID{c.position, c.velocity}
 	if w.guarded {
 		c.body = append(c.body, c.shift)
+	}
+	if w.expression {
+		c.vitals = ecs.ComponentID[vitals](world)
+		c.body = append(c.body, c.vitals)
 	}
 	if w.wide {
 		c.body = append(c.body, c.label,
@@ -83,6 +87,9 @@ func (c *crowd) senseAlarms() {
 		return
 	}
 	sense(c.frame, len(c.entities), func(agent int, on bool) {
+		if c.expression {
+			(*vitals)(c.world.Get(c.entities[agent], c.vitals)).Threat = threatOf(on)
+		}
 		if on {
 			c.world.Add(c.entities[agent], c.alarm...)
 		} else {

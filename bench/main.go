@@ -24,7 +24,7 @@ type cell struct {
 
 var table = []cell{
 	{"patrol", 10_000}, {"patrol", 100_000}, {"patrol", 1_000_000},
-	{"churn", 10_000}, {"wide", 10_000}, {"deep", 10_000}, {"guarded", 10_000}, {"parallel", 10_000},
+	{"churn", 10_000}, {"wide", 10_000}, {"deep", 10_000}, {"guarded", 10_000}, {"expression", 10_000}, {"parallel", 10_000},
 	{"asleep", 1_000_000},
 	{"game", 10_000}, {"game", 100_000}, {"colony", 20_000},
 }

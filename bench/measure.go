@@ -23,6 +23,7 @@ type contender struct {
 
 var contenders = []contender{
 	{"arche-bt", with()}, {"arche-bt-merged", with(bttask.Merged())}, {"arche-bt-detached", with(bttask.Merged(), bttask.Detached())},
+	{"arche-bt-workers", withWorkers},
 	{"hand-fsm", newHandFSM}, {"pointer-tree", newPointerTree}, {"go-behaviortree", newGoBT},
 }
 

@@ -17,6 +17,8 @@ type workload struct {
 	// game agents are wider still and of many kinds, and one is replaced in each frame.
 	game                              bool
 	guarded, parallel, asleep, colony bool
+	// expression: arche-bt has the guards as expressions, for which the sensor writes a field too.
+	expression bool
 }
 
 var workloads = []workload{
@@ -26,6 +28,7 @@ var workloads = []workload{
 	{name: "deep", mean: 30, depth: 32},
 	{name: "asleep", asleep: true},
 	{name: "guarded", mean: 30, guarded: true},
+	{name: "expression", mean: 30, guarded: true, expression: true},
 	{name: "parallel", mean: 30, parallel: true},
 	{name: "game", mean: 30, wide: true, game: true},
 	{name: "colony", mean: 12, colony: true},
@@ -118,8 +121,10 @@ type ledger struct {
 // start records the start of a task, and returns its length in frames.
 func (l *ledger) start(task int, draw uint64) int32 {
 	l.starts += l.stamp(task, draw)
-	return 1 + int32((draw>>32)*(2*l.mean-1)>>32)
+	return l.length(draw)
 }
+
+func (l *ledger) length(draw uint64) int32 { return 1 + int32((draw>>32)*(2*l.mean-1)>>32) }
 
 func (l *ledger) stamp(task int, draw uint64) uint64 {
 	return (draw ^ uint64(l.frame)) * uint64(2*task+1)

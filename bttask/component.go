@@ -3,6 +3,7 @@ package bttask
 import (
 	"iter"
 	"reflect"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/mlange-42/arche/ecs"
@@ -32,7 +33,7 @@ type changes[T any] struct {
 	holders ecs.Mask
 	values  []T
 	// removing: the removal of this component from some entity is queued.
-	removing bool
+	removing atomic.Bool
 	// restored is the last entity that an order has given the component back to.
 	restored ecs.Entity
 	// flushes tells when the queue last ran out, and the values with it.
@@ -113,13 +114,18 @@ func (c Component[T]) All() iter.Seq2[ecs.Entity, *T] {
 
 // Set overwrites the component of an entity, which shows at once. If the entity has none, adding it is an order.
 func (c Component[T]) Set(entity ecs.Entity, value T) {
-	s := c.known().current()
+	s := c.known()
+	s.plugin.state()
 	present, exists := s.column.Lookup(entity)
 	apply := s.applySet
 	if present != nil {
 		*(*T)(present), apply = value, s.applyAdd
 	}
-	if exists && (present == nil || s.removing) {
+	if !exists || present != nil && !s.removing.Load() {
+		return
+	}
+	defer s.plugin.exclusively().release()
+	if s.current(); present == nil || s.removing.Load() {
 		s.values = append(s.values, value)
 		s.plugin.order(engine.Order{Entity: entity, Apply: apply, Argument: uint64(len(s.values) - 1)})
 	}
@@ -127,8 +133,9 @@ func (c Component[T]) Set(entity ecs.Entity, value T) {
 
 // Remove takes the component off an entity, if it is there. It is an order.
 func (c Component[T]) Remove(entity ecs.Entity) {
-	s := c.known().current()
-	s.removing = true
+	defer c.known().plugin.exclusively().release()
+	s := c.changes.current()
+	s.removing.Store(true)
 	s.plugin.order(engine.Order{Entity: entity, Apply: s.applyRemove})
 }
 
@@ -148,7 +155,8 @@ func (c Component[T]) Relate(entity, target ecs.Entity) {
 func (s *changes[T]) current() *changes[T] {
 	if flushes := s.plugin.state().Flushes(); s.flushes != flushes {
 		clear(s.values)
-		s.values, s.removing, s.restored, s.flushes = s.values[:0], false, ecs.Entity{}, flushes
+		s.removing.Store(false)
+		s.values, s.restored, s.flushes = s.values[:0], ecs.Entity{}, flushes
 	}
 	return s
 }

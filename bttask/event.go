@@ -54,6 +54,7 @@ func (e Event[T]) Node() blueprint.Node { return blueprint.Event(e.kind.Name) }
 
 // Raise is [Plugin.Raise] with data. The event gets its own copy of the slices and maps in that.
 func (e Event[T]) Raise(agent ecs.Entity, data T) {
+	defer e.plugin.exclusively().release()
 	*e.data = data
 	e.plugin.state().Raise(agent, e.kind, unsafe.Pointer(e.data))
 	*e.data = *new(T)

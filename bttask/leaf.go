@@ -20,7 +20,7 @@ import (
 func Task[T any](p *Plugin, name string, system func(Running[T]), options ...LeafOption) blueprint.Node {
 	leaf := newLeaf[T](blueprint.KindTask, name)
 	if system != nil {
-		leaf.System = func() { system(Running[T]{b: p.b, task: leaf}) }
+		leaf.System = func(worker int) { system(Running[T]{p.b, leaf, worker}) }
 	}
 	return p.register(leaf, options)
 }

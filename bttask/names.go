@@ -15,14 +15,18 @@ import (
 // findNode looks for a node in one tree. It is a problem if no other has it either.
 func (p *Plugin) findNode(tree *exec.Tree, id string) (_ program.Index, found bool) {
 	i, found := tree.ByID[id]
+	if found {
+		return i, true
+	}
+	defer p.exclusively().release()
 	switch {
-	case found || p.knownNodes[id]:
+	case p.knownNodes[id]:
 	case slices.ContainsFunc(p.b.Trees(), func(other *exec.Tree) bool { _, has := other.ByID[id]; return has }):
 		p.knownNodes[id] = true
 	case p.b.IsNewProblem("node " + id):
 		p.b.Complain(fmt.Errorf("the game has asked about the node %.100q, but no tree has that ID%s", id, suggest.Key(id, tree.ByID)))
 	}
-	return i, found
+	return i, false
 }
 
 func (p *Plugin) checkTask(name string) {

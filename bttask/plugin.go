@@ -3,6 +3,7 @@ package bttask
 import (
 	"reflect"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/mlange-42/arche/ecs"
@@ -35,6 +36,8 @@ type Plugin struct {
 	// starting is room for the options of a start, and changes holds one [changes] for each type of component.
 	starting start
 	changes  map[reflect.Type]any
+	// scratch guards such room while several workers give orders.
+	scratch sync.Mutex
 	// These are orders' functions, made once.
 	applyPace, applyPause, applySeed func(ecs.Entity, uint64)
 }

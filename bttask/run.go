@@ -108,10 +108,11 @@ func (p *Plugin) Finish(ticket Ticket, outcome blueprint.Outcome, outputs any) {
 // Panics if the task has not declared the outcome.
 func (p *Plugin) End(runner ecs.Entity, outcome blueprint.Outcome) { p.state().End(runner, outcome) }
 
-// Running is what a task's system is given: the runs of the task in this frame.
+// Running is what a task's system is given: the runs of the task in this frame, or a worker's share of them.
 type Running[T any] struct {
-	b    *engine.Behaviours
-	task *exec.Leaf
+	b      *engine.Behaviours
+	task   *exec.Leaf
+	worker int
 }
 
 // All yields each run with its task, in an order that a load restores. It leaves out the
@@ -120,7 +121,7 @@ type Running[T any] struct {
 func (r Running[T]) All() iter.Seq2[Run, *T] {
 	// Small enough for Go to inline with the loop's body, which saves a call for each row.
 	return func(yield func(Run, *T) bool) {
-		loop := r.b.Open(r.task)
+		loop := r.b.Open(r.task, r.worker)
 		for view := &loop.View; loop.Next(); {
 			for first, round, tasks := view.Round, view.Round, view.Tasks; round < view.End; round++ {
 				view.Round = round

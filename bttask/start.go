@@ -34,6 +34,7 @@ func Var(name string, value any) StartOption { return variable{name, value} }
 // Start gives an entity a tree, whose first step is in the next update.
 // A tree that it had is stopped first. It is an order.
 func (p *Plugin) Start(agent ecs.Entity, tree *Tree, options ...StartOption) error {
+	defer p.exclusively().release()
 	p.starting = start{detached: p.detached}
 	for _, option := range options {
 		option.prepare(&p.starting)

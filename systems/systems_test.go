@@ -12,6 +12,7 @@ import (
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
 	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/engine"
 	"github.com/archebt/arche-bt/systems"
 )
@@ -59,7 +60,7 @@ func TestTheSystemsInOrderRunAWorld(t *testing.T) {
 	for frame := range 4 {
 		run(&world, &systems.Reap{}, &systems.Complete{}, &systems.Orders{}, &systems.Timer{}, &systems.Guard{})
 		if frame == 1 || frame == 2 {
-			thinkers := b.Agents().Thinkers(b.Store())
+			thinkers := b.Agents().Thinkers(b.Store(), agents.Span{To: b.Agents().Words()})
 			assert.False(t, thinkers.More(), "an agent that waits is not visited")
 		}
 		run(&world, &systems.Transition{}, &systems.Tasks{})
@@ -89,7 +90,7 @@ func TestAnAgentThatOnlyListensIsVisitedOnlyForAnEvent(t *testing.T) {
 				}
 				run(&world, &systems.Reap{}, &systems.Complete{}, &systems.Orders{}, &systems.Timer{}, &systems.Guard{})
 				if frame != 0 && frame != 3 {
-					thinkers := b.Agents().Thinkers(b.Store())
+					thinkers := b.Agents().Thinkers(b.Store(), agents.Span{To: b.Agents().Words()})
 					assert.False(t, thinkers.More(), "%s in frame %d", name, frame)
 				}
 				run(&world, &systems.Transition{}, &systems.Tasks{})

@@ -80,7 +80,7 @@ func TestAlarmsRingOnceAndInTheOrderOfIDs(t *testing.T) {
 	for _, want := range [][]uint32{nil, {63, 64, 1_000_000}, {1, 512}, nil, nil, nil, nil} {
 		table.Ring()
 		var rung []uint32
-		for thinkers := table.Thinkers(new(storage.Store)); thinkers.More(); {
+		for thinkers := table.Thinkers(new(storage.Store), Span{To: table.Words()}); thinkers.More(); {
 			rung = append(rung, thinkers.Next().Entity().ID())
 		}
 		assert.Equal(t, want, rung)

@@ -31,6 +31,7 @@ type arena struct {
 	vacant                  []int
 	pools                   map[reflect.Type]*Pool
 	branchPools, eventPools listPools
+	loan                    loan
 }
 
 // Pool holds the blocks of one type. All trees share it.
@@ -41,6 +42,8 @@ type Pool struct {
 	// free blocks are zero. The last is given out first, so an agent that trades one frame for another keeps its place.
 	free []Handle
 	made int
+	// number counts the pools before it.
+	number int
 }
 
 // Pool returns the pool for blocks that hold a type.
@@ -52,7 +55,7 @@ func (a *arena) pool(of reflect.Type) *Pool {
 		of = reflect.ArrayOf(blockWords(of.Size()), reflect.TypeFor[uint64]())
 	}
 	if a.pools[of] == nil {
-		a.pools[of] = &Pool{block: of, size: of.Size(), hasPointers: hasPointers}
+		a.pools[of] = &Pool{block: of, size: of.Size(), hasPointers: hasPointers, number: len(a.pools)}
 	}
 	return a.pools[of]
 }
@@ -69,11 +72,12 @@ func (a *arena) at(h Handle) unsafe.Pointer {
 }
 
 func (a *arena) alloc(p *Pool) Handle {
-	if len(p.free) == 0 {
-		a.grow(p)
+	free := a.freeList(p)
+	if len(*free) == 0 {
+		a.refill(p)
 	}
-	h := p.free[len(p.free)-1]
-	p.free = p.free[:len(p.free)-1]
+	h := (*free)[len(*free)-1]
+	*free = (*free)[:len(*free)-1]
 	return h
 }
 
@@ -110,7 +114,8 @@ func (a *arena) free(h Handle) {
 	} else {
 		clear(unsafe.Slice((*byte)(a.at(h)), p.size))
 	}
-	p.free = append(p.free, h)
+	free := a.freeList(p)
+	*free = append(*free, h)
 }
 
 func (a *arena) used() (blocks int) {

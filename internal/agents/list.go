@@ -27,7 +27,7 @@ func (l *list[T]) resize(a *arena, pools *listPools, count int) []T {
 	}
 	if l.items = 0; want > 0 {
 		if pools[want] == nil {
-			pools[want] = a.pool(reflect.ArrayOf(1<<(want-1), reflect.TypeFor[T]()))
+			pools[want] = a.listPool(reflect.ArrayOf(1<<(want-1), reflect.TypeFor[T]()))
 		}
 		l.items = a.alloc(pools[want])
 	}

@@ -30,9 +30,12 @@ type schedule struct {
 func (a Agent) Wake() { a.table.due.add(a.entity.ID()) }
 
 // Report makes an agent due for a result that one of its cursors now holds.
-func (a Agent) Report() {
-	a.Wake()
-	a.table.unsignalled.add(a.entity.ID())
+func (a Agent) Report() { a.table.Report(a.entity.ID()) }
+
+// Report is [Agent.Report] for the agent with an ID.
+func (t *Table) Report(id uint32) {
+	t.due.add(id)
+	t.unsignalled.add(id)
 }
 
 // SetDoomed says whether the removal of the entity with an ID has been ordered, and is yet to begin.
@@ -101,8 +104,8 @@ func (t *Table) Ring() {
 // Thinkers goes through the agents that have reason to think in this frame, in order.
 type Thinkers struct {
 	table *Table
-	// word is the next of the bitmaps. The rest are what is left of the last.
-	word                  int
+	// word is the next of the bitmaps, up to end. The rest are what is left of the last.
+	word, end             int
 	base                  uint32
 	records               *[64]record
 	left, last, due, rung uint64
@@ -113,13 +116,13 @@ type Thinkers struct {
 	store     *storage.Store
 }
 
-// Thinkers returns all of them.
-func (t *Table) Thinkers(store *storage.Store) Thinkers {
-	s := Thinkers{table: t, ahead: &t.ahead, store: store}
+// Thinkers returns those of a span.
+func (t *Table) Thinkers(store *storage.Store, span Span) Thinkers {
+	s := Thinkers{table: t, word: span.From, end: span.To, ahead: &t.ahead, store: store}
 	if !t.outgrowsCache(store) {
 		s.readUntil = math.MaxInt
-	} else if moved := t.ahead.moved; moved > 0 && moved*(agentBytes+store.Widest()) < cacheBytes {
-		s.store = nil // they have just been given their TaskTransition
+	} else if moved := t.ahead.moved; t.arena.loan.lender != nil || moved > 0 && moved*(agentBytes+store.Widest()) < cacheBytes {
+		s.store = nil // another core is to move them, or they have just been given their TaskTransition
 	}
 	t.ahead.moved = 0
 	return s
@@ -148,7 +151,10 @@ func (s *Thinkers) Rung() bool { return s.rung&s.last != 0 }
 
 func (s *Thinkers) nextWord() bool {
 	t := s.table
-	for i, end := s.word, max(len(t.due), len(t.polled), len(t.rung)); i < end; i++ {
+	if t == nil {
+		return false
+	}
+	for i, end := s.word, min(s.end, t.Words()); i < end; i++ {
 		s.due, s.rung = t.due.word(i), t.rung.word(i)
 		if s.left = (s.due | s.rung | t.polled.word(i)) &^ t.resting.word(i); s.left != 0 {
 			if i >= s.readUntil {
@@ -161,10 +167,18 @@ func (s *Thinkers) nextWord() bool {
 			return true
 		}
 	}
+	*s = Thinkers{}
+	return false
+}
+
+// Words returns the end of the span that has all thinkers.
+func (t *Table) Words() int { return max(len(t.due), len(t.polled), len(t.rung)) }
+
+// Shrink makes that as low as it can be.
+func (t *Table) Shrink() {
 	t.due.shrink()
 	t.rung.shrink()
 	t.polled.shrink()
-	return false
 }
 
 // NextUnsignalled takes the last agent off those that have a result which is no TaskTransition.

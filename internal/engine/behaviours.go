@@ -46,16 +46,15 @@ type Behaviours struct {
 
 	orders  orderQueue
 	tickets ticketQueue
-	loops   []*Loop
+	alone   Worker
+	team    team
 	placing placing
 	// switched is the machine's method, bound once.
 	switched func(unsafe.Pointer)
 	probes   probes
 	// hasEnded is indexed by task: a run of it may have a result, but no TaskTransition.
 	hasEnded [256]bool
-	// suspect: the game has tampered with the world in a way that the store's counts may not show.
-	suspect bool
-	refused bool
+	refused  bool
 	// busy counts the calls of [Behaviours.Run] that are under way.
 	busy    int
 	inFrame bool
@@ -68,6 +67,8 @@ type Settings struct {
 	// Merged keeps a TaskTransition off an entity that would lose it in the same update.
 	Merged bool
 	Spread bool
+	// Workers is the most goroutines to use.
+	Workers int
 	// Complain, if not nil, takes the place of the log.
 	Complain func(error)
 	// Save and Load serve the resource's JSON methods.
@@ -93,6 +94,7 @@ func New(world *ecs.World, settings Settings) *Behaviours {
 	b.env = exec.Env{World: b.store.Reader, Agents: b.table, Spread: settings.Spread, TreeNamed: map[string]uint16{}}
 	b.machine = exec.NewMachine(&b.env, b.store)
 	b.placing.machine, b.switched = b.machine, b.machine.Switched
+	b.alone, b.team.work = Worker{b: b, machine: b.machine}, b.team.do
 	b.resources.Add(b.resource, b)
 	return b
 }
@@ -146,7 +148,7 @@ func (b *Behaviours) Clear() {
 	b.table.Clear(b.settings.Seed)
 	b.store.DisownAll()
 	b.orders.dropTransient()
-	b.inFrame = false
+	b.inFrame, b.alone.thinkers = false, agents.Thinkers{}
 	b.machine.Done()
 	b.machine.Leftovers().Closed, b.env.Raised, b.probes.stale = nil, nil, true
 }
@@ -187,10 +189,10 @@ func (b *Behaviours) EndFrame() {
 }
 
 // Suspect notes that the world may not be as the library left it, or that this has been seen to.
-func (b *Behaviours) Suspect(suspect bool) { b.suspect = suspect }
+func (b *Behaviours) Suspect(suspect bool) { b.alone.suspect = suspect }
 
 // Tampered reports whether the game has added or removed anything of the library's with arche's own calls.
-func (b *Behaviours) Tampered() bool { return b.suspect || !b.store.Balanced() }
+func (b *Behaviours) Tampered() bool { return b.alone.suspect || !b.store.Balanced() }
 
 // NoteRefusal remembers that a load has failed, so that what it left in the world need not be reported again.
 func (b *Behaviours) NoteRefusal() { b.refused = true }

@@ -15,10 +15,7 @@ import (
 // for each runner whose cursor has moved, and starts the new tasks.
 func (b *Behaviours) Commit(step *exec.Step) {
 	m := b.machine
-	for ; len(step.Dropped) > 0; step.Dropped = step.Dropped[:len(step.Dropped)-1] {
-		b.env.Events[step.Dropped[len(step.Dropped)-1]].Dropped++
-	}
-	if len(step.Closed) > 0 {
+	if b.countDropped(step); len(step.Closed) > 0 {
 		b.dismiss(step)
 		m.AfterUserCode()
 	}
@@ -35,15 +32,25 @@ func (b *Behaviours) Commit(step *exec.Step) {
 	if m.SwitchTo(0); m.View().HasReports() {
 		b.Deliver(m.View())
 	}
+	if schedule(m, step); m.HasNotes() || len(step.Problems) > 0 {
+		b.endStep()
+	}
+}
+
+func (b *Behaviours) countDropped(step *exec.Step) {
+	for ; len(step.Dropped) > 0; step.Dropped = step.Dropped[:len(step.Dropped)-1] {
+		b.env.Events[step.Dropped[len(step.Dropped)-1]].Dropped++
+	}
+}
+
+// schedule says when the agent at hand thinks next.
+func schedule(m *exec.Machine, step *exec.Step) {
 	if m.Agent().MarkChanged(); step.Due {
 		m.Agent().Wake()
 	}
 	if m.Tree().Watchful {
 		m.Agent().Poll(step.Polled)
 		m.Agent().SetAlarm(step.Alarm)
-	}
-	if m.HasNotes() || len(step.Problems) > 0 {
-		b.endStep()
 	}
 }
 
@@ -154,10 +161,5 @@ func (b *Behaviours) endStep() {
 		}
 	}
 	b.machine.Done()
-	for step := b.machine.Leftovers(); len(step.Problems) > 0; {
-		problem := step.Problems[0]
-		if step.Problems = step.Problems[1:]; b.IsNewProblem(problem.Cause) {
-			b.Complain(problem.Err)
-		}
-	}
+	b.tellProblems(b.machine.Leftovers())
 }

@@ -57,7 +57,8 @@ func (b *Behaviours) DeclareEvent(name string, data reflect.Type, lasts time.Dur
 
 // Raise takes an event, with a copy of its data if that is not nil, for Guard to hand to its agent.
 func (b *Behaviours) Raise(agent agents.Entity, t *exec.EventType, data unsafe.Pointer) {
-	b.env.Raised = append(b.env.Raised, exec.Raised{Agent: agent, Type: t.Index, Data: t.Clone(b.table, data)})
+	env := b.ownEnv()
+	env.Raised = append(env.Raised, exec.Raised{Agent: agent, Type: t.Index, Data: t.Clone(env.Agents, data)})
 }
 
 // RaiseNamed is [Behaviours.Raise] for an event that may be misspelt.

@@ -112,7 +112,7 @@ func (b *Behaviours) clearAway(step *exec.Step, remove bool) {
 
 // Find returns a living agent that has a tree.
 func (b *Behaviours) Find(entity agents.Entity) (_ agents.Agent, _ *exec.Tree, found bool) {
-	if a, found := b.table.Find(entity); found && a.Is(agents.Started) && b.store.Alive(entity) {
+	if a, found := b.ownEnv().Agents.Find(entity); found && a.Is(agents.Started) && b.store.Alive(entity) {
 		return a, b.env.Trees[a.Tree()], true
 	}
 	return agents.Agent{}, nil, false

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/archebt/arche-bt/components"
@@ -12,38 +10,53 @@ import (
 	"github.com/archebt/arche-bt/internal/storage"
 )
 
-// Loop is a task system's way through the runs of its task.
+// Loop is a task system's way through the runs of its task, or through a worker's share of them.
 type Loop struct {
 	exec.View
-	b     *Behaviours
-	task  *exec.Leaf
-	pass  storage.Pass
-	chunk int
-	size  uintptr
-	open  bool
+	w    *Worker
+	b    *Behaviours
+	task *exec.Leaf
+	// pass is its own, or the one that workers share.
+	pass *storage.Pass
+	own  storage.Pass
+	// The chunks from chunk up to end are yet to come.
+	chunk, end int
+	size       uintptr
+	open       bool
 }
 
-// Open starts a loop. There are several at a time only if they are nested.
-func (b *Behaviours) Open(task *exec.Leaf) *Loop {
-	for _, outer := range b.loops {
-		b.Deliver(&outer.View)
+// Open starts a loop of a worker. It has several at a time only if they are nested.
+func (b *Behaviours) Open(task *exec.Leaf, worker int) *Loop {
+	w, env := &b.alone, &b.env
+	if worker != Alone && b.team.sharing {
+		w = b.team.workers[worker]
+		env = &w.env
 	}
-	i := slices.IndexFunc(b.loops, func(l *Loop) bool { return !l.open })
+	for _, outer := range w.loops {
+		w.deliver(&outer.View)
+	}
+	i := slices.IndexFunc(w.loops, func(l *Loop) bool { return !l.open })
 	if i < 0 {
-		i, b.loops = len(b.loops), append(b.loops, &Loop{b: b})
-		b.loops[i].Init(&b.env, b.store)
+		i, w.loops = len(w.loops), append(w.loops, &Loop{w: w, b: b})
+		w.loops[i].Init(env, b.store)
 	}
-	l := b.loops[i]
-	b.store.Open(&l.pass, task.Task)
-	l.task, l.size, l.chunk, l.open, l.Delta = task, task.Type.Size(), 0, true, b.table.Clock().Read().Seconds
-	b.suspect = b.suspect || !l.pass.Sound
+	l := w.loops[i]
+	if shared := &b.team.pass; w.aside == nil {
+		b.store.Open(&l.own, task.Task)
+		l.pass, l.chunk, l.end = &l.own, 0, l.own.Chunks()
+	} else {
+		l.pass, l.chunk, l.end = shared, shared.Share(worker), shared.Share(worker+1)
+		w.mark()
+	}
+	l.task, l.size, l.open, l.Delta = task, task.Type.Size(), true, b.table.Clock().Read().Seconds
+	w.suspect = w.suspect || !l.pass.Sound
 	return l
 }
 
 // Next moves on to the next stretch of rows whose tasks are to run. It closes the loop when there is none.
 func (l *Loop) Next() bool {
 	for !l.Take(l.size) {
-		if l.chunk == l.pass.Chunks() {
+		if l.chunk == l.end {
 			l.Close()
 			return false
 		}
@@ -53,14 +66,14 @@ func (l *Loop) Next() bool {
 }
 
 func (l *Loop) nextChunk() {
-	l.Seek(&l.pass, l.chunk)
+	l.Seek(l.pass, l.chunk)
 	l.chunk++
 	l.Uniform = l.b.table.AllInStep()
 	switch {
 	case !l.pass.Sound || !l.AreAgents() && !l.AllAlive(l.Uniform):
-		l.b.suspect = true
+		l.w.suspect = true
 		fallthrough
-	case l.b.hasEnded[l.task.Task]:
+	case l.b.hasEnded[l.task.Task] || len(l.w.reports) > 0:
 		l.pickChecked()
 	case !l.Uniform:
 		l.pickThinking()
@@ -90,8 +103,8 @@ func (l *Loop) pickChecked() {
 }
 
 func (l *Loop) runs(row int, cursor components.TaskTree) bool {
-	a, _, found := l.b.Find(cursor.Agent)
-	if !found || l.b.table.Rests(cursor.Agent.ID()) {
+	a, found := l.b.table.Find(cursor.Agent)
+	if !found || !a.Is(agents.Started) || !l.b.store.Alive(cursor.Agent) || l.b.table.Rests(cursor.Agent.ID()) {
 		return false
 	}
 	lane, found := a.LaneOf(cursor.Run, program.Index(cursor.Node))
@@ -101,33 +114,25 @@ func (l *Loop) runs(row int, cursor components.TaskTree) bool {
 // Close ends a loop.
 func (l *Loop) Close() {
 	l.Leave()
-	l.open = false
-	l.pass.Close()
-	l.b.Deliver(&l.View)
+	if l.open = false; l.w.aside == nil {
+		l.own.Close()
+	} else {
+		l.w.mark()
+	}
+	l.w.deliver(&l.View)
 }
 
 // closeLoops returns the place of the innermost loop that a panic has left open.
-func (b *Behaviours) closeLoops() (place string, agent agents.Entity) {
-	for _, l := range b.loops {
+func (w *Worker) closeLoops() (place string, agent agents.Entity) {
+	for _, l := range w.loops {
 		if !l.open {
 			continue
 		}
 		if len(l.Cursors()) > 0 {
 			cursor := l.Cursor(l.Round)
-			place, agent = b.env.Trees[cursor.Tree].Path(program.Index(cursor.Node)), cursor.Agent
+			place, agent = w.b.env.Trees[cursor.Tree].Path(program.Index(cursor.Node)), cursor.Agent
 		}
 		l.Close()
 	}
 	return place, agent
-}
-
-// RunSystem calls a task's system, and names the place of a panic in it.
-func (b *Behaviours) RunSystem(task *exec.Leaf) {
-	defer func() {
-		place, agent := b.closeLoops()
-		if cause := recover(); cause != nil {
-			panic(Blame(cause, cmp.Or(place, fmt.Sprintf("the system of task %q", task.Name)), agent))
-		}
-	}()
-	task.System()
 }

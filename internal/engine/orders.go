@@ -54,16 +54,34 @@ func (q *orderQueue) dropTransient() {
 	q.list = append(q.list, lasting...)
 }
 
-// Queue adds an order. An agent whose removal it is takes no further step, and its tasks no further turn.
+// Queue adds an order.
 func (b *Behaviours) Queue(order Order) {
-	b.orders.list = append(b.orders.list, order)
-	if order.Kind != Remove || b.Free() {
+	if b.team.sharing {
+		w := b.team.caller()
+		w.orders = append(w.orders, order)
+	} else if b.orders.list = append(b.orders.list, order); order.Kind == Remove && !b.Free() && !b.inConcurrentLeaf() {
+		b.doom(order)
+	}
+}
+
+// inConcurrentLeaf reports whether the caller might as well be on a worker, where an order shows only when all have finished.
+func (b *Behaviours) inConcurrentLeaf() bool {
+	leaf := b.team.task
+	if _, tree, node, attending := b.machine.At(); attending {
+		leaf = tree.Leaf(node)
+	}
+	return leaf != nil && leaf.Concurrent
+}
+
+// doom has an agent whose removal was ordered take no further step, and its tasks no further turn.
+func (b *Behaviours) doom(order Order) {
+	if order.Kind != Remove {
 		return
 	}
 	b.table.SetDoomed(order.Entity.ID(), true)
 	if a, found := b.table.Find(order.Entity); found && a.Is(agents.Started) {
 		a.Doom()
-		for _, loop := range b.loops {
+		for _, loop := range b.alone.loops {
 			if loop.open {
 				loop.Drop(order.Entity)
 			}

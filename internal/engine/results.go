@@ -16,18 +16,42 @@ import (
 )
 
 // Deliver puts the results that were reported through a view in their cursors. Only the first of a run counts.
-func (b *Behaviours) Deliver(view *exec.View) {
-	reports := view.TakeReports()
+func (b *Behaviours) Deliver(view *exec.View) { b.announce(b.record(b.table, view.TakeReports())) }
+
+func (w *Worker) deliver(view *exec.View) {
+	if w.aside == nil {
+		w.b.Deliver(view)
+	} else {
+		w.reports = append(w.reports, w.b.record(&w.table, view.TakeReports())...)
+	}
+}
+
+// record is the part of a delivery that touches only the lanes of the runs. It returns the reports that count.
+func (b *Behaviours) record(table *agents.Table, reports []exec.Report) []exec.Report {
+	count := 0
 	if len(reports) > 1 {
-		b.table.ReadAhead(&reports[0].TaskTree, unsafe.Sizeof(reports[0]), len(reports))
+		table.ReadAhead(&reports[0].TaskTree, unsafe.Sizeof(reports[0]), len(reports))
 	}
 	for i := range reports {
-		switch a, lane, found := b.table.FindRun(&reports[i].TaskTree); {
-		case !found || lane.Result != program.Running:
-		case reports[i].Ticket:
+		report := &reports[i]
+		if a, lane, found := table.FindRun(&report.TaskTree); found && lane.Result == program.Running {
+			if report.Task = *lane.Task; !report.Ticket {
+				lane.Result = b.resultOf(a, lane, report.Outcome)
+			}
+			reports[count] = *report
+			count++
+		}
+	}
+	return reports[:count]
+}
+
+func (b *Behaviours) announce(reports []exec.Report) {
+	for i := range reports {
+		if report := &reports[i]; !report.Ticket {
+			b.hasEnded[report.Task] = true
+			b.table.Report(report.Agent.ID())
+		} else if a, lane, found := b.table.FindRun(&report.TaskTree); found {
 			a.GiveTicket(lane)
-		default:
-			b.end(a, lane, reports[i].Outcome)
 		}
 	}
 }

@@ -63,14 +63,14 @@ func (b *Behaviours) CanAdd(trees ...*exec.Tree) error {
 
 // Add gives a compiled tree its index.
 func (b *Behaviours) Add(tree *exec.Tree) {
-	tree.Index = uint16(len(b.env.Trees))
+	tree.Index, b.team.stale = uint16(len(b.env.Trees)), true
 	b.env.Trees, b.env.TreeNamed[tree.Blueprint().Name], b.probes.stale = append(b.env.Trees, tree), tree.Index, true
 }
 
 // Replace puts a tree in the place of the one with its index. Its agents are the caller's business.
 func (b *Behaviours) Replace(tree *exec.Tree) {
 	b.probes.forgetCounts(b.env.Trees[tree.Index])
-	b.env.Trees[tree.Index] = tree
+	b.env.Trees[tree.Index], b.team.stale = tree, true
 	b.machine.ForgetTrees()
 }
 

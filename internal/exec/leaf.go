@@ -27,7 +27,9 @@ type Leaf struct {
 
 	Score   func(*View, unsafe.Pointer) float64
 	Control func(*View, unsafe.Pointer, Turn) (child int, outcome blueprint.Outcome)
-	System  func()
+	System  func(worker int)
+	// Concurrent: workers may call all of these for different agents at once.
+	Concurrent bool
 	// Remembers: a control node's state outlasts its runs.
 	Remembers bool
 	// Persistent: the game carries what the leaf has set going across saves and travel. External: its system is the game's.

@@ -29,6 +29,8 @@ type Move struct {
 	Lane agents.Lane
 	// Change has no runner if the lane has none yet.
 	Change storage.Change
+	// Staged, if not nil, is the new task, which the runner is yet to be given.
+	Staged unsafe.Pointer
 	call   int32
 }
 
@@ -164,7 +166,7 @@ func (m *Machine) StartTask(move *Move) {
 		l.Result = running
 		return
 	}
-	data := m.world.Get(move.Change.Runner, link.id)
+	data := m.newTask(move, link)
 	if data == nil {
 		return // a listener has removed it
 	}
@@ -178,9 +180,16 @@ func (m *Machine) StartTask(move *Move) {
 	m.place.Node, m.place.Run = uint16(l.Node), l.Run
 	link.start(&m.view, data)
 	if m.place.Run = 0; link.started != nil {
-		m.copyStarted(l, link, m.world.Get(move.Change.Runner, link.id))
+		m.copyStarted(l, link, m.newTask(move, link))
 	}
 	m.AfterUserCode()
+}
+
+func (m *Machine) newTask(move *Move, link *link) unsafe.Pointer {
+	if move.Staged != nil {
+		return move.Staged
+	}
+	return m.world.Get(move.Change.Runner, link.id)
 }
 
 func (m *Machine) copyStarted(l *agents.Lane, link *link, data unsafe.Pointer) {

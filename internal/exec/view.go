@@ -32,6 +32,8 @@ type Report struct {
 	Outcome components.Code
 	// Ticket: it is no result, but says that the run has given out its ticket.
 	Ticket bool
+	// Task is for whoever takes the report.
+	Task storage.Task
 }
 
 // Init prepares a view that will not be copied.

@@ -18,8 +18,11 @@ const ChunkSize = 256
 type Pass struct {
 	// Sound: the runners in the world are exactly those that are claimed.
 	Sound bool
+	// Workers is how many are to share it, if several are.
+	Workers int
 
 	task      ID
+	rows      int
 	lock      ecs.Query
 	columns   []archetype
 	chunks    []chunk
@@ -43,7 +46,7 @@ type chunk struct {
 // Open plans a pass, and locks the world until it is closed.
 func (s *Store) Open(p *Pass, task Task) {
 	s.plan(p, &s.tasks[task])
-	p.lock = s.world.Query(&s.signalled)
+	p.lock = s.Lock()
 }
 
 // Close ends a pass.
@@ -52,7 +55,16 @@ func (p *Pass) Close() { p.lock.Close() }
 // Chunks returns how many chunks the pass has.
 func (p *Pass) Chunks() int { return len(p.chunks) }
 
+// Share returns the first chunk of a worker's share. The shares have about as many rows each.
+func (p *Pass) Share(worker int) (chunk int) {
+	for before := 0; before*p.Workers < p.rows*worker; chunk++ {
+		before += p.chunks[chunk].length
+	}
+	return chunk
+}
+
 func (s *Store) plan(p *Pass, task *taskType) {
+	p.rows = 0
 	p.task, p.columns, p.chunks, p.scattered = task.id, p.columns[:0], p.chunks[:0], p.scattered[:0]
 	var sum uint64
 	query := s.world.Query(&task.holders)
@@ -60,11 +72,12 @@ func (s *Store) plan(p *Pass, task *taskType) {
 		mask := query.Mask()
 		shape := s.shapeOf(&mask)
 		entities := s.entitiesAt(&query, shape)
-		switch length, sum = len(entities), sum+checksums(entities); {
-		case mask.Get(s.transition):
-		case shape.hasRelation:
+		if length, sum = len(entities), sum+checksums(entities); mask.Get(s.transition) {
+			continue
+		}
+		if p.rows += length; shape.hasRelation {
 			p.scattered = append(p.scattered, entities...)
-		default:
+		} else {
 			p.columns = append(p.columns, archetype{shape.rank, entities, !mask.Get(s.branch), query})
 		}
 	}
@@ -75,16 +88,20 @@ func (s *Store) plan(p *Pass, task *taskType) {
 	}
 	slices.SortFunc(p.chunks, func(a, b chunk) int { return cmp.Compare(a.archetype.rank, b.archetype.rank) })
 	slices.SortFunc(p.scattered, func(a, b Entity) int { return cmp.Compare(a.ID(), b.ID()) })
-	for _, whole := range p.chunks {
-		p.split(whole.archetype, len(whole.archetype.entities))
+	size := ChunkSize
+	if p.Workers > 1 {
+		size = min(size, p.rows/(4*p.Workers)+1)
 	}
-	p.split(nil, len(p.scattered))
+	for _, whole := range p.chunks {
+		p.split(whole.archetype, len(whole.archetype.entities), size)
+	}
+	p.split(nil, len(p.scattered), size)
 	p.chunks = slices.Delete(p.chunks, 0, len(p.columns))
 }
 
-func (p *Pass) split(a *archetype, length int) {
-	for from := 0; from < length; from += ChunkSize {
-		p.chunks = append(p.chunks, chunk{a, from, min(ChunkSize, length-from)})
+func (p *Pass) split(a *archetype, length, size int) {
+	for from := 0; from < length; from += size {
+		p.chunks = append(p.chunks, chunk{a, from, min(size, length-from)})
 	}
 }
 

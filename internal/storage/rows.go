@@ -160,9 +160,10 @@ var allRows = func() (rows [ChunkSize]uint8) {
 
 // Seek moves on to a chunk of a pass, with all its rows picked.
 func (r *Rows) Seek(p *Pass, index int) {
-	if r.Leave(); index == 0 {
+	if r.pass == nil {
 		r.again = [2]*Column{}
 	}
+	r.Leave()
 	s, c := r.store, p.chunks[index]
 	r.pass, r.chunk, r.picked = p, c, allRows[:c.length]
 	if a := c.archetype; a != nil {

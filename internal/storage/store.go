@@ -45,6 +45,8 @@ type Store struct {
 	// locks holds a query for each of the world's first lock bits.
 	locks   [16]ecs.Query
 	columns []*Column
+	// listener is the world's field, which arche has no call to read.
+	listener reflect.Value
 }
 
 // Task names a type of task. Zero is none.
@@ -64,7 +66,7 @@ func (f filter) Matches(mask *ecs.Mask) bool { return f(mask) }
 
 // New registers the library's components with a world.
 func New(world *ecs.World) (*Store, error) {
-	s := &Store{Reader: Reader{world: world}, shapes: newShapes(), columns: []*Column{nil}}
+	s := &Store{Reader: Reader{world: world}, shapes: newShapes(), columns: []*Column{nil}, listener: reflect.ValueOf(world).Elem().FieldByName("listener")}
 	for _, own := range []struct {
 		id *ID
 		of any
@@ -130,9 +132,15 @@ func (s *Store) AddTask(t reflect.Type) (Task, ID, error) {
 // Locked reports whether a query is open.
 func (s *Store) Locked() bool { return s.world.IsLocked() }
 
+// Lock keeps entities from moving until the query is closed.
+func (s *Store) Lock() ecs.Query { return s.world.Query(&s.signalled) }
+
+// HasListener reports whether a move may call the game's code.
+func (s *Store) HasListener() bool { return !s.listener.IsValid() || !s.listener.IsNil() }
+
 func (s *Store) learnLocks() {
 	for i := range s.locks {
-		s.locks[i] = s.world.Query(&s.signalled)
+		s.locks[i] = s.Lock()
 	}
 	for i := range s.locks {
 		s.locks[len(s.locks)-1-i].Close()
