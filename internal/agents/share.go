@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"math/bits"
 	"reflect"
 	"sync"
@@ -42,6 +43,11 @@ func (t *Table) Borrow(world *Table, lock *sync.Mutex) {
 
 // Return gives back the blocks that a worker has not used.
 func (t *Table) Return() {
+	own, lender := &t.arena, t.arena.loan.lender
+	for class := range own.branchPools { // or it would make these again in each frame
+		lender.branchPools[class] = cmp.Or(lender.branchPools[class], own.branchPools[class])
+		lender.eventPools[class] = cmp.Or(lender.eventPools[class], own.eventPools[class])
+	}
 	for k := range t.arena.loan.spare {
 		if s := &t.arena.loan.spare[k]; len(s.blocks) > 0 {
 			s.pool.free, s.blocks = append(s.pool.free, s.blocks...), s.blocks[:0]
