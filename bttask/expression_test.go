@@ -214,6 +214,7 @@ func TestAPanicInAFunctionNamesItsNode(t *testing.T) {
 	for want, node := range map[string]bp.Node{
 		"tree0/sequence/wait[1]": bp.Wait(0).Set("duration", bp.Expression("broken(1) * 1s")),
 		"tree0/sequence/expr[1]": bp.Expr("broken(1) > 0"),
+		"tree0/sequence/Odd[1]":  endless("A").Set("Frames", bp.Expression("broken(1)")),
 	} {
 		s := newStage(t)
 		bttask.Func1(s.Plugin, "broken", func(int) int { panic("oh") })

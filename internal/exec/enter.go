@@ -24,7 +24,7 @@ func (m *Machine) run(i index) (answer result) {
 	for {
 		switch n := &m.insts[i]; {
 		case n.Op == program.OpTask:
-			if link := &m.links[i]; !link.mayLackInputs || m.reaches(link.inputs) {
+			if !m.links[i].mayLackInputs || m.hasInputs(i) {
 				return m.move(i, program.Starting)
 			}
 			answer = failure
@@ -44,6 +44,11 @@ func (m *Machine) run(i index) (answer result) {
 			return answer
 		}
 	}
+}
+
+func (m *Machine) hasInputs(i index) bool {
+	m.place.Node = uint16(i)
+	return m.reaches(m.links[i].inputs)
 }
 
 // begin is [Machine.enter] for the less common nodes, kept apart so that those above stay cheap.

@@ -96,6 +96,35 @@ var growthCases = []struct {
 	{"calls", 900, aFrameOf(func(n int) bp.Node {
 		return bp.Sequence(times(n, bp.Call(bp.NewTree("part", bp.Assign("v", 2), bp.Var("v", 1))))...)
 	})},
+	{"rescored children", 300, aFrameOf(func(n int) bp.Node {
+		return bp.Utility(times(n, bp.Scored(bp.Leaf("Luck"), bp.Fail()))...).Margin(0)
+	})},
+	{"cases", 900, aFrameOf(func(n int) bp.Node {
+		return bp.Switch(bp.Expression("-1"), numbered(n, func(i int) bp.Node { return bp.Case(i, blink) })...)
+	})},
+	{"listening branches", 600, aFrameOf(func(n int) bp.Node {
+		return bp.Sequence(bp.Raise("bell"), bp.Parallel(times(n, bp.WaitUntil(bp.Event("bell")))...))
+	})},
+	{"looped listening branches", 600, aFrameOf(func(n int) bp.Node {
+		return bp.Parallel(append(times(n, bp.Forever(bp.Sequence(bp.WaitUntil(bp.Event("bell")), blink))), bp.Forever(bp.Raise("bell")))...)
+	})},
+	{"events", 25, func(t require.TestingT, n int) func() {
+		d := newBlinkingGame(t)
+		horn := bttask.EventOf[blast](d.ai, withData)
+		agent := d.spawn(d.compile(bp.Forever(bp.WaitUntil(horn.Node()))))
+		return func() {
+			for range n {
+				horn.Raise(agent, blast{1})
+			}
+			d.ai.Update(d.world)
+		}
+	}},
+	{"calls at run time", 100, func(t require.TestingT, n int) func() {
+		d := newBlinkingGame(t)
+		d.ai.MustCompile(bp.NewTree("job", blink))
+		d.spawn(d.compile(bp.Forever(bp.Parallel(times(n, bp.Run("").Set("run", "job"))...))))
+		return func() { d.ai.Update(d.world) }
+	}},
 	{"life with branches", 2000, aLifeOf(func(n int) (bp.Node, []bp.Variable) { return bp.Parallel(times(n, job("a", 0).WithID(""))...), nil })},
 	{"life with children", 2000, aLifeOf(func(n int) (bp.Node, []bp.Variable) {
 		return bp.Sequence(numbered(n, func(i int) bp.Node { return blink.Set("N", i) })...), nil
