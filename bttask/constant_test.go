@@ -2,6 +2,7 @@ package bttask_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -61,7 +62,6 @@ func TestConstantsOfAFileTakeTheTypeThatTheirUseNeeds(t *testing.T) {
 func TestTheSlipsOfADesignerAreNamed(t *testing.T) {
 	const file = `{"version": 1, "name": "t", "variables": [{"name": "it"}, {"name": "n", "type": "int"}], "root": %s}`
 	for root, want := range map[string]string{
-		`{"expr": "n > 1 and n < 3"}`:         `found "and"; write &&`,
 		`{"assign": "{n}", "value": "{n+1}"}`: `that is an expression; write {"$expr": "n+1"}`,
 		`{"expr": "it.Body.X > 0"}`:           `a variable without a type has no field "Body"; declare one, such as "type": "ecs.Entity"`,
 		`{"subtree": "tkae"}`:                 `there is no tree "tkae" to call; did you mean "take"?`,
@@ -72,4 +72,20 @@ func TestTheSlipsOfADesignerAreNamed(t *testing.T) {
 		require.NoError(t, err)
 		assert.ErrorContains(t, ai.Install(source, bp.NewTree("take", bp.Idle())), want)
 	}
+}
+
+func TestATableIsConvertedOnceHoweverManyUseIt(t *testing.T) {
+	allocations := func(users int) float64 {
+		rows := strings.Repeat(`{"Power": 1, "Rest": "1s"},`, 2000)
+		var calls, subtrees []string
+		for k := range users {
+			calls = append(calls, fmt.Sprintf(`{"subtree": "s%d"}`, k))
+			subtrees = append(subtrees, fmt.Sprintf(`{"name": "s%d", "root": {"wait": {"$expr": "Levels[%[1]d].Power * Levels[0].Rest"}}}`, k))
+		}
+		source, err := bp.Unmarshal(fmt.Appendf(nil, `{"version": 1, "name": "t", "constants": {"Levels": [%s]}, "root": {"sequence": [%s]}, "subtrees": [%s]}`,
+			strings.TrimSuffix(rows, ","), strings.Join(calls, ","), strings.Join(subtrees, ",")), nil, "t.json")
+		require.NoError(t, err)
+		return testing.AllocsPerRun(1, func() { bttask.New(new(ecs.NewWorld())).MustCompile(source) })
+	}
+	assert.Less(t, allocations(50), 2*allocations(1))
 }

@@ -38,7 +38,7 @@ func TestAWatchedFolderReloadsWhatAnEditReachesAllOrNone(t *testing.T) {
 			time.Sleep(time.Second)
 			ai.Update(&world)
 			for _, name := range names {
-				ai.Start(world.NewEntity(), ai.Tree(name))
+				ai.MustStart(world.NewEntity(), ai.Tree(name))
 				ai.Update(&world)
 			}
 			return strings.Join(reported, " ") + " | " + strings.Join(said, " ")

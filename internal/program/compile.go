@@ -28,12 +28,12 @@ type compiler struct {
 	events, functions, trees map[string]int
 	components, resources    map[string][]int
 	gameConstants            map[string]any
-	// These hold what is worked out once for each tree or node, however often it is called.
-	constants map[*blueprint.Tree]map[string]any
-	declared  map[*blueprint.Tree]map[string]bool
-	ports     map[*blueprint.Node]map[string]any
-	terms     int
-	ids       map[*blueprint.Tree][]string
+	// These hold what is worked out once for each constant, tree or node, however often it is used.
+	tables   map[tablePart]*Operand
+	declared map[*blueprint.Tree]map[string]bool
+	ports    map[*blueprint.Node]map[string]any
+	terms    int
+	ids      map[*blueprint.Tree][]string
 	// scopes holds the scope in which each node's keys are looked up.
 	scopes []*scope
 	calls  []*scope
@@ -111,7 +111,7 @@ func newCompiler(catalogue *blueprint.Catalogue) *compiler {
 		Program:   &Program{ByID: map[string]Index{}, variableByID: map[string]*Variable{}, outcomes: outcomes{results: map[components.Code]Result{}, failures: map[blueprint.Outcome]bool{}}},
 		catalogue: catalogue, leaves: map[string]int{}, events: map[string]int{}, components: map[string][]int{},
 		functions: map[string]int{}, trees: map[string]int{}, resources: map[string][]int{},
-		constants: map[*blueprint.Tree]map[string]any{}, declared: map[*blueprint.Tree]map[string]bool{}, ports: map[*blueprint.Node]map[string]any{},
+		tables: map[tablePart]*Operand{}, declared: map[*blueprint.Tree]map[string]bool{}, ports: map[*blueprint.Node]map[string]any{},
 		ids: map[*blueprint.Tree][]string{}, literals: map[literalUse]reflect.Value{},
 	}
 	c.Digests = sync.OnceValue(c.digests)

@@ -8,31 +8,23 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/base/suggest"
 	"github.com/archebt/arche-bt/internal/base/value"
 )
 
-// constantsOf returns those of a tree. Of two with one name, the later counts.
-func (c *compiler) constantsOf(tree *blueprint.Tree) map[string]any {
-	if len(tree.Constants) == 1 && tree.Constants[0] != nil {
-		return tree.Constants[0].Values
-	}
-	if c.constants[tree] == nil && len(tree.Constants) > 0 {
-		c.constants[tree] = map[string]any{}
-		for _, set := range tree.Constants {
-			if set != nil {
-				maps.Copy(c.constants[tree], set.Values)
+// constant finds one of a tree's, of which the later counts, or else one of the game's that no component or resource hides.
+func (c *compiler) constant(tree *blueprint.Tree, name string) (literal any, found bool) {
+	for _, set := range slices.Backward(tree.Constants) {
+		if set != nil {
+			if literal, found = set.Values[name]; found {
+				return literal, true
 			}
 		}
 	}
-	return c.constants[tree]
-}
-
-// constant finds one of a tree's, or else one of the game's that no component or resource hides.
-func (c *compiler) constant(tree *blueprint.Tree, name string) (literal any, found bool) {
-	if literal, found = c.constantsOf(tree)[name]; !found && c.components[name] == nil && c.resources[name] == nil {
+	if c.components[name] == nil && c.resources[name] == nil {
 		literal, found = c.gameConstants[name]
 	}
 	return literal, found
@@ -83,9 +75,34 @@ func constantOperand(literal any) *Operand {
 	return &o
 }
 
-// namedConstant is [constantOperand] for a value that may come from a file, where "1.5s" is how a duration is written.
+// tablePart names a list or object among the constants, or one field of all the elements of a list.
+type tablePart struct {
+	at     unsafe.Pointer
+	length int
+	column string
+}
+
+func partOf(table any, column string) tablePart {
+	v := reflect.ValueOf(table)
+	return tablePart{v.UnsafePointer(), v.Len(), column}
+}
+
+// namedConstant converts a list or object once, however often it is used.
+func (c *compiler) namedConstant(literal any) *Operand {
+	switch literal.(type) {
+	case []any, map[string]any:
+		part := partOf(literal, "")
+		if c.tables[part] == nil {
+			c.tables[part] = fileConstant(literal)
+		}
+		return new(*c.tables[part])
+	}
+	return fileConstant(literal)
+}
+
+// fileConstant is [constantOperand] for a value that may come from a file, where "1.5s" is how a duration is written.
 // Such a text, or a list of them, still serves where text is needed.
-func namedConstant(literal any) *Operand {
+func fileConstant(literal any) *Operand {
 	t, items := durationType, []any{literal}
 	if list, isList := literal.([]any); isList {
 		t, items = reflect.SliceOf(t), list
@@ -111,14 +128,18 @@ func (o *Operand) rows() (list []any) {
 
 // column turns Table[i].Field, whose rows have no Go type, into an element of the list of all those fields.
 func (c *compiler) column(row *Operand, name string) (*Operand, error) {
-	fields := make([]any, len(row.rows()))
-	for k, item := range row.rows() {
-		object, _ := item.(map[string]any)
-		if fields[k] = object[name]; fields[k] == nil {
-			return nil, fmt.Errorf("element %d of the constant has no field %q%s", k, name, suggest.Key(name, object))
+	part := partOf(row.rows(), name)
+	if c.tables[part] == nil {
+		fields := make([]any, part.length)
+		for k, item := range row.rows() {
+			object, _ := item.(map[string]any)
+			if fields[k] = object[name]; fields[k] == nil {
+				return nil, fmt.Errorf("element %d of the constant has no field %q%s", k, name, suggest.Key(name, object))
+			}
 		}
+		c.tables[part] = fileConstant(fields)
 	}
-	return c.element(namedConstant(fields), row.Args[1])
+	return c.element(new(*c.tables[part]), row.Args[1])
 }
 
 // isTyped reports whether a literal has a Go type that a file could not have left open.

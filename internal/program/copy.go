@@ -15,7 +15,7 @@ func Copy(tree *blueprint.Tree) (*blueprint.Tree, blueprint.Problems) {
 	if problems := measure(tree); problems != nil {
 		return nil, problems
 	}
-	return copies{}.whole(tree), nil
+	return newCopies().whole(tree), nil
 }
 
 // Link gives a tree to each call in some copies that has only a name: one of the copies, or else one that is compiled.
@@ -77,18 +77,26 @@ func misspeltCalls(tree *blueprint.Tree, others map[string]*blueprint.Tree) (pro
 	return problems
 }
 
-type copies map[*blueprint.Tree]*blueprint.Tree
+// copies makes one of each tree, and of each set of constants however many trees share it.
+type copies struct {
+	trees     map[*blueprint.Tree]*blueprint.Tree
+	constants map[*blueprint.Constants]*blueprint.Constants
+}
+
+func newCopies() copies {
+	return copies{map[*blueprint.Tree]*blueprint.Tree{}, map[*blueprint.Constants]*blueprint.Constants{}}
+}
 
 func (c copies) whole(tree *blueprint.Tree) *blueprint.Tree {
 	own := c.tree(tree)
 	for i, subtree := range own.Subtrees {
-		own.Subtrees[i] = cmp.Or(c[subtree], subtree)
+		own.Subtrees[i] = cmp.Or(c.trees[subtree], subtree)
 	}
 	return own
 }
 
 func (c copies) tree(t *blueprint.Tree) *blueprint.Tree {
-	if t != nil && c[t] == nil {
+	if t != nil && c.trees[t] == nil {
 		own := *t
 		own.Variables, own.Subtrees = slices.Clone(t.Variables), slices.Clone(t.Subtrees)
 		for i, v := range own.Variables {
@@ -96,14 +104,15 @@ func (c copies) tree(t *blueprint.Tree) *blueprint.Tree {
 		}
 		own.Constants = slices.Clone(t.Constants)
 		for i, set := range own.Constants {
-			if set != nil {
-				own.Constants[i] = new(value.Copy(*set))
+			if set != nil && c.constants[set] == nil {
+				c.constants[set] = new(value.Copy(*set))
 			}
+			own.Constants[i] = c.constants[set]
 		}
 		c.node(&own.Root)
-		c[t] = &own
+		c.trees[t] = &own
 	}
-	return c[t]
+	return c.trees[t]
 }
 
 func (c copies) node(n *blueprint.Node) {
@@ -115,13 +124,13 @@ func (c copies) node(n *blueprint.Node) {
 
 // Substitute returns a tree in which another takes the place of those that are to be replaced. It returns the tree itself if there is none.
 func Substitute(tree, by *blueprint.Tree, replace func(*blueprint.Tree) bool) *blueprint.Tree {
-	copies := copies{}
+	copies := newCopies()
 	for _, used := range tree.Trees() {
 		if replace(used) {
-			copies[used] = by
+			copies.trees[used] = by
 		}
 	}
-	if len(copies) == 0 {
+	if len(copies.trees) == 0 {
 		return tree
 	}
 	return copies.whole(tree)

@@ -174,7 +174,7 @@ func (c *compiler) as(o *Operand, t reflect.Type) (*Operand, error) {
 func (c *compiler) unify(args ...*Operand) (t reflect.Type, err error) {
 	lead := args[0]
 	for _, arg := range args[1:] {
-		if lead.isNumber() && arg.Class() == Real || lead.untyped != nil && arg.untyped == nil && !(lead.isNumber() && arg.isNumber()) {
+		if lead.isNumber() && arg.Class() == Real || lead.untyped != nil && arg.untyped == nil && (!lead.isNumber() || !arg.isNumber()) {
 			lead = arg
 		}
 	}

@@ -58,7 +58,7 @@ func (c *compiler) resolveName(s *scope, name string) (*Operand, error) {
 		return typed(Operand{Source: InVariable, Variable: v}, v.Type), nil
 	}
 	if literal, isConstant := c.constant(s.tree, name); isConstant {
-		return namedConstant(literal), nil
+		return c.namedConstant(literal), nil
 	}
 	if c.catalogue == nil && name != "" {
 		return &Operand{Source: Unknown}, nil
@@ -110,8 +110,13 @@ type unknownName struct {
 
 func (e *unknownName) Error() string {
 	known := slices.Collect(maps.Keys(e.scope.variables))
-	for _, names := range []iter.Seq[string]{maps.Keys(e.components), maps.Keys(e.resources), maps.Keys(e.gameConstants), maps.Keys(e.constantsOf(e.scope.tree))} {
+	for _, names := range []iter.Seq[string]{maps.Keys(e.components), maps.Keys(e.resources), maps.Keys(e.gameConstants)} {
 		known = slices.AppendSeq(known, names)
+	}
+	for _, set := range e.scope.tree.Constants {
+		if set != nil {
+			known = slices.AppendSeq(known, maps.Keys(set.Values))
+		}
 	}
 	return fmt.Sprintf("%q is neither a variable nor a registered component, resource or constant%s", e.name, suggest.Hint(e.name, known))
 }
@@ -122,7 +127,7 @@ func (c *compiler) member(of *Operand, name string) (*Operand, error) {
 	case isObject && object[name] == nil:
 		return nil, fmt.Errorf("the constant has no field %q%s", name, suggest.Key(name, object))
 	case isObject:
-		return namedConstant(object[name]), nil
+		return c.namedConstant(object[name]), nil
 	case of.rows() != nil && of.Kind == reflect.Map:
 		return c.column(of, name)
 	case of.Type == nil || of.Type == reflect.TypeFor[shape.Opaque](): // only the game knows its fields

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"go/scanner"
 	"go/token"
-	"strings"
 	"time"
 	"unicode/utf8"
 )
@@ -101,8 +100,6 @@ func (p *parser) unexpected(wanted string) {
 	found := fmt.Sprintf("%.40q", p.text)
 	if p.token == token.EOF {
 		found = "the end"
-	} else if sign := map[string]string{"and": "&&", "or": "||"}[strings.ToLower(p.text)]; sign != "" {
-		found += "; write " + sign
 	}
 	p.fail(p.column, cmp.Or(foreign[p.text], "expected "+wanted+", but found "+found))
 }
