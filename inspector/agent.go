@@ -18,6 +18,8 @@ type wireAgent struct {
 	IsGone    bool         `json:"isGone"`
 	Branches  []wireBranch `json:"branches"`
 	Variables []wireField  `json:"variables"`
+	// Events wait in its queue.
+	Events []string `json:"events,omitempty"`
 }
 
 type wireBranch struct {
@@ -41,11 +43,11 @@ func (g *game) describe(id agentID) *wireAgent {
 		agent.Status = "has no tree now"
 		return agent
 	}
-	agent.Tree, agent.Status = status.Tree.Name(), summary(status)
+	agent.Tree, agent.Status, agent.Events = status.Tree.Name(), summary(status), status.Events
 	for _, branch := range status.Branches {
 		var path []*wireSpot
 		for _, node := range branch.Path {
-			path = append(path, g.versions.current(status.Tree).spot(node))
+			path = append(path, g.versions.current(branch.Tree).spot(node))
 		}
 		if path != nil {
 			agent.Branches = append(agent.Branches, wireBranch{path, taskFields(branch.Task)})

@@ -4,7 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/archebt/arche-bt/bttask"
+	"github.com/archebt/arche-bt/internal/exec"
+	"github.com/archebt/arche-bt/internal/program"
 )
 
 const nodeIsGone = "its node could not be found in the new tree"
@@ -45,7 +46,7 @@ func (g *game) place(wanted breakpointRequest, outline []byte) *breakpoint {
 		b.dropped = "the game has no such tree"
 	} else if b.version = g.versions.current(tree); b.version.key != wanted.Version {
 		b.moveTo(b.version, wanted.Version, func() json.RawMessage { return outline })
-	} else if b.version.Node(b.node) == nil {
+	} else if b.version.spot(b.node) == nil {
 		b.dropped = nodeIsGone
 	}
 	return b
@@ -58,8 +59,8 @@ func (b *breakpoint) moveTo(now *version, oldKey string, oldOutline func() json.
 }
 
 func (b *breakpoint) followReload(all versions) {
-	if b.dropped == "" && !b.version.isCurrent() {
-		b.moveTo(all.current(b.version.tree), b.version.key, b.version.Outline)
+	if b.dropped == "" && all.latest(b.version).Compiled != b.version.Compiled {
+		b.moveTo(all.latest(b.version), b.version.key, b.version.outline)
 	}
 }
 
@@ -69,11 +70,11 @@ func (v *viewer) followReloads() {
 	}
 }
 
-func (b *breakpoint) isHitBy(agent agentID, entered bttask.Step, all versions) bool {
-	if b.dropped == "" && b.version.tree == entered.Tree && b.version.Version != entered.Version {
+func (b *breakpoint) isHitBy(agent agentID, tree *exec.Tree, entered program.Index, all versions) bool {
+	if b.dropped == "" && b.version.Compiled != tree && b.version.Compiled.Index == tree.Index {
 		b.followReload(all) // in the middle of this frame
 	}
-	return b.dropped == "" && b.node == entered.Node && b.version.Version == entered.Version && (b.agent.IsZero() || b.agent == agent)
+	return b.dropped == "" && b.version.Compiled == tree && b.node == tree.Info[entered].ID && (b.agent.IsZero() || b.agent == agent)
 }
 
 // listBreakpoints says where each is now. It adds the outlines that the page lacks, for it to bring to the next game.
@@ -84,7 +85,7 @@ func (v *viewer) listBreakpoints(outlined []string) (list []wireBreakpoint, outl
 		if b.dropped == "" {
 			wire.At = b.version.spot(b.node)
 			if key := b.version.key; outlines[key] == nil && !slices.Contains(outlined, key) {
-				outlines[key] = b.version.Outline()
+				outlines[key] = b.version.outline()
 			}
 		}
 		list = append(list, wire)

@@ -1,21 +1,19 @@
 package inspector
 
 import (
+	"math"
+
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/bttask"
 	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/agents"
+	"github.com/archebt/arche-bt/internal/exec"
+	"github.com/archebt/arche-bt/internal/program"
+	"github.com/archebt/arche-bt/internal/recording"
 )
 
 const maxAgentsAt = 8
-
-// census is a [bttask.Census] that can start afresh although the game has one
-// of its own open, with which it shares its counts.
-type census struct {
-	*bttask.Census
-	// before is by version, since a reload restarts a tree's counts.
-	before map[bttask.Version][]bttask.NodeCount
-}
 
 // wireCensus is of one version of a tree.
 type wireCensus struct {
@@ -29,12 +27,16 @@ type wireCensus struct {
 }
 
 type wireCount struct {
-	Node        string  `json:"node"`
-	Inside      int     `json:"inside"`
-	Succeeded   int     `json:"succeeded"`
-	Failed      int     `json:"failed"`
-	Interrupted int     `json:"interrupted"`
-	Mean        float64 `json:"mean"`
+	Node        string `json:"node"`
+	Inside      int    `json:"inside"`
+	Succeeded   int    `json:"succeeded"`
+	Failed      int    `json:"failed"`
+	Interrupted int    `json:"interrupted"`
+	// Mean is nil for a recording, or if no run is over.
+	Mean *float64 `json:"mean,omitempty"`
+	// Rereads are those of a condition's answers that changed nothing. They are among the above.
+	Rereads     int  `json:"rereads,omitempty"`
+	IsCondition bool `json:"isCondition,omitempty"`
 }
 
 // wireTotals accounts for every entity but the sub-entities of branches.
@@ -45,41 +47,37 @@ type wireTotals struct {
 	// Outside have a tree that has ended or has yet to start.
 	Outside  int `json:"outside"`
 	Treeless int `json:"treeless"`
+	// Calls are the run nodes that are in the tree besides.
+	Calls int `json:"calls,omitempty"`
 }
 
 func (g *game) recount() {
-	if c := g.census; c != nil {
-		c.before = map[bttask.Version][]bttask.NodeCount{}
-		for _, tree := range g.ai.Trees() {
-			c.before[tree.Version()] = c.Of(tree)
-		}
+	if g.census != nil {
+		g.engine.CloseCensus(g.census)
+		g.census = g.engine.OpenCensus()
 	}
 }
 
 func (g *game) takeCensus(tree *bttask.Tree, node string) *wireCensus {
-	c := &wireCensus{Tree: tree.Name(), Version: g.versions.current(tree).key, Counts: g.census.of(tree), Node: node, AgentsAt: []agentID{}}
+	v := g.versions.current(tree)
+	c := &wireCensus{Tree: tree.Name(), Version: v.key, Counts: countsOf(v.Tree, g.engine.Tallies(g.census, v.Compiled), true), Node: node, AgentsAt: []agentID{}}
 	for _, count := range c.Counts {
 		if count.Node == node && count.Inside > 0 {
 			c.AgentsAt = g.someAgents(tree, node, min(count.Inside, maxAgentsAt))
 		}
 	}
-	c.Totals = g.totals(tree, c.Counts[0].Inside)
+	c.Totals = g.totals(v.Compiled, c.Counts[0].Inside)
 	return c
 }
 
-func (c *census) of(tree *bttask.Tree) (counts []wireCount) {
-	before := c.before[tree.Version()]
-	for i, now := range c.Of(tree) {
-		var then bttask.NodeCount
-		if before != nil {
-			then = before[i]
-		}
+func countsOf(tree *recording.Tree, tallies []exec.Tally, isTimed bool) (counts []wireCount) {
+	for i, t := range tallies {
 		count := wireCount{
-			Node: now.Node, Inside: now.Inside,
-			Succeeded: now.Succeeded - then.Succeeded, Failed: now.Failed - then.Failed, Interrupted: now.Interrupted - then.Interrupted,
+			Node: tree.Nodes[i].ID, Inside: t.Inside, Succeeded: t.Succeeded + t.RereadHeld, Failed: t.Failed + t.RereadFailed,
+			Interrupted: t.Interrupted, Rereads: t.RereadHeld + t.RereadFailed, IsCondition: tree.Nodes[i].IsCondition,
 		}
-		if over := count.Succeeded + count.Failed + count.Interrupted; over > 0 {
-			count.Mean = (now.Total - then.Total).Seconds() / float64(over)
+		if over := t.Succeeded + t.Failed + t.Interrupted; isTimed && over > 0 {
+			count.Mean = new(math.Round(t.Seconds/float64(over)*1e9) / 1e9) // the sum has gathered errors
 		}
 		counts = append(counts, count)
 	}
@@ -87,30 +85,44 @@ func (c *census) of(tree *bttask.Tree) (counts []wireCount) {
 }
 
 func (g *game) someAgents(tree *bttask.Tree, node string, most int) []agentID {
-	agents := []agentID{}
+	some := []agentID{}
 	for agent := range tree.AgentsAt(node) {
-		if agents = append(agents, g.idOf(agent)); len(agents) == most {
+		if some = append(some, g.idOf(agent)); len(some) == most {
 			break
 		}
 	}
-	return agents
+	return some
 }
 
-func (g *game) totals(tree *bttask.Tree, here int) wireTotals {
-	totals, agents := wireTotals{Here: here}, 0
-	for _, other := range g.ai.Trees() {
-		if other != tree {
-			totals.Elsewhere += g.census.Of(other)[0].Inside
+func (g *game) totals(tree *exec.Tree, inRoot int) (totals wireTotals) {
+	for a := range g.engine.Agents().All(agents.Started) {
+		switch own := g.engine.Tree(a.Tree()); {
+		case !g.engine.Store().Alive(a.Entity()):
+			// One that was removed with arche's own call is in its tree until the next update.
+			if own == tree && own.IsInside(a, 0) {
+				inRoot--
+			}
+		case a.Is(agents.Finished) || own.Innermost(*a.Root().Cursor) == program.None:
+			totals.Outside++
+		case own == tree:
+			totals.Here++
+		default:
+			totals.Elsewhere++
 		}
 	}
-	for range g.ai.Agents() {
-		agents++
-	}
-	// An agent that was removed with arche's own call is in its tree until the next update.
-	totals.Outside = max(agents-totals.Here-totals.Elsewhere, 0)
 	filter := ecs.All().Without(ecs.ComponentID[components.Branch](g.ai.World()))
 	query := g.ai.World().Query(&filter)
 	defer query.Close()
-	totals.Treeless = query.Count() - agents
+	totals.Treeless, totals.Calls = query.Count()-totals.Here-totals.Elsewhere-totals.Outside, inRoot-totals.Here
 	return totals
+}
+
+// dropped lists the events of which any have been.
+func (g *game) dropped() (counts []wireDropped) {
+	for _, t := range g.engine.Events() {
+		if t.Dropped > 0 {
+			counts = append(counts, wireDropped{t.Name, t.Dropped})
+		}
+	}
+	return counts
 }

@@ -7,6 +7,7 @@
 //   - Hold the game's own systems at a breakpoint: [Inspector.Paused].
 //   - Pause several worlds as one: [SharePause].
 //   - Edit a file with no game: [Edit], which "arche-bt edit" calls.
+//   - Open a recording with no game: [Replay], which "arche-bt replay" calls.
 //   - Say how files are read: [Root], [Main], [Registered].
 //
 // Requests wait for the plugin's next update and are served at its start, so the

@@ -37,6 +37,13 @@ func (in *Inspector) runningTrees(ctx context.Context) ([]string, error) {
 	return in.source.trees(ctx)
 }
 
+func (in *Inspector) recordedTrees(ctx context.Context) ([]string, error) {
+	if in.source == nil {
+		return nil, nil
+	}
+	return in.source.recordedTrees(ctx)
+}
+
 func (in *Inspector) setup(ctx context.Context, _ struct{}) (setup, error) {
 	catalogue, err := in.currentCatalogue(ctx)
 	if err != nil {
@@ -49,6 +56,10 @@ func (in *Inspector) setup(ctx context.Context, _ struct{}) (setup, error) {
 		if !slices.Contains(s.Documents, f.document) {
 			s.Documents = append(s.Documents, f.document)
 		}
+	}
+	if err == nil {
+		s.Recorded, err = in.recordedTrees(ctx)
+		s.Documents = append(s.Documents, s.Recorded...)
 	}
 	return s, err
 }
@@ -65,7 +76,7 @@ func (in *Inspector) goValues(ctx context.Context, name string) (values goValues
 }
 
 func (in *Inspector) errNoDocument(name string) error {
-	if in.game == nil {
+	if in.source == nil {
 		return refuse(http.StatusNotFound, "the editor at this address now has another file, %s", in.files[0].absolute)
 	}
 	return refuse(http.StatusNotFound, "there is no tree %.100q", name)
@@ -80,8 +91,11 @@ func (in *Inspector) open(ctx context.Context, request struct{ Name string }) (d
 	running, err := in.runningTrees(ctx)
 	switch d.Running = slices.Contains(running, d.Name); {
 	case err != nil:
-	case !d.Running && f == nil:
+	case !d.Running && f == nil && in.source == nil:
 		err = in.errNoDocument(d.Name)
+	case !d.Running && f == nil: // agents may have run it
+		d.File, err = in.source.tree(ctx, d.Name)
+		d.Running = true
 	case d.Running && !d.Writable:
 		d.File, err = in.source.tree(ctx, d.Name)
 	case d.Running && d.File.Fault != "":

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
+	"github.com/archebt/arche-bt/internal/recording"
 	"github.com/archebt/arche-bt/internal/storage"
 )
 
@@ -59,12 +60,25 @@ func isAlive(world *ecs.World, entity ecs.Entity) bool {
 }
 
 func (g *game) find(ctx context.Context, request findRequest) (found agentID, err error) {
+	if request.Frame != nil {
+		p, err := g.lookBack(ctx, *request.Frame, false)
+		if err != nil {
+			return found, err
+		}
+		return p.find(request.ID, *request.Frame)
+	}
 	err = g.do(ctx, func() error {
 		// Only a query tells the generation of an entity that has no tree.
 		for query := g.ai.World().Query(ecs.All()); query.Next(); {
 			if query.Entity().ID() == request.ID {
 				found = g.idOf(query.Entity())
 				query.Close()
+				return nil
+			}
+		}
+		if ring := g.engine.Ring(); ring != nil {
+			if dead, was := recording.LastWithID(ring.Backward(g.engine.Agents().Clock().Read()), request.ID); was {
+				found = g.idOf(dead)
 				return nil
 			}
 		}

@@ -7,7 +7,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/archebt/arche-bt/bttask"
+	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/exec"
+	"github.com/archebt/arche-bt/internal/recording"
 )
 
 const (
@@ -29,6 +34,7 @@ type game struct {
 
 	// The rest belongs to the game's goroutine.
 	ai         *bttask.Plugin
+	engine     *engine.Behaviours
 	removeGate func()
 	arena      *arena
 	model      *model
@@ -40,8 +46,11 @@ type game struct {
 	// goValues has an entry for each tree that a page has opened without a file.
 	goValues map[string]goValues
 	// census is open while there are viewers.
-	census   *census
+	census   *engine.Census
 	lastCost time.Duration
+	// past is the last copy of the recorder's ring, pastRing. It too is kept while there are viewers.
+	past     *past
+	pastRing *recording.Ring
 	// serial numbers the recorded steps.
 	serial int
 	// known are the trees at the last poll, and revision counts their changes.
@@ -52,13 +61,15 @@ type game struct {
 func newGame(ai *bttask.Plugin, o options) *game {
 	g := &game{
 		jobs: make(chan func()), closed: make(chan struct{}), pause: o.pause, ai: ai, arena: o.arena,
-		firstRun: runID(rand.Uint32()), versions: versions{}, viewers: map[string]*viewer{}, goValues: map[string]goValues{},
+		firstRun: runID(rand.Uint32()), viewers: map[string]*viewer{}, goValues: map[string]goValues{},
 	}
 	if g.pause == nil {
 		g.pause = &pause{}
 	}
 	g.pause.count(1, 0)
-	g.lastRun, g.model, g.removeGate = g.run(), findModel(g), ai.Gate(g.gate)
+	g.lastRun, g.engine = g.run(), ecs.GetResource[engine.Behaviours](ai.World()) // asking for the run has put it back after any reset
+	g.versions = versions{g.engine, map[*exec.Tree]*version{}}
+	g.model, g.removeGate = findModel(g), ai.Gate(g.gate)
 	return g
 }
 
@@ -173,7 +184,10 @@ func (g *game) trees(ctx context.Context) (names []string, err error) {
 func (g *game) tree(ctx context.Context, name string) (file wireFile, err error) {
 	err = g.do(ctx, func() error {
 		tree := g.named(name)
-		if tree == nil {
+		if earlier := g.earlier()[name]; tree == nil && earlier != nil {
+			file = g.versions.get(earlier).file()
+			return nil
+		} else if tree == nil {
 			return refuse(http.StatusNotFound, "there is no tree %.100q", name)
 		}
 		values := g.goValuesOf(tree)

@@ -30,7 +30,7 @@ func sentry(t *testing.T, options ...Option) (*testGame, []agentID) {
 	g.run(t, options...)
 	var ids []agentID
 	for _, agent := range agents {
-		ids = append(ids, call[agentID](t, g, "find", findRequest{agent.ID()}))
+		ids = append(ids, call[agentID](t, g, "find", findRequest{ID: agent.ID()}))
 	}
 	return g, ids
 }
@@ -61,9 +61,9 @@ func TestPopulationAndOneAgent(t *testing.T) {
 
 		request.Timelines[one] = s.Timelines[one][len(s.Timelines[one])-1].Serial
 		s = g.pollFor(t, 2*time.Second, request)
-		assert.Equal(t, wireCount{Node: "search", Interrupted: 1, Mean: 1}, countOf(s, "search"))
+		assert.Equal(t, wireCount{Node: "search", Interrupted: 1, Mean: new(1.0)}, countOf(s, "search"))
 		first := s.Timelines[one][0]
-		assert.Equal(t, []any{"search", bttask.Interrupted, bttask.ByTimer, "limit"}, []any{first.At.ID, first.Event, first.Reason, first.Cause.ID})
+		assert.Equal(t, []any{"search", "interrupted", "timer", "limit"}, []any{first.At.ID, first.Event, first.Reason, first.Cause.ID})
 
 		g.between(t, func() { g.ai.Census() }) // the game's own
 		g.order(t, "recount")
@@ -74,7 +74,7 @@ func TestPopulationAndOneAgent(t *testing.T) {
 			g.ai.Remove(one.entity)
 		})
 		assert.Equal(t, "was removed", g.pollFor(t, 0, request).Agent.Status)
-		refused(t, g, "find", findRequest{one.entity.ID()}, http.StatusNotFound, "no entity has the ID 2 now")
+		refused(t, g, "find", findRequest{ID: one.entity.ID()}, http.StatusNotFound, "no entity has the ID 2 now")
 		never := agentID{one.run, storage.EntityOf(1<<30, 0)}
 		assert.True(t, g.pollFor(t, 0, pollRequest{Agent: never, Timelines: map[agentID]int{never: 0}}).Agent.IsGone)
 		refused(t, g, "poll", map[string]string{"agent": "14"}, http.StatusBadRequest, "not the JSON")

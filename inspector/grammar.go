@@ -21,8 +21,10 @@ import (
 type setup struct {
 	Live      bool     `json:"live"`
 	Documents []string `json:"documents"`
-	Kinds     []entry  `json:"kinds"`
-	Leaves    []entry  `json:"leaves"`
+	// Recorded are those documents that only a recording has.
+	Recorded []string `json:"recorded,omitempty"`
+	Kinds    []entry  `json:"kinds"`
+	Leaves   []entry  `json:"leaves"`
 	// Events and Trees are those of the game, with their ports.
 	Events []entry `json:"events"`
 	Trees  []entry `json:"trees"`

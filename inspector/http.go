@@ -45,6 +45,8 @@ func (in *Inspector) routes() http.Handler {
 		mux.Handle("POST /api/find", action(in.source.find))
 		mux.Handle("POST /api/poll", action(in.source.poll))
 		mux.Handle("POST /api/command", action(in.source.command))
+		mux.Handle("POST /api/recall", action(in.source.recall))
+		mux.Handle("POST /api/endings", action(in.source.endings))
 	} else {
 		mux.Handle("POST /api/drafts", action(in.drafts))
 		mux.Handle("POST /api/draft", action(in.keepDraft))

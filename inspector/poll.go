@@ -50,7 +50,11 @@ func (g *game) snapshot(v *viewer, request pollRequest) snapshot {
 	g.noticeChanges()
 	s := snapshot{
 		Run: g.run(), Frame: g.ai.Frame() - 1, Time: g.ai.Now().Seconds(), Pause: g.pause.why(), Revision: g.revision,
-		Timelines: map[agentID][]wireStep{},
+		Timelines: map[agentID][]wireStep{}, Dropped: g.dropped(),
+	}
+	if ring := g.engine.Ring(); ring != nil {
+		first, last := ring.Span(g.engine.Agents().Clock().Read())
+		s.Recorded = &wireSpan{first, last}
 	}
 	if tree := g.named(request.Tree); tree != nil {
 		s.Census = g.takeCensus(tree, request.Node)

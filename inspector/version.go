@@ -8,6 +8,11 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
+	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/exec"
+	"github.com/archebt/arche-bt/internal/program"
+	"github.com/archebt/arche-bt/internal/recording"
+	snapshots "github.com/archebt/arche-bt/internal/snapshot"
 )
 
 // longestTitleValue keeps a large literal out of every step.
@@ -32,13 +37,13 @@ func keyOf(main *blueprint.Tree) string {
 	return key(main)
 }
 
-// version is one that a tree of the game has or had.
+// version is one that a tree has or had, in the game or in a file.
 type version struct {
-	bttask.Version
-	tree *bttask.Tree
+	*recording.Tree
 	// key is taken once, since what a literal points to may change with every frame.
-	key   string
-	spots map[string]*wireSpot
+	key string
+	// spots are parallel to the nodes, and are made when they are first needed.
+	spots []*wireSpot
 	// inMachine holds the machines' own children.
 	inMachine map[*blueprint.Node]bool
 	// alignedKey is the version that was last aligned with this one, and alignedIDs the result.
@@ -46,35 +51,48 @@ type version struct {
 	alignedIDs map[string]string
 }
 
-func newVersion(tree *bttask.Tree, v bttask.Version) *version {
+func newVersion(tree *recording.Tree) *version {
 	inMachine := map[*blueprint.Node]bool{}
-	for _, each := range v.Blueprint().Trees() {
+	for _, each := range tree.Blueprint.Trees() {
 		for n := range each.Nodes() {
 			for i := 0; n.Kind == blueprint.KindMachine && i < len(n.Children); i++ {
 				inMachine[&n.Children[i]] = true
 			}
 		}
 	}
-	return &version{Version: v, tree: tree, key: keyOf(v.Blueprint()), spots: map[string]*wireSpot{}, inMachine: inMachine}
+	return &version{Tree: tree, key: keyOf(tree.Blueprint), spots: make([]*wireSpot, len(tree.Nodes)), inMachine: inMachine}
 }
 
-func (v *version) isCurrent() bool { return v.tree.Version() == v.Version }
+// spotAt returns a node, or nil for none.
+func (v *version) spotAt(i program.Index) *wireSpot {
+	if i == program.None {
+		return nil
+	}
+	if n := &v.Nodes[i]; v.spots[i] == nil {
+		v.spots[i] = &wireSpot{v.Name(), v.key, n.ID, titleNode(n.Source), v.inMachine[n.Source]}
+	}
+	return v.spots[i]
+}
+
+// The rest is for the game's versions only.
+
+// spot returns the node with an ID, or nil.
+func (v *version) spot(id string) *wireSpot {
+	if i, found := v.Compiled.ByID[id]; found {
+		return v.spotAt(i)
+	}
+	return nil
+}
+
+func (v *version) outline() json.RawMessage { return snapshots.Outline(v.Compiled) }
 
 // idsSince maps the node IDs of an older version to this one's. Without a sound outline, it has none.
 func (v *version) idsSince(key string, outline func() json.RawMessage) map[string]string {
 	if key != v.alignedKey || v.alignedIDs == nil {
 		v.alignedKey = key
-		v.alignedIDs, _ = v.Follow(outline())
+		v.alignedIDs, _ = snapshots.Follow(outline(), v.Compiled)
 	}
 	return v.alignedIDs
-}
-
-// spot returns the node with an ID, or nil.
-func (v *version) spot(id string) *wireSpot {
-	if n := v.Node(id); n != nil && v.spots[id] == nil {
-		v.spots[id] = &wireSpot{v.tree.Name(), v.key, id, titleNode(n), v.inMachine[n]}
-	}
-	return v.spots[id]
 }
 
 // titleNode returns as much of a node as page/model/label.js needs for its title.
@@ -98,15 +116,35 @@ func titleNode(n *blueprint.Node) *wireNode {
 	return wire
 }
 
-// versions holds the current version of each tree that has been asked about, and at times the one before.
-type versions map[bttask.Version]*version
+// versions holds those of the game's that have been asked about, until they are neither run nor recorded.
+type versions struct {
+	engine *engine.Behaviours
+	known  map[*exec.Tree]*version
+}
 
-func (all versions) current(tree *bttask.Tree) *version { return all.get(tree, tree.Version()) }
+func (all versions) current(tree *bttask.Tree) *version {
+	return all.get(all.engine.TreeNamed(tree.Name()))
+}
 
-func (all versions) get(tree *bttask.Tree, v bttask.Version) *version {
-	if all[v] == nil {
-		maps.DeleteFunc(all, func(_ bttask.Version, old *version) bool { return old.tree == tree && !old.isCurrent() })
-		all[v] = newVersion(tree, v)
+// latest returns the version that has replaced one, or else that one.
+func (all versions) latest(v *version) *version { return all.get(all.engine.Tree(v.Compiled.Index)) }
+
+func (all versions) get(tree *exec.Tree) *version {
+	if all.known[tree] == nil {
+		all.prune()
+		all.known[tree] = newVersion(recording.Describe(tree))
 	}
-	return all[v]
+	return all.known[tree]
+}
+
+func (all versions) prune() {
+	isRecorded := map[*exec.Tree]bool{}
+	if ring := all.engine.Ring(); ring != nil {
+		for tree := range ring.Trees(all.engine.Agents().Clock().Read()) {
+			isRecorded[tree] = true
+		}
+	}
+	maps.DeleteFunc(all.known, func(tree *exec.Tree, _ *version) bool {
+		return tree != all.engine.Tree(tree.Index) && !isRecorded[tree]
+	})
 }

@@ -7,7 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/archebt/arche-bt/bttask"
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archebt/arche-bt/internal/agents"
+	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/exec"
 )
 
 // viewer is what the game keeps for one open page: the timelines of the agents
@@ -21,8 +25,8 @@ type viewer struct {
 	timelines   map[agentID]*timeline
 	// lastHit has a timeline before the page knows to ask for one.
 	lastHit agentID
-	// others are the steps in this frame of the last agent without a timeline, in case it hits a breakpoint.
-	others []bttask.Step
+	// others are the steps in this frame of the last agent without a timeline, in case it hits a breakpoint and there is no recorder.
+	others []heard
 
 	// observed is one zero entity for all agents.
 	observed []agentID
@@ -39,7 +43,7 @@ func (g *game) viewer(request pollRequest) (*viewer, error) {
 	case len(g.viewers) == maxViewers:
 		return nil, refuse(http.StatusTooManyRequests, "%d pages are open already", maxViewers)
 	case g.census == nil:
-		g.census = &census{Census: g.ai.Census()}
+		g.census = g.engine.OpenCensus()
 	}
 	g.pause.count(0, 1)
 	g.viewers[request.Page] = &viewer{game: g, page: request.Page, timelines: map[agentID]*timeline{}}
@@ -56,8 +60,8 @@ func (g *game) dropViewers(isGone func(*viewer) bool) {
 		}
 	}
 	if len(g.viewers) == 0 && g.census != nil {
-		g.census.Close()
-		g.census = nil
+		g.engine.CloseCensus(g.census)
+		g.census, g.past, g.pastRing = nil, nil, nil
 	}
 }
 
@@ -73,16 +77,17 @@ func (v *viewer) update(request pollRequest) {
 		return !isWanted && agent != v.lastHit
 	})
 	for agent := range request.Timelines {
-		if v.timelines[agent] == nil && v.game.absence(agent) == "" {
-			v.timelines[agent] = v.game.newTimeline()
+		isRecorded := agent.run == v.game.run() && !agent.IsZero() && v.game.engine.Ring() != nil
+		if v.timelines[agent] == nil && (isRecorded || v.game.absence(agent) == "") {
+			v.timelines[agent] = v.game.timelineOf(agent)
 		}
 	}
 	for agent, t := range v.timelines {
 		if agent.run != v.game.run() {
 			continue
 		}
-		if status, hasTree := v.game.ai.Inspect(agent.entity); hasTree {
-			t.noteVersion(status.Tree, status.Tree.Version())
+		if _, tree, hasTree := v.game.engine.Find(agent.entity); hasTree {
+			t.noteVersion(v.game.versions.get(tree))
 		}
 	}
 	v.observe(v.watched())
@@ -115,41 +120,54 @@ func (v *viewer) observe(agents []agentID) {
 	}
 	v.observed, v.stops, v.others = agents, nil, nil
 	for _, agent := range agents {
-		v.stops = append(v.stops, v.game.ai.Observe(agent.entity, v.onStep))
+		v.stops = append(v.stops, v.game.engine.Observe(&engine.Observer{Agent: agent.entity, Tell: v.onNotes}))
 	}
 }
 
-func (v *viewer) onStep(step bttask.Step) {
-	agent := v.game.idOf(step.Agent)
+// heard is the notes of one step in one tree.
+type heard struct {
+	agent agentID
+	frame int64
+	tree  *exec.Tree
+	notes []exec.Note
+}
+
+func (v *viewer) onNotes(entity ecs.Entity, tree *exec.Tree, notes []exec.Note) {
+	g := v.game
+	agent, clock := g.idOf(entity), g.engine.Agents().Clock().Read()
 	if t := v.timelines[agent]; t != nil {
-		t.record(step)
-	} else {
-		if n := len(v.others); n == maxSteps || n > 0 && (v.others[0].Agent != step.Agent || v.others[0].Frame != step.Frame) {
+		t.record(clock.Frame, clock.Now, g.versions.get(tree), notes)
+	} else if g.engine.Ring() == nil {
+		if n := len(v.others); n == maxSteps || n > 0 && (v.others[0].agent != agent || v.others[0].frame != clock.Frame) {
 			v.others = v.others[:0]
 		}
-		v.others = append(v.others, step)
+		v.others = append(v.others, heard{agent, clock.Frame, tree, slices.Clone(notes)})
 	}
-	if step.Event != bttask.Entered || step.Reason == bttask.ByReload { // a reload only carries an agent over
-		return
-	}
-	for _, b := range v.breakpoints {
-		if b.isHitBy(agent, step, v.game.versions) {
-			v.stopAt(b, agent, step.Frame)
-			return
+	for _, note := range notes {
+		if note.Happening != exec.Entered || note.Reason == exec.ByReload { // a reload only carries an agent over
+			continue
+		}
+		for _, b := range v.breakpoints {
+			if b.isHitBy(agent, tree, note.Node, g.versions) {
+				v.stopAt(b, agent, clock)
+				return
+			}
 		}
 	}
 }
 
 // stopAt pauses the game once this frame is over, and keeps the steps that led there.
-func (v *viewer) stopAt(b *breakpoint, agent agentID, frame int64) {
-	if !v.game.pause.hit(wireHit{v.page, agent, frame, b.version.spot(b.node)}) {
+func (v *viewer) stopAt(b *breakpoint, agent agentID, clock agents.Reading) {
+	if !v.game.pause.hit(wireHit{v.page, agent, clock.Frame, b.version.spot(b.node)}) {
 		return
 	}
 	v.game.model.write()
 	if v.lastHit = agent; v.timelines[agent] == nil {
-		v.timelines[agent] = v.game.newTimeline()
+		v.timelines[agent] = v.game.timelineOf(agent)
 		for _, step := range v.others {
-			v.timelines[agent].record(step)
+			if step.agent == agent && step.frame == clock.Frame {
+				v.timelines[agent].record(clock.Frame, clock.Now, v.game.versions.get(step.tree), step.notes)
+			}
 		}
 		v.others = nil
 	}

@@ -15,8 +15,7 @@ import (
 
 func defineEdit(flags *flag.FlagSet) action {
 	cataloguePath := flags.String("catalogue", "", "offer and check the leaves, ports and keys of this `file`, which a game exports")
-	address := flags.String("serve", "", "listen at this `address`; port 0 is any free one\n"+
-		"(default a port of localhost that depends on the file, so that an open page outlasts a restart)")
+	address := addressFlag(flags)
 	options := treeFlags(flags)
 	return func(paths []string, stdout, stderr io.Writer) error {
 		if len(paths) != 1 || isFolder(paths[0]) {
@@ -34,15 +33,27 @@ func defineEdit(flags *flag.FlagSet) action {
 		if s, err := open(paths[0], options, catalogue); err == nil { // the page tells of errors
 			s.print(stderr, s.Warnings)
 		}
-		interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-		defer stop()
-		if err := listen(editor, *address, paths[0]); err != nil {
-			return err
-		}
-		fmt.Fprintf(stdout, "Open %s to edit %s. Ctrl-C stops the editor.\n", editor.URL(), paths[0])
-		<-interrupt.Done()
-		return editor.Close()
+		return serve(editor, *address, paths[0], func() {
+			fmt.Fprintf(stdout, "Open %s to edit %s. Ctrl-C stops the editor.\n", editor.URL(), paths[0])
+		})
 	}
+}
+
+func addressFlag(flags *flag.FlagSet) *string {
+	return flags.String("serve", "", "listen at this `address`; port 0 is any free one\n"+
+		"(default a port of localhost that depends on the file, so that an open page outlasts a restart)")
+}
+
+// serve shows the page for a file until Ctrl-C.
+func serve(page *inspector.Inspector, address, path string, announce func()) error {
+	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	if err := listen(page, address, path); err != nil {
+		return err
+	}
+	announce()
+	<-interrupt.Done()
+	return page.Close()
 }
 
 func listen(editor *inspector.Inspector, address, path string) error {

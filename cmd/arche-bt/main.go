@@ -32,6 +32,7 @@ var commands = []command{
 	{"show", "[-format text|mermaid|dot] TREE", "Print a tree as text or as a diagram.", defineShow},
 	{"convert", "TREE", "Print a tree as arche-bt's own JSON.", defineConvert},
 	{"edit", "[-catalogue FILE] [-serve ADDR] TREE", "Edit a tree, or start a new one, in the browser.", defineEdit},
+	{"replay", "[-serve ADDR] FILE", "Look through a game's recording in the browser.", defineReplay},
 	{"sim", "[-script FILE] [-frames N] [-json] TREE", "Run a tree with scripted leaves, and print a timeline.", defineSim},
 }
 

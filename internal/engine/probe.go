@@ -68,6 +68,7 @@ func (b *Behaviours) dropFinished() {
 
 func (b *Behaviours) traceAsAsked() {
 	b.env.Counting = len(b.probes.censuses) > 0 || b.probes.ring != nil
+	b.env.Terse = b.probes.ring != nil && len(b.probes.censuses) == 0 && len(b.probes.observers) == 0
 	if b.env.Traced = nil; b.env.Counting || len(b.probes.observers) > 0 {
 		b.env.Traced = b.Traced
 	}

@@ -64,6 +64,15 @@ func (b *Behaviours) notePresence(a agents.Agent, write func(agents.Entity, *exe
 	}
 }
 
+// recordStep is [Behaviours.endStep] for when the ring is all that listens, which runs no code of the game's. It reports whether that is so.
+func (b *Behaviours) recordStep(m *exec.Machine) bool {
+	if !b.env.Terse || m.Tree().Runs || len(m.Leftovers().Problems) > 0 {
+		return false
+	}
+	b.ringOfEpoch().Write(m.Agent().Entity(), m.Tree(), m.TakeNotes())
+	return true
+}
+
 // noteEvent tells those who watch an agent what has become of an event of its. It is for outside a step.
 func (b *Behaviours) noteEvent(agent agents.Entity, event uint16, fate exec.Fate) {
 	if b.env.Traced == nil || !b.Traced(agent) {

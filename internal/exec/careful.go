@@ -12,12 +12,15 @@ import (
 func (m *Machine) beCareful() {
 	m.beginTrace()
 	m.detours = m.agent.Detours()
-	m.careful = m.tracing || m.detours != nil
+	m.careful, m.terse = m.tracing || m.detours != nil, m.env.Terse && m.detours == nil
 }
 
 // stepTo is the careful form of a jump: from the end of node i, or from its entry if the answer is pending.
 // It returns the next node to run, or none and the answer of the block.
 func (m *Machine) stepTo(i index, answer result) (index, result) {
+	if m.terse && !m.tree.Uninterruptible { // such a node may take back the note of its entry
+		return m.jump(i, answer)
+	}
 	for {
 		if answer == pending {
 			if answer = m.passOver(i); answer == pending {
@@ -25,10 +28,10 @@ func (m *Machine) stepTo(i index, answer result) (index, result) {
 					i++
 					continue
 				}
-				if !m.tracing || !m.tree.IsCondition(i) || m.links[i].readings == nil {
+				if !m.tracing || !m.hasReadings(i) {
 					return i, pending
 				}
-				answer = m.noteEnd(i, program.Verdict(m.askNoting(i, m.links[i].readings)))
+				answer = m.answerNoting(i)
 			}
 		}
 		if i == m.flow[i].Top {
@@ -88,6 +91,7 @@ func (m *Machine) noteEnd(i index, answer result) result {
 }
 
 func (m *Machine) noteOver(i index, how Happening, answer result) {
-	m.note(i, how, answer)
-	m.endDetours(i)
+	if m.note(i, how, answer); m.detours != nil {
+		m.endDetours(i)
+	}
 }

@@ -11,6 +11,8 @@ import (
 func (m *Machine) Load() {
 	if m.readLanes(); m.unsettled {
 		m.settle()
+	} else if m.tracing && m.root.result.Ended() && m.insts[m.root.at].Op == program.OpTask {
+		m.noteResult(&m.root)
 	}
 }
 
@@ -78,7 +80,7 @@ func (m *Machine) readLane(l *lane, stored *agents.Cursor, task agents.Task) {
 	if l.at, l.result = stored.Node, stored.Result; task == 0 && l.result == running {
 		m.failIfBare(l)
 	}
-	if l.result.Ended() && (l.result > failure || m.tracing || m.links[l.at].finishes) {
+	if l.result.Ended() && (l.result > failure || m.tracing && l != &m.root || m.links[l.at].finishes) {
 		m.unsettled = true
 	}
 }
@@ -103,12 +105,16 @@ func (m *Machine) finish(l *lane) {
 		l.result = m.withOutputs(link, m.taskData(m.stored(l)), l.result)
 	}
 	if m.tracing {
-		m.because(ByResult, l.at)
-		m.noteEnd(l.at, l.result)
+		m.noteResult(l)
 	}
 	if link.started != nil {
 		m.stopTask(l, m.tree.End(l.result))
 	}
+}
+
+func (m *Machine) noteResult(l *lane) {
+	m.because(ByResult, l.at)
+	m.noteOver(l.at, Finished, l.result)
 }
 
 // taskData returns the component of a stored lane's task, unless that has been removed.

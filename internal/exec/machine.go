@@ -45,7 +45,8 @@ type Env struct {
 	// Traced, if not nil, says whose steps need notes.
 	Traced func(agents.Entity) bool
 	// Counting: the answers of guards that change nothing are wanted too. All agents are traced then.
-	Counting bool
+	// Terse: it is for the recorder alone; see [Expand].
+	Counting, Terse bool
 	// machines are all that there are, and taken is room for [Env.TakeRereads].
 	machines []*Machine
 	taken    []Note

@@ -181,14 +181,20 @@ func (m *Machine) noteText(i index, which uint16, text string) {
 	}
 }
 
-// askNoting is [Machine.ask] for a condition with readings.
-func (m *Machine) askNoting(i index, r *readings) bool {
+// hasReadings reports whether node i is a condition that has any.
+func (m *Machine) hasReadings(i index) bool {
+	return m.links[i].readings != nil && m.tree.IsCondition(i)
+}
+
+// answerNoting runs such a condition.
+func (m *Machine) answerNoting(i index) result {
+	r := m.links[i].readings
 	if m.place.Node = uint16(i); r.test != nil {
 		holds, ok := r.test(m)
-		return holds && ok
+		return m.noteEnd(i, program.Verdict(holds && ok))
 	}
 	m.noteKeys(r)
-	return m.ask(i)
+	return m.noteEnd(i, program.Verdict(m.ask(i)))
 }
 
 func (m *Machine) noteKeys(r *readings) {

@@ -55,7 +55,7 @@ func (m *Machine) countTests(watch *program.Watch) {
 // countForgotten is for the notes of a reading that changed nothing.
 func (m *Machine) countForgotten(notes []Note) {
 	for k := range notes {
-		if note := &notes[k]; note.Happening == Finished {
+		if note := &notes[k]; note.Happening == Finished || note.Happening == Passed {
 			m.rereadsOf(m.env.Trees[note.Tree]).add(m.place.Agent.ID(), note.Node, !note.Result.Failed())
 		}
 	}

@@ -8,7 +8,6 @@ import (
 
 // Note records one thing that happened to a node in a step.
 type Note struct {
-	// Value and Which are for the happenings that are not steps.
 	Value uint64
 	// Cause is none if it lies in another tree.
 	Node, Cause program.Index
@@ -22,6 +21,9 @@ type Note struct {
 // IsStep reports whether a node was entered or left.
 func (n *Note) IsStep() bool { return n.Happening <= Halted }
 
+// HasValue reports whether it has a Value and a Which, and no Result.
+func (n *Note) HasValue() bool { return n.Happening > Passed }
+
 // Happening is what happened to a node.
 type Happening uint8
 
@@ -30,6 +32,9 @@ const (
 	Entered Happening = iota
 	Finished
 	Halted
+	// Jumped stands for the steps from the node's entry, or from its result, to the next node that runs. Passed is Finished and then Jumped.
+	Jumped
+	Passed
 	// Read has the value of one of the node's [Reading]s, and Missed says that it was absent.
 	Read
 	Missed
@@ -78,8 +83,8 @@ const (
 
 // trace collects what happens in a step, for observers and the census.
 type trace struct {
-	tracing bool
-	notes   []Note
+	tracing, terse bool
+	notes          []Note
 	// loadedAt is the number of notes that there were when the lanes were read.
 	loadedAt int
 	why      why
@@ -94,7 +99,7 @@ type why struct {
 }
 
 func (m *Machine) beginTrace() {
-	if m.tracing = m.env.Traced != nil && m.env.Traced(m.place.Agent); m.tracing {
+	if m.tracing = m.env.Counting || m.env.Traced != nil && m.env.Traced(m.place.Agent); m.tracing {
 		m.loadedAt, m.why = len(m.notes), why{reason: ByReload, cause: none}
 	}
 }
@@ -146,7 +151,11 @@ func (m *Machine) noteAbandoned() {
 			inside = append(inside, Note{Node: i, Tree: m.agent.TreeOf(lane)})
 		}
 	}
+	var since []Note
 	for _, note := range m.notes[m.loadedAt:] {
+		since = Expand(since, note, m.env.Trees[note.Tree].Joint)
+	}
+	for _, note := range since {
 		if node := (Note{Node: note.Node, Tree: note.Tree}); note.Happening == Entered {
 			inside = append(inside, node)
 		} else if k := slices.Index(inside, node); k >= 0 && note.IsStep() {

@@ -112,7 +112,6 @@ type reader struct {
 	from    *bufio.Reader
 	trees   map[uint32]*Tree
 	content bytes.Buffer
-	notes   []exec.Note
 }
 
 func (in *reader) readSignature() error {
@@ -202,19 +201,19 @@ func (in *reader) readRecords(part string, before int) (words []uint32, start []
 	return words, content[:before], nil
 }
 
-func (in *reader) isSound(tree *Tree, body []uint32) (isWhole bool) {
-	if in.notes, isWhole = decode(in.notes[:0], body); !isWhole || tree == nil {
+func (in *reader) isSound(tree *Tree, body []uint32) bool {
+	sound := tree != nil
+	return decode(body, func(n exec.Note) { sound = sound && in.isKnown(tree, n) }) && sound
+}
+
+func (in *reader) isKnown(tree *Tree, n exec.Note) bool {
+	switch {
+	case int(n.Cause) >= len(tree.Nodes) || int(n.Node) >= len(tree.Nodes) || n.Reason > exec.ByImport || n.Happening > exec.Reread:
+		return false
+	case n.Happening == exec.Posted:
+		return n.Value < uint64(len(in.Events)) && exec.Fate(n.Which) <= exec.Crowded
+	case n.Node == program.None:
 		return false
 	}
-	return !slices.ContainsFunc(in.notes, func(n exec.Note) bool {
-		switch {
-		case int(n.Cause) >= len(tree.Nodes) || int(n.Node) >= len(tree.Nodes) || n.Reason > exec.ByImport || n.Happening > exec.Reread:
-			return true
-		case n.Happening == exec.Posted:
-			return n.Value >= uint64(len(in.Events)) || exec.Fate(n.Which) > exec.Crowded
-		case n.Node == program.None:
-			return true
-		}
-		return (n.Happening == exec.Read || n.Happening == exec.Missed) && int(n.Which) >= len(tree.Nodes[n.Node].Readings)
-	})
+	return n.Happening != exec.Read && n.Happening != exec.Missed || int(n.Which) < len(tree.Nodes[n.Node].Readings)
 }

@@ -25,7 +25,7 @@ const (
 )
 
 // From its lowest bit, the word of a note has the node, the happening, and the result or [exec.Note.Which].
-// One that is not a step is followed by the two words of its value.
+// One that has a value is followed by the two words of that.
 const (
 	nodeBits, happeningBits = 15, 4
 	noNode                  = 1<<nodeBits - 1
@@ -51,7 +51,7 @@ func encode(room []uint32, agent agents.Entity, tree uint32, notes []exec.Note) 
 			at++
 		}
 		switch {
-		case !note.IsStep():
+		case note.HasValue():
 			room[at], room[at+1], room[at+2] = word(note.Node, note.Happening, uint32(note.Which)), uint32(note.Value), uint32(note.Value>>32)
 			at += 2
 		case note.Result < argumentLimit:
@@ -95,13 +95,14 @@ func records(words []uint32) iter.Seq[Record] {
 	}
 }
 
-// Notes appends those of the record. They leave out the tree's index.
-func (r Record) Notes(notes []exec.Note) []exec.Note {
-	notes, _ = decode(notes, r.body)
+// Notes appends those of the record, which is of a tree. They are expanded, and leave out the tree's index.
+func (r Record) Notes(notes []exec.Note, tree *Tree) []exec.Note {
+	jointOf := func(i program.Index) exec.Joint { return tree.Nodes[i].Joint }
+	decode(r.body, func(note exec.Note) { notes = exec.Expand(notes, note, jointOf) })
 	return notes
 }
 
-func decode(notes []exec.Note, body []uint32) (_ []exec.Note, isWhole bool) {
+func decode(body []uint32, take func(exec.Note)) (isWhole bool) {
 	cause, reason := program.None, exec.ByStart
 	for at := 0; at < len(body); at++ {
 		node, what, argument := program.Index(body[at]&noNode), exec.Happening(body[at]>>nodeBits)&because, uint16(body[at]>>argumentShift)
@@ -112,15 +113,15 @@ func decode(notes []exec.Note, body []uint32) (_ []exec.Note, isWhole bool) {
 			cause, reason = node, exec.Reason(argument)
 			continue
 		}
-		notes = append(notes, exec.Note{})
-		note := &notes[len(notes)-1]
-		if note.Node, note.Happening, note.Cause, note.Reason = node, what, cause, reason; note.IsStep() {
+		note := exec.Note{Node: node, Happening: what, Cause: cause, Reason: reason}
+		if !note.HasValue() {
 			note.Result = program.Result(argument)
 		} else if at += 2; at < len(body) {
 			note.Which, note.Value = argument, uint64(body[at])<<32|uint64(body[at-1])
 		} else {
-			return notes, false
+			return false
 		}
+		take(note)
 	}
-	return notes, true
+	return true
 }

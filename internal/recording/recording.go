@@ -55,22 +55,48 @@ func (r *Recording) VersionAt(name string, frame int64) (found *Tree) {
 	return found
 }
 
+// TreesOf returns the names of the trees that an agent has been in, in the order in which it first was.
+func (r *Recording) TreesOf(agent agents.Entity) (names []string) {
+	met := map[uint32]bool{}
+	for _, frame := range slices.Concat(r.Frames, []Frame{{words: r.present}}) {
+		for record := range records(frame.words) {
+			if record.Agent != agent || met[record.Tree] {
+				continue
+			}
+			if met[record.Tree] = true; !slices.Contains(names, r.Tree(record.Tree).Name()) {
+				names = append(names, r.Tree(record.Tree).Name())
+			}
+		}
+	}
+	return names
+}
+
+// Tree returns the version with a serial.
+func (r *Recording) Tree(serial uint32) *Tree {
+	for _, tree := range slices.Backward(r.Trees) {
+		if tree.Serial == serial {
+			return tree
+		}
+	}
+	return nil
+}
+
 // Dated is a record with its frame.
 type Dated struct {
 	Record
 	Frame Frame
 }
 
-// RecordsOf returns the latest records of an agent, oldest first, until they have about so many notes.
-func RecordsOf(backward iter.Seq[Frame], agent agents.Entity, notes int) (found []Dated) {
+// RecordsOf returns the latest records of an agent, oldest first, until it has so many.
+func RecordsOf(backward iter.Seq[Frame], agent agents.Entity, enough int) (found []Dated) {
 	for frame := range backward {
 		before := len(found)
 		for record := range records(frame.words) {
 			if record.Agent == agent {
-				found, notes = append(found, Dated{record, frame}), notes-len(record.Notes(nil))
+				found = append(found, Dated{record, frame})
 			}
 		}
-		if slices.Reverse(found[before:]); notes <= 0 {
+		if slices.Reverse(found[before:]); len(found) >= enough {
 			break
 		}
 	}
@@ -127,8 +153,11 @@ func (r *Recording) undo(tree *Tree, frame int64, agent agents.Entity, change fu
 				continue
 			}
 			twin := twins[record.Tree]
-			notes = record.Notes(notes[:0])
-			for k := 0; k < len(notes) && twin != nil; k++ {
+			if twin == nil {
+				continue
+			}
+			notes = record.Notes(notes[:0], r.Tree(record.Tree))
+			for k := range notes {
 				switch note := &notes[k]; {
 				case !note.IsStep() || twin[note.Node] == program.None:
 				case note.Happening == exec.Entered:
@@ -164,7 +193,7 @@ func (r *Recording) Census(tree *Tree, frame int64, node program.Index) (tallies
 	for earlier := range r.Backward(frame) {
 		for record := range records(earlier.words) {
 			if record.Tree == tree.Serial {
-				notes = record.Notes(notes[:0])
+				notes = record.Notes(notes[:0], tree)
 				exec.Count(tallies, notes)
 			}
 		}
@@ -190,7 +219,7 @@ func (r *Recording) Latest(tree *Tree, frame int64, most int, wanted func(exec.N
 			if record.Tree != tree.Serial {
 				continue
 			}
-			notes = record.Notes(notes[:0])
+			notes = record.Notes(notes[:0], tree)
 			if !slices.ContainsFunc(notes, wanted) || slices.ContainsFunc(found, func(d Dated) bool { return d.Agent == record.Agent }) {
 				continue
 			}

@@ -35,9 +35,8 @@ type frameEnd struct {
 
 // version is a tree with the frames in which it was current, counted as by [Ring.ended].
 type version struct {
-	compiled    *exec.Tree
-	from, until int64
-	isReplaced  bool
+	compiled *exec.Tree
+	Span
 }
 
 // NewRing returns one that takes so many bytes, a sixteenth of them for the list of frames.
@@ -72,13 +71,15 @@ func (r *Ring) Meet(tree *exec.Tree) {
 	if old := r.current[tree.Index]; old != nil && old.compiled == tree {
 		return
 	} else if old != nil {
-		old.until, old.isReplaced = r.ended, true
+		old.Until, old.IsReplaced = r.ended, true
 	}
-	r.current[tree.Index] = &version{compiled: tree, from: r.ended}
+	r.current[tree.Index] = &version{compiled: tree, Span: Span{From: r.ended}}
 	r.versions = append(slices.DeleteFunc(r.versions, r.isForgotten), r.current[tree.Index])
 }
 
-func (r *Ring) isForgotten(v *version) bool { return v.isReplaced && !r.holds(v.until) }
+func (r *Ring) isForgotten(v *version) bool {
+	return v.IsReplaced && v.Until < r.ended && !r.holds(v.Until)
+}
 
 // Write adds a record to the frame that is under way or, between two, to the next.
 func (r *Ring) Write(agent agents.Entity, tree *exec.Tree, notes []exec.Note) {
@@ -121,7 +122,7 @@ func (r *Ring) holds(frame int64) bool {
 
 // newest returns the last frame that has ended, or the next if anything has happened since.
 func (r *Ring) newest() int64 {
-	isNew := func(v *version) bool { return v.from == r.ended }
+	isNew := func(v *version) bool { return v.From == r.ended }
 	if r.ended == 0 || r.written > r.start(r.ended) || slices.ContainsFunc(r.versions, isNew) {
 		return r.ended
 	}
@@ -163,10 +164,14 @@ func (r *Ring) Backward(clock agents.Reading) iter.Seq[Frame] {
 }
 
 // Trees yields the versions that the frames may name, oldest first.
-func (r *Ring) Trees() iter.Seq[*exec.Tree] {
-	return func(yield func(*exec.Tree) bool) {
+func (r *Ring) Trees(clock agents.Reading) iter.Seq2[*exec.Tree, Span] {
+	return func(yield func(*exec.Tree, Span) bool) {
 		for _, v := range r.versions {
-			if !r.isForgotten(v) && !yield(v.compiled) {
+			span := v.Span
+			if span.From += clock.Frame - r.ended; span.IsReplaced {
+				span.Until += clock.Frame - r.ended
+			}
+			if !r.isForgotten(v) && !yield(v.compiled, span) {
 				return
 			}
 		}
@@ -187,11 +192,9 @@ func (r *Ring) Copy(clock agents.Reading, earlier *Recording) *Recording {
 	if slices.Reverse(rec.Frames); rec.Frames == nil { // one frame has filled the ring
 		rec.Frames = []Frame{{Number: r.newest() + clock.Frame - r.ended, Time: clock.Now}}
 	}
-	for _, v := range r.versions {
-		if !r.isForgotten(v) {
-			tree := Describe(v.compiled)
-			tree.From, rec.Trees = v.from+clock.Frame-r.ended, append(rec.Trees, tree)
-		}
+	for compiled, span := range r.Trees(clock) {
+		tree := Describe(compiled)
+		tree.Span, rec.Trees = span, append(rec.Trees, tree)
 	}
 	return rec
 }

@@ -14,9 +14,9 @@ import (
 
 // Tree is one version of a tree, with all that it takes to read its notes.
 type Tree struct {
-	// Serial tells it from the others, and From is the frame from which agents ran it.
+	// Serial tells it from the others.
 	Serial uint32 `json:"serial"`
-	From   int64  `json:"from"`
+	Span
 	// Nodes are in preorder, with each call of a subtree expanded.
 	Nodes []Node `json:"nodes"`
 	// Outcomes are the named ones; see [program.OutcomeAmong].
@@ -26,11 +26,17 @@ type Tree struct {
 	Compiled *exec.Tree `json:"-"`
 }
 
+// Span is the frames in which agents ran a version: From, and if it was replaced, those before Until.
+type Span struct {
+	From       int64 `json:"from"`
+	Until      int64 `json:"until,omitempty"`
+	IsReplaced bool  `json:"replaced,omitempty"`
+}
+
 // Node is one node of a version.
 type Node struct {
 	ID string `json:"id"`
-	// Parent is the node that an agent is inside while it is in this one.
-	Parent      program.Index   `json:"parent"`
+	exec.Joint
 	IsCondition bool            `json:"condition,omitempty"`
 	Readings    []exec.Reading  `json:"readings,omitempty"`
 	Source      *blueprint.Node `json:"-"`
@@ -41,7 +47,7 @@ func Describe(compiled *exec.Tree) *Tree {
 	t := &Tree{Serial: uint32(compiled.Serial), Outcomes: slices.Clone(compiled.NamedOutcomes()), Blueprint: compiled.Blueprint(), Compiled: compiled}
 	for i := range program.Index(len(compiled.Info)) {
 		info := &compiled.Info[i]
-		t.Nodes = append(t.Nodes, Node{info.ID, compiled.Insts[i].Parent, compiled.IsCondition(i), compiled.Readings(i), info.Source})
+		t.Nodes = append(t.Nodes, Node{info.ID, compiled.Joint(i), compiled.IsCondition(i), compiled.Readings(i), info.Source})
 	}
 	return t
 }
@@ -114,9 +120,15 @@ func (t *Tree) unmarshal(text []byte) (err error) {
 	return nil
 }
 
+// isJoined reports whether a walk from node i stays within the tree, and ends.
+func (t *Tree) isJoined(i int) bool {
+	n := &t.Nodes[i]
+	return program.None <= n.Parent && int(n.Parent) < i && 0 <= n.Sibling && int(n.Sibling) < len(t.Nodes) && (!n.IsJump || i+1 < len(t.Nodes))
+}
+
 // link returns the index after node i and all below it.
 func (t *Tree) link(n *blueprint.Node, i int) (end int, ok bool) {
-	if i >= len(t.Nodes) || int(t.Nodes[i].Parent) >= i || t.Nodes[i].Parent < program.None {
+	if i >= len(t.Nodes) || !t.isJoined(i) {
 		return 0, false
 	}
 	if t.Nodes[i].Source, end, ok = n, i+1, true; n.Tree != nil {

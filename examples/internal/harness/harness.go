@@ -86,6 +86,10 @@ func (e Example) Run(args []string, out io.Writer) error {
 		return err
 	}
 
+	recordings := record(game, o)
+	for _, r := range recordings {
+		defer r.WriteOnPanic(r.file)
+	}
 	server, err := newServer(game, o.serve, out)
 	if err != nil {
 		return err
@@ -96,7 +100,7 @@ func (e Example) Run(args []string, out io.Writer) error {
 	camera := newCamera(game, o)
 	frames, err := play(game, o, camera, server)
 	if err != nil {
-		return err
+		return errors.Join(err, writeRecordings(recordings, out))
 	}
 
 	fmt.Fprintf(out, "%s: %d agents, %d frames (%.1f s), seed %d\n", e.Name, o.Agents, frames, float64(frames)/Rate, o.Seed)
@@ -108,7 +112,7 @@ func (e Example) Run(args []string, out io.Writer) error {
 	if e.Saves {
 		err = e.finish(game, o, out)
 	}
-	return errors.Join(err, camera.write())
+	return errors.Join(err, camera.write(), writeRecordings(recordings, out))
 }
 
 // start makes the game, from a save if there is one, which then decides the settings.

@@ -15,7 +15,7 @@ type options struct {
 	Settings
 	frames          int
 	gif, save, load string
-	serve           string
+	serve, record   string
 	// given holds the names of the flags on the command line.
 	given map[string]bool
 }
@@ -29,6 +29,7 @@ func (e Example) parse(args []string, usage io.Writer) (options, error) {
 	flags.Uint64Var(&o.Seed, "seed", 1, "the same `number` gives the same run")
 	flags.StringVar(&o.gif, "gif", "", "write an animation to this `file`")
 	flags.StringVar(&o.serve, "serve", "", "run in real time, with the inspector at this `address`, such as :7070")
+	flags.StringVar(&o.record, "record", "", "write the latest steps of all agents to this `file`, for arche-bt replay")
 	if e.Saves {
 		flags.StringVar(&o.save, "save", "", "save the game to this `file` after the last frame")
 		flags.StringVar(&o.load, "load", "", "carry on the game that is saved in this `file`")
@@ -62,7 +63,7 @@ func (o options) check() error {
 	case o.load != "" && (o.given["agents"] || o.given["seed"]):
 		return errors.New("-load takes the agents and the seed from the save; leave out -agents and -seed")
 	}
-	return errors.Join(checkOutput("-gif", o.gif), checkOutput("-save", o.save))
+	return errors.Join(checkOutput("-gif", o.gif), checkOutput("-save", o.save), checkOutput("-record", o.record))
 }
 
 // checkOutput catches a mistyped path before the run, and not after it.

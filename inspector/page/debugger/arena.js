@@ -1,6 +1,6 @@
 // The game's own picture of its world. It is a bitmap, since thousands of shapes move at once.
 
-/** @import { Arena, Shape } from '../types.js' */
+/** @import { Arena, Shape } from './types.js' */
 import { byID } from '../dom.js';
 import { on } from '../state.js';
 import { follow, live } from './live.js';

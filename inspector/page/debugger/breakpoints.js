@@ -1,6 +1,6 @@
 // The page's breakpoints. The game says where each is after a reload, or that it had to be dropped.
 
-/** @import { AgentID, Breakpoint, Snapshot } from '../types.js' */
+/** @import { AgentID, Breakpoint, Snapshot } from './types.js' */
 import { banner, toast } from '../notice.js';
 import { announce, selectedNode, state } from '../state.js';
 import { nameOf } from './format.js';

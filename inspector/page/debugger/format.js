@@ -1,4 +1,4 @@
-/** @import { AgentID, Count, Step } from '../types.js' */
+/** @import { AgentID, Count, Step } from './types.js' */
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
@@ -38,6 +38,12 @@ export function nameOf(agent) {
   return generation === '0' ? id : `${id} (gen ${generation})`;
 }
 
+/**
+ * Returns the entity that had an agent's ID before it, or "".
+ * @param {AgentID} agent
+ */
+export const predecessorOf = (agent) => (agent.endsWith(':0') ? '' : agent.replace(/\d+$/, (generation) => String(Number(generation) - 1)));
+
 /** @param {number} seconds */
 export function duration(seconds) {
   if (seconds === 0) return 'instant';
@@ -51,10 +57,10 @@ export const endings = /** @type {const} */ (['succeeded', 'failed', 'interrupte
 export const runsOf = (count) => count.succeeded + count.failed + count.interrupted;
 
 /**
- * The mean includes the time of runs that are not over, so it is left out until those are the fewer.
+ * The mean includes the time of runs that are not over, so it is left out until those are the fewer. A recording has none.
  * @param {Count} count
  */
-export const meanOf = (count) => (runsOf(count) > count.inside ? duration(count.mean) : '');
+export const meanOf = (count) => (runsOf(count) > count.inside && count.mean !== undefined ? duration(count.mean) : '');
 
 /** @param {Step} step */
 export function toneOf({ event, outcome }) {

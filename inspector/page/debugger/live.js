@@ -1,6 +1,6 @@
 // What is known of the running game, and which agents are followed.
 
-/** @import { AgentID, Breakpoint, Count, Snapshot, Spot, Step } from '../types.js' */
+/** @import { AgentID, Breakpoint, Count, Recalled, Snapshot, Spot, Step } from './types.js' */
 import { labelOf } from '../model/label.js';
 import { announce } from '../state.js';
 
@@ -9,7 +9,11 @@ const maxTimelines = 8;
 export const live = {
   /** @type {Snapshot | undefined} */
   snapshot: undefined,
-  /** @type {Map<string, Count>} the snapshot's, by node ID */
+  /** @type {number | undefined} the recorded frame that is looked at, if it is not the present */
+  frame: undefined,
+  /** @type {Recalled | undefined} what the recorder last said; it is shown in place of the snapshot */
+  recalled: undefined,
+  /** @type {Map<string, Count>} those of the moment that is shown, by node ID */
   counts: new Map(),
   /** @type {AgentID} the one in the drawer, or "" */
   agent: '',
@@ -41,8 +45,18 @@ export function stopFollowing() {
   announce('live');
 }
 
+/** Returns whether there is only a recording, and no game. */
+export const isReplay = () => Boolean(live.snapshot?.replay);
+
+/** Returns what is known of the moment that is shown. */
+export const moment = () => live.recalled ?? live.snapshot;
+
+export function setCounts() {
+  live.counts = new Map(moment()?.census?.counts.map((count) => [count.node, count]));
+}
+
 /** Returns the agent in the drawer, once the game has described it. */
-export const described = () => (live.snapshot?.agent?.id === live.agent ? live.snapshot.agent : undefined);
+export const described = () => (moment()?.agent?.id === live.agent ? moment()?.agent : undefined);
 
 /** @param {Spot} spot */
 export const titleOf = ({ node, inMachine }) => labelOf(node, Boolean(inMachine)).title;

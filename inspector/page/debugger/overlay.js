@@ -1,13 +1,13 @@
 // The game on the canvas: how many agents are in each node and how it ends, and the selected agent's path.
 
-/** @import { Count } from '../types.js' */
+/** @import { Count } from './types.js' */
 /** @import { Box } from '../layout/drawing.js' */
 import { drawn } from '../canvas/canvas.js';
 import { pathOf } from '../canvas/link.js';
 import { byID, refill, svg } from '../dom.js';
 import { isEdge } from '../model/tree.js';
 import { on } from '../state.js';
-import { endings, meanOf, runsOf, short, toneOf } from './format.js';
+import { endings, meanOf, percent, runsOf, short, toneOf } from './format.js';
 import { activeNow, keyOf, live } from './live.js';
 import { liveID, liveKey } from './shown.js';
 import { activeThen } from './timeline.js';
@@ -26,7 +26,7 @@ function drawGauge(gauge, box, count) {
   const [left, right] = [8, Math.min(box.w, 160) - 8];
   const length = right - left - 46;
   const widths = endings.map((ending) => (count && runs > 0 ? Math.ceil((count[ending] / runs) * length * 2) / 2 : 0));
-  const mean = count ? meanOf(count) : '';
+  const mean = count?.isCondition ? percent(count.succeeded, runs) : count ? meanOf(count) : '';
   refill(gauge, [widths, mean], () => [
     svg('rect', { x: left, y: -2, width: length, height: 4, rx: 1 }),
     ...widths.map((width, i) =>

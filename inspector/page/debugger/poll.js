@@ -1,7 +1,7 @@
 // Asks the game for news, again and again. Each request says all that the page wants, so a game
 // that was started again needs little introduction. The server sets the pace.
 
-/** @import { Snapshot, Spot } from '../types.js' */
+/** @import { Snapshot, Spot } from './types.js' */
 import { call, explain, Refusal, sleep } from '../api.js';
 import { byID } from '../dom.js';
 import { open, refresh } from '../document/documents.js';
@@ -9,7 +9,8 @@ import { isAtRisk } from '../model/history.js';
 import { banner, connection } from '../notice.js';
 import { announce, state } from '../state.js';
 import { moveBreakpoints } from './breakpoints.js';
-import { described, follow, keyOf, live } from './live.js';
+import { described, follow, keyOf, live, setCounts } from './live.js';
+import { lookAtNow } from './recall.js';
 import { session } from './session.js';
 import { liveID, revealLive } from './shown.js';
 
@@ -74,7 +75,7 @@ function receive(snapshot) {
   const [before, wasDescribed] = [live.snapshot, described()];
   const isNewRun = session.run >= 0 && session.run !== snapshot.run;
   session.run = snapshot.run;
-  if (isNewRun) banner('restart', 'The game was started again, or its world was reset. Its agents and counts are new.');
+  if (isNewRun && !snapshot.replay) banner('restart', 'The game was started again, or its world was reset. Its agents and counts are new.');
   if (isNewRun || before?.revision !== snapshot.revision) refresh();
 
   for (const [agent, steps] of Object.entries(snapshot.timelines ?? {})) {
@@ -82,10 +83,11 @@ function receive(snapshot) {
     if (timeline && steps.length > 0) timeline.steps = [...timeline.steps, ...steps].slice(-maxSteps);
   }
   moveBreakpoints(snapshot);
-  live.counts = new Map(snapshot.census?.counts.map((count) => [count.node, count]));
   live.snapshot = snapshot;
+  if (!snapshot.replay && (isNewRun || !snapshot.recorded)) lookAtNow();
+  setCounts();
   announce('live');
-  if (!wasDescribed) openTree(described()?.tree);
+  if (!wasDescribed && !live.recalled) openTree(described()?.tree);
   followHit(snapshot, !before);
 }
 
@@ -103,6 +105,7 @@ function followHit({ pause }, isFirst) {
   const name = hit ? `${hit.agent} ${hit.frame} ${keyOf(hit.at)}` : '';
   if (name !== session.hit || isFirst) unrevealed = hit?.at;
   if (name !== session.hit && hit) {
+    lookAtNow();
     follow(hit.agent, false);
     openTree(hit.at.tree);
   }

@@ -1,9 +1,10 @@
 // The selected node's figures, some of its agents, and its breakpoints.
 
-/** @import { AgentID, Breakpoint, Count } from '../types.js' */
+/** @import { AgentID, Breakpoint, Count } from './types.js' */
 import { byID, fill, html, refill } from '../dom.js';
 import { on, state } from '../state.js';
 import { breakpointsHere, describeBreakpoint, removeBreakpoint, toggleBreakpointHere } from './breakpoints.js';
+import { endingsElement, renderEndings } from './endings.js';
 import { endings, entityOf, meanOf, nameOf, percent, runsOf, whole } from './format.js';
 import { described, follow, live } from './live.js';
 import { liveID, revealLive, runsAnother, shownCensus } from './shown.js';
@@ -20,7 +21,7 @@ function figuresOf(count) {
   /** @type {(label: Element, value?: string, share?: string) => Element[]} */
   const line = (label, value, share) => [label, html('b', {}, value || '–'), html('span', { class: 'hint' }, share)];
   return [
-    ...line(html('span', { class: 'swatch' }, 'agents now'), count && whole(count.inside)),
+    ...line(html('span', { class: 'swatch' }, live.recalled ? 'agents then' : 'agents now'), count && whole(count.inside)),
     ...endings.flatMap((ending) =>
       line(
         html('span', { class: `swatch ${ending}` }, ending),
@@ -28,7 +29,9 @@ function figuresOf(count) {
         count && percent(count[ending], runsOf(count)),
       ),
     ),
-    ...line(html('span', {}, 'mean duration'), count && meanOf(count)),
+    ...(count?.isCondition
+      ? line(html('span', { title: 'Readings as a guard that changed nothing' }, 'of those, read again'), whole(count.rereads ?? 0))
+      : line(html('span', {}, 'mean duration'), count && meanOf(count))),
   ];
 }
 
@@ -42,7 +45,7 @@ function agentsAt(count) {
   if (!census) return runsAnother() ? 'The game runs another version.' : 'Waiting for the game…';
   if (!count) return 'The running tree does not call this one.';
   if (count.inside > 0 && census.node !== count.node) return 'Looking for agents…';
-  return count.inside > 0 && census.agentsAt.length > 0 ? census.agentsAt : 'No agent is here now.';
+  return count.inside > 0 && census.agentsAt.length > 0 ? census.agentsAt : `No agent ${live.recalled ? 'was here then' : 'is here now'}.`;
 }
 
 /** @param {AgentID} agent */
@@ -79,7 +82,10 @@ function render() {
   const count = live.counts.get(liveID(state.selected));
   byID('population').hidden = !isNode && live.breakpoints.length === 0;
   figures.hidden = agents.hidden = !isNode;
-  refill(figures, count, () => figuresOf(count));
+  endingsElement.hidden = !isNode || !live.snapshot?.recorded;
+  breakpoints.hidden = live.frame !== undefined;
+  renderEndings(Boolean(count));
+  refill(figures, [count, !live.recalled], () => figuresOf(count));
 
   // The list holds still under the pointer, or no one could hit a number.
   const some = agentsAt(count);
@@ -100,6 +106,6 @@ function render() {
 }
 
 export function startPopulation() {
-  fill(byID('population'), [figures, agents, breakpoints]);
+  fill(byID('population'), [figures, agents, endingsElement, breakpoints]);
   on(['live', 'form', 'trees', 'status'], render);
 }

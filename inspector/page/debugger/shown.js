@@ -1,13 +1,14 @@
 // Whether the tree on the page is the one that the game runs. Only then do the game's node IDs mean the page's nodes.
 
-/** @import { Spot } from '../types.js' */
+/** @import { Spot } from './types.js' */
 import { followSelection } from '../canvas/canvas.js';
+import { open } from '../document/documents.js';
 import { fileName } from '../document/saving.js';
-import { isDirty, isEdited } from '../model/history.js';
+import { isAtRisk, isDirty, isEdited } from '../model/history.js';
 import { reveal } from '../model/navigation.js';
 import { banner } from '../notice.js';
 import { allTrees, announce, calleeOf, mainTree, on, state } from '../state.js';
-import { keyOf, live } from './live.js';
+import { keyOf, live, moment } from './live.js';
 
 /** How long a file and the game may differ before it is said, in milliseconds: either may be first to see a change. */
 const grace = 1000;
@@ -34,10 +35,10 @@ on(['trees', 'status'], () => takeStock(false));
 on(['checked'], () => takeStock(true));
 
 /** Returns the game's census, if it is of the tree on the page. */
-export const shownCensus = () => (live.snapshot?.census?.version === shownVersion ? live.snapshot?.census : undefined);
+export const shownCensus = () => (moment()?.census?.version === shownVersion ? moment()?.census : undefined);
 
 /** Returns whether the game is known to run another version of the page's tree. */
-export const runsAnother = () => live.snapshot?.census?.tree === state.document.name && shownVersion !== undefined && !shownCensus();
+export const runsAnother = () => moment()?.census?.tree === state.document.name && shownVersion !== undefined && !shownCensus();
 
 /**
  * Returns the ID by which the game knows a node on the canvas, or "" if it does not.
@@ -76,11 +77,31 @@ export function revealLive({ version, id }) {
   return true;
 }
 
+/** @type {Spot | undefined} one in a tree that is being opened */
+let awaited;
+
+/**
+ * Is {@link revealLive} for a node that may be in another tree, such as one that a run node chose.
+ * @param {Spot} spot
+ */
+export function goToLive(spot) {
+  if (revealLive(spot) || isAtRisk() || spot.tree === (live.recalled?.tree ?? state.document.name)) return;
+  awaited = spot;
+  open(spot.tree);
+}
+
+function revealAwaited() {
+  const spot = awaited;
+  if (!spot || spot.tree !== state.document.name || !shownCensus()) return;
+  awaited = undefined;
+  revealLive(spot);
+}
+
 let agreedAt = 0;
 let said = '';
 
 function sayIfFileDiffers() {
-  if (!runsAnother() || !state.document.writable || isDirty()) agreedAt = performance.now();
+  if (!runsAnother() || live.recalled || !state.document.writable || isDirty()) agreedAt = performance.now();
   const name = fileName(state.document);
   const why = state.problems.some(({ warning }) => !warning)
     ? `${name} has errors, so the game runs on with the tree that it had.`
@@ -89,4 +110,7 @@ function sayIfFileDiffers() {
   if (message !== said) banner('differs', (said = message)); // once closed, it stays so
 }
 
-export const startShown = () => on(['live', 'status'], sayIfFileDiffers);
+export function startShown() {
+  on(['live', 'status'], sayIfFileDiffers);
+  on(['live'], revealAwaited);
+}

@@ -1,18 +1,21 @@
 // The recent steps of the agent in the drawer. Scrubbing holds them still, and shows the path as it was.
 
-/** @import { Gap, Step } from '../types.js' */
+/** @import { Gap, Step } from './types.js' */
 import { byID, html, inputByID, refill } from '../dom.js';
 import { announce, on } from '../state.js';
-import { toneOf, whole } from './format.js';
+import { fewerDigits, toneOf, whole } from './format.js';
 import { activeNow, described, keyOf, live, titleOf } from './live.js';
-import { revealLive } from './shown.js';
+import { goToLive } from './shown.js';
 
 /** How many steps before and after the current one are listed. */
 const around = 40;
 
 const slider = inputByID('scrub');
 
-const stepsNow = () => live.timelines[live.agent]?.steps ?? [];
+const stepsNow = () => (live.recalled ? described() && live.recalled.steps : live.timelines[live.agent]?.steps) ?? [];
+
+/** @param {Step} step */
+const isMove = ({ event }) => event === 'entered' || event === 'ended' || event === 'interrupted';
 
 /**
  * Returns the nodes that the agent is known to have been in after a step: those that it
@@ -21,7 +24,7 @@ const stepsNow = () => live.timelines[live.agent]?.steps ?? [];
  */
 export function activeThen({ steps, index, active }) {
   /** @type {(nodes: Set<string>, step: Step, adds: boolean) => unknown} */
-  const apply = (nodes, { at }, adds) => (adds ? nodes.add(keyOf(at)) : nodes.delete(keyOf(at)));
+  const apply = (nodes, step, adds) => isMove(step) && (adds ? nodes.add(keyOf(step.at)) : nodes.delete(keyOf(step.at)));
   const [earlier, later] = [steps.slice(0, index + 1), steps.slice(index + 1)];
   /** @type {Set<string>[]} */
   const [entered, undone] = [new Set(), new Set(active)];
@@ -53,14 +56,53 @@ const reasons = {
   parallel: (cause) => `${cause} decided`,
   'next frame': (cause) => `${cause} was put off to this frame`,
   order: () => 'the game stopped the agent',
+  event: () => 'events',
+  import: () => 'loaded or imported; nothing starts',
   reload: (_, event) => (event === 'entered' ? 'carried over into the new tree; nothing starts' : 'taken out of the old tree'),
 };
 
 /** @type {Record<Gap, string>} */
-const gaps = { unwatched: 'Followed from here on.', reloaded: 'The tree was reloaded.' };
+const gaps = { unwatched: 'Followed from here on.', unrecorded: 'The recording begins here.', reloaded: 'The tree was reloaded.' };
 
 /** @param {Step} step */
-const reasonOf = ({ reason = '', cause, event }) => reasons[reason]?.(cause ? titleOf(cause) : 'a node', event) ?? reason;
+const occasionOf = (step) => (step.gap ? step.serial : `${step.frame} ${step.reason} ${keyOf(step.cause)}`);
+
+/** @param {Step} step what it says of why a guard has acted, or "" */
+function findingOf({ at, event, outcome, isCondition, details }) {
+  const values = details && fewerDigits(details);
+  if (event === 'scored') return 'the scores have changed';
+  if (event === 'read') return values;
+  if (event !== 'ended' || !at || !(isCondition || at.node.kind === 'event')) return '';
+  if (!isCondition) return outcome === 'failure' ? '' : `${titleOf(at)} came`;
+  return `${titleOf(at)} ${outcome === 'failure' ? 'does not hold' : 'holds'}${values ? ` (${values})` : ''}`;
+}
+
+/**
+ * Returns what a guard read before it acted.
+ * @param {Step[]} steps
+ * @param {number} index of any step of the occasion
+ */
+function findingsOf(steps, index) {
+  const occasion = occasionOf(steps[index]);
+  const findings = new Set();
+  while (index > 0 && occasionOf(steps[index - 1]) === occasion) index--;
+  for (const step of steps.slice(index)) {
+    if (occasionOf(step) !== occasion || step.event === 'interrupted') break;
+    findings.add(findingOf(step));
+    if (step.event === 'ended' && keyOf(step.at) === keyOf(step.cause)) break;
+  }
+  return [...findings].filter(Boolean).join('; ');
+}
+
+/**
+ * @param {Step[]} steps
+ * @param {number} index
+ */
+function reasonOf(steps, index) {
+  const { reason = '', cause, event } = steps[index];
+  const findings = reason === 'guard' && findingsOf(steps, index);
+  return findings ? `guard: ${findings}` : (reasons[reason]?.(cause ? titleOf(cause) : 'a node', event) ?? reason);
+}
 
 /** @param {Step} step */
 function isHit({ frame, at, event }) {
@@ -73,38 +115,37 @@ function isHit({ frame, at, event }) {
  * @param {boolean} isCurrent
  */
 function stepRow(step, isCurrent) {
-  const { at, gap = 'unwatched', details } = step;
-  if (!at) return html('p', { class: 'hint', 'aria-current': isCurrent && 'true' }, gaps[gap]);
+  const { at, gap, name, details } = step;
+  if (gap) return html('p', { class: 'hint', 'aria-current': isCurrent && 'true' }, gaps[gap]);
   // On the press, since the list may have moved on by the release.
   const onpointerdown = () => {
     scrub((steps) => steps.indexOf(step));
-    revealLive(at);
+    if (at) goToLive(at);
   };
   return html(
     'button',
     { class: isHit(step) && 'hit', 'aria-current': isCurrent && 'true', tabindex: -1, onpointerdown },
     html('span', { class: `swatch ${toneOf(step)}` }, toneOf(step)),
-    html('b', {}, titleOf(at)),
-    details && html('span', { class: 'hint details' }, details),
+    html('b', {}, at ? titleOf(at) : `Event ${name}`),
+    details && html('span', { class: 'hint details', title: details }, fewerDigits(details)),
   );
 }
 
 /**
  * Puts the steps that one thing set off in one frame under a heading.
  * @param {Step[]} steps
- * @param {Step | undefined} current
+ * @param {number} index those around it are listed
  */
-function sections(steps, current) {
-  /** @param {Step} step */
-  const occasion = (step) => (step.gap ? step.serial : `${step.frame} ${step.reason} ${keyOf(step.cause)}`);
+function sections(steps, index) {
+  const first = Math.max(0, index - around);
   /** @type {Element[]} */
   const all = [];
-  steps.forEach((step, i) => {
-    if (i === 0 || occasion(step) !== occasion(steps[i - 1])) {
+  steps.slice(first, index + around).forEach((step, i) => {
+    if (i === 0 || occasionOf(step) !== occasionOf(steps[first + i - 1])) {
       const frame = html('span', { class: 'frame-number', title: `${step.time.toFixed(3)} s` }, whole(step.frame));
-      all.push(html('section', {}, !step.gap && html('h4', {}, frame, html('span', {}, reasonOf(step)))));
+      all.push(html('section', {}, !step.gap && html('h4', {}, frame, html('span', {}, reasonOf(steps, first + i)))));
     }
-    all.at(-1)?.append(stepRow(step, step === current));
+    all.at(-1)?.append(stepRow(step, Boolean(live.past) && first + i === index));
   });
   return all;
 }
@@ -115,12 +156,12 @@ function render() {
   slider.value = String(index);
   byID('now').toggleAttribute('disabled', !live.past);
   const list = byID('steps');
-  refill(list, [live.agent, steps.at(-1)?.serial, index, Boolean(live.past), live.snapshot?.pause], () => {
+  refill(list, [live.agent, steps.at(-1)?.serial, steps.at(-1)?.frame, !live.recalled, index, Boolean(live.past), live.snapshot?.pause], () => {
     queueMicrotask(() => {
       list.scrollTop = live.past ? list.scrollTop : list.scrollHeight;
       (list.querySelector('[aria-current]') ?? list.querySelector('.hit'))?.scrollIntoView({ block: 'nearest' });
     });
-    return sections(steps.slice(Math.max(0, index - around), index + around), live.past && steps[index]);
+    return sections(steps, index);
   });
 }
 

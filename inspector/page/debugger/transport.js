@@ -1,6 +1,6 @@
 // The bar that holds the game and moves it on, and says why it stands still.
 
-/** @import { Pause } from '../types.js' */
+/** @import { Pause } from './types.js' */
 import { call, explain } from '../api.js';
 import { byID, fill, html, refill } from '../dom.js';
 import { commandButton } from '../editor/commands.js';
@@ -8,8 +8,9 @@ import { icon } from '../icons.js';
 import { toast } from '../notice.js';
 import { announce, on } from '../state.js';
 import { nameOf, runOf, whole } from './format.js';
-import { follow, live, titleOf } from './live.js';
+import { follow, isReplay, live, moment, titleOf } from './live.js';
 import { breakpointsTold, nextPoll } from './poll.js';
+import { isPlaying, lookAtNow } from './recall.js';
 import { session } from './session.js';
 import { revealLive } from './shown.js';
 import { stopScrubbing } from './timeline.js';
@@ -30,7 +31,10 @@ export const send = (order) => call('command', { order }).catch((error) => toast
  */
 export async function give(order) {
   const own = (pending = { order });
-  if (order !== 'pause') stopScrubbing();
+  if (order !== 'pause') {
+    stopScrubbing();
+    lookAtNow();
+  }
   announce('live');
   // The game must not stop again at a breakpoint that was just removed.
   await (sent = sent.then(() => (order === 'pause' ? undefined : breakpointsTold())).then(() => send(order)));
@@ -53,10 +57,19 @@ function causeOf({ by, hit }) {
   if (runOf(hit.agent) !== live.snapshot?.run)
     return [`${whose}: agent ${nameOf(hit.agent)} of another world entered ${titleOf(hit.at)}`];
   const onclick = () => {
+    lookAtNow();
     follow(hit.agent);
     revealLive(hit.at);
   };
   return [html('button', { title: 'Show it', onclick }, `${whose}: agent ${nameOf(hit.agent)} entered ${titleOf(hit.at)}`)];
+}
+
+function status() {
+  const { pause, replay } = live.snapshot ?? {};
+  if (replay) return [`Recording ${replay.file}`];
+  if (pending) return [underWay[pending.order]];
+  if (live.frame !== undefined) return [`Looking back, while the game ${pause ? 'is paused' : 'runs on'}`];
+  return pause ? causeOf(pause) : [];
 }
 
 function agentInput() {
@@ -72,7 +85,7 @@ function agentInput() {
     input.value = '';
     byID('canvas').focus();
     if (!/^\d{1,9}$/.test(typed)) return toast('An agent’s ID is a whole number: that of its entity.');
-    call('find', { id: Number(typed) }).then(follow, (error) => toast(`Cannot follow ${typed}: ${explain(error)}.`));
+    call('find', { id: Number(typed), frame: live.frame }).then(follow, (error) => toast(`Cannot follow ${typed}: ${explain(error)}.`));
   });
   return input;
 }
@@ -84,11 +97,13 @@ export function startTransport() {
   const parts = [button, commandButton('step', 'Step'), commandButton('recount'), clock, cause, agentInput()];
   fill(byID('transport'), parts).hidden = false;
   on(['live'], () => {
-    const { pause, frame = -1, time = 0, run } = live.snapshot ?? {};
-    const paused = isMeantToPause();
+    const { pause, run, replay } = live.snapshot ?? {};
+    const { frame = -1, time = 0 } = moment() ?? {};
+    const paused = isReplay() ? !isPlaying() : isMeantToPause();
+    const label = paused ? (isReplay() ? 'Play' : 'Resume') : 'Pause';
     document.body.classList.toggle('paused', Boolean(pause) && !pending);
-    refill(button, paused, () => [icon(paused ? 'play' : 'pause'), paused ? 'Resume' : 'Pause']);
-    refill(cause, [pending, pause, run], () => (pending ? [underWay[pending.order]] : pause ? causeOf(pause) : []));
+    refill(button, label, () => [icon(paused ? 'play' : 'pause'), label]);
+    refill(cause, [pending, pause, run, replay?.file, live.frame === undefined], status);
     clock.textContent = frame < 0 ? 'no frame yet' : `frame ${whole(frame)} · ${time.toFixed(1)} s`;
   });
 }

@@ -49,9 +49,12 @@ async function send(version) {
   );
 }
 
+/** Returns whether the document is a tree that only a recording has, which no edit can change. */
+export const isRecorded = () => Boolean(state.setup.recorded?.includes(state.document.name));
+
 /** @param {string} [version] */
 export async function save(version) {
-  if (!state.document.writable && !state.document.running) return download();
+  if (isRecorded() || (!state.document.writable && !state.document.running)) return download();
   /** @param {string} message */
   const say = (message) => banner('saving', message, { 'Download mine': download });
   const timer = setTimeout(() => say('Not saved yet: the server is slow to answer.'), patience);

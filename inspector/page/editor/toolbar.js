@@ -2,7 +2,7 @@
 
 /** @import { Tree } from '../types.js' */
 import { open } from '../document/documents.js';
-import { fileName, isSaving } from '../document/saving.js';
+import { fileName, isRecorded, isSaving } from '../document/saving.js';
 import { byID, fill, html, refill } from '../dom.js';
 import { isAtRisk, isDirty } from '../model/history.js';
 import { routes, show } from '../model/navigation.js';
@@ -20,11 +20,11 @@ function renderStatus() {
   const name = fileName(state.document);
   fill(byID('file'), [
     (origin || state.setup.documents.length < 2) && html('b', { title: origin }, name),
-    !writable && name && html('span', {}, origin ? 'imported, never overwritten' : 'no file'),
+    !writable && name && html('span', {}, origin ? 'imported, never overwritten' : isRecorded() ? 'as recorded' : 'no file'),
     (isDirty() || isAtRisk()) && html('span', { class: 'dirty' }, isDirty() ? 'unsaved' : 'not downloaded'),
   ]);
   document.title = `${isDirty() ? '• ' : ''}${name} – arche-bt`;
-  const label = isSaving() ? 'Saving…' : writable ? 'Save' : running ? 'Apply' : 'Download JSON';
+  const label = isSaving() ? 'Saving…' : writable ? 'Save' : running && !isRecorded() ? 'Apply' : 'Download JSON';
   refill(byID('saving'), label, () => [commandButton('download'), commandButton('save', label)]);
   byID('saving').classList.toggle('dirty', isDirty());
   refreshButtons();
