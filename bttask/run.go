@@ -77,14 +77,16 @@ func (r Run) Refuse(reason blueprint.Outcome) bool {
 type Ticket struct {
 	Agent ecs.Entity
 	Run   uint32
+	// Stamp tells the run from others that get its number after a [Plugin.Restore]. If it is 0, the number alone counts.
+	Stamp uint32
 }
 
 // Ticket returns the ticket for this run of a task.
 //
 // Panics, as do the methods that end a task, if the leaf is not a task.
 func (r Run) Ticket() Ticket {
-	cursor := r.view.Ticket(r.round)
-	return Ticket{Agent: cursor.Agent, Run: cursor.Run}
+	cursor, stamp := r.view.Ticket(r.round)
+	return Ticket{Agent: cursor.Agent, Run: cursor.Run, Stamp: stamp}
 }
 
 // Finish ends a run of a task from outside, on any goroutine. The tree goes on in the
@@ -99,7 +101,7 @@ func (p *Plugin) Finish(ticket Ticket, outcome blueprint.Outcome, outputs any) {
 			outputs = pointer.Elem().Interface()
 		}
 	}
-	p.b.Post(engine.AsyncResult{Agent: ticket.Agent, Run: ticket.Run, Outcome: outcome, Outputs: outputs})
+	p.b.Post(engine.AsyncResult{Agent: ticket.Agent, Run: ticket.Run, Stamp: ticket.Stamp, Outcome: outcome, Outputs: outputs})
 }
 
 // End ends the task that an entity holds, from the system of an [External] task. The tree goes on in the next update.

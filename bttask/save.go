@@ -15,17 +15,24 @@ var errNotFree = errors.New("not possible inside a query, leaf or hook; do it be
 
 // Save returns all the plugin's state, running tasks included, as one JSON value.
 // It is for a save system of your own: arche-serde saves the plugin with the
-// world unasked. Saving changes nothing.
+// world unasked. Saving changes nothing. To encode on another goroutine, take a [Snapshot].
 //
 // It is an error if orders are queued, or if a task or variable holds what would not come back; see [Plugin.CheckSaving].
 func (p *Plugin) Save() (json.RawMessage, error) {
-	switch {
-	case p.state().Busy():
-		return nil, errNotFree
-	case p.b.HasOrders():
-		return nil, errors.New("orders are queued; call Flush before saving")
+	if err := p.atRest(); err != nil {
+		return nil, err
 	}
 	return snapshot.Save(p.b)
+}
+
+func (p *Plugin) atRest() error {
+	switch {
+	case p.state().Busy():
+		return errNotFree
+	case p.b.HasOrders():
+		return errors.New("orders are queued; call Flush before saving")
+	}
+	return nil
 }
 
 // CheckSaving lists the tasks, scopes, control nodes and variables whose types no save could hold, as

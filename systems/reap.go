@@ -14,9 +14,12 @@ import (
 // Reap begins a frame, and notices what the game did with plain arche calls. It stops an agent that
 // was removed or lost its TaskTree, has a removed task or branch fail, and makes the copy of a runner inert.
 //
-// It compares counts, and looks at all agents only in a frame in which they differ.
+// It compares counts, and looks at all agents only in a frame in which they differ by more than arche's list of free IDs explains.
 // The world's one listener is left to the user.
-type Reap struct{ b *engine.Behaviours }
+type Reap struct {
+	b       *engine.Behaviours
+	removed []uint32
+}
 
 // Initialize finds the plugin's resource.
 func (s *Reap) Initialize(world *ecs.World) { s.b = resource(world) }
@@ -31,6 +34,13 @@ func (s *Reap) Update(*ecs.World) {
 		if s.sample(); !b.Tampered() {
 			return
 		}
+		for _, id := range s.recentlyRemoved() {
+			s.stopIfGone(b.Agents().At(id))
+			b.Suspect(false)
+		}
+		if s.sample(); !b.Tampered() {
+			return
+		}
 		for a := range b.Agents().All(agents.Started) {
 			if s.stopIfGone(a) {
 				b.Suspect(false) // any other cause will show again
@@ -40,6 +50,24 @@ func (s *Reap) Update(*ecs.World) {
 			s.audit()
 		}
 	})
+}
+
+// recentlyRemoved returns, in order, the agents at the head of the list of free IDs, if they are all that is missing.
+func (s *Reap) recentlyRemoved() []uint32 {
+	missing := s.b.Store().Missing()
+	s.removed = s.removed[:0]
+	for id := range s.b.Store().Recycled {
+		if len(s.removed) >= missing {
+			break
+		}
+		if a, found := s.b.Agents().Occupant(storage.EntityOf(id, 0)); found && a.Is(agents.Placed) {
+			s.removed = append(s.removed, id)
+		}
+	}
+	if slices.Sort(s.removed); len(s.removed) != missing {
+		return nil
+	}
+	return s.removed
 }
 
 // sample looks at a few agents, since a copy can make up the counts for a runner that is gone.

@@ -32,8 +32,8 @@ type Refs struct {
 	Frame Handle
 	// Started is a copy of a task as its start hook left it, for a stop hook that finds the component gone.
 	Started Handle
-	// ticket is the last run whose ticket was given out.
-	ticket uint32
+	// ticket is the last run whose ticket was given out, and stamp that ticket's.
+	ticket, stamp uint32
 }
 
 // Branch is a lane other than the root.
@@ -105,15 +105,26 @@ func (a Agent) Runner(l Lane) storage.Runner {
 }
 
 // GiveTicket notes that the ticket of a lane's run is out.
-func (a Agent) GiveTicket(l Lane) {
+func (a Agent) GiveTicket(l Lane, stamp uint32) {
 	if a.extend(); l.Cursor == &a.root {
 		l = a.Root()
 	}
-	l.ticket = l.Run
+	l.ticket, l.stamp = l.Run, stamp
 }
 
 // GaveTicket reports whether that is so.
 func (l Lane) GaveTicket() bool { return l.ticket == l.Run && l.Run != 0 }
+
+// Stamp returns that of the ticket of a lane's run, or 0 if it is not out.
+func (l Lane) Stamp() uint32 {
+	if l.GaveTicket() {
+		return l.stamp
+	}
+	return 0
+}
+
+// Accepts reports whether a ticket with the number of a lane's run is for that run. One without a stamp goes by its number alone.
+func (l Lane) Accepts(stamp uint32) bool { return stamp == 0 || stamp == l.Stamp() }
 
 // HasLost reports whether the sub-entity of a lane was removed by hand.
 func (a Agent) HasLost(l Lane) bool { return !a.IsOwnRunner(l) && l.Runner.IsZero() && a.Is(Placed) }

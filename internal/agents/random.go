@@ -54,6 +54,9 @@ func (t *Table) Early() []Entity {
 	})
 }
 
+// EarlyStream returns the stream of such an entity.
+func (t *Table) EarlyStream(entity Entity) Stream { return *t.early[entity] }
+
 // SettleEarly gives such an entity its record once that is free, and forgets one that is gone.
 func (t *Table) SettleEarly(world storage.Reader) {
 	for entity := range t.early {

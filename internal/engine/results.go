@@ -34,7 +34,7 @@ func (b *Behaviours) record(table *agents.Table, reports []exec.Report) []exec.R
 	}
 	for i := range reports {
 		report := &reports[i]
-		if a, lane, found := table.FindRun(&report.TaskTree); found && lane.Result == program.Running {
+		if a, lane, found := table.FindRun(&report.TaskTree); found && (lane.Result == program.Running || report.Ticket) {
 			if report.Task = *lane.Task; !report.Ticket {
 				lane.Result = b.resultOf(a, lane, report.Outcome)
 			}
@@ -51,7 +51,7 @@ func (b *Behaviours) announce(reports []exec.Report) {
 			b.hasEnded[report.Task] = true
 			b.table.Report(report.Agent.ID())
 		} else if a, lane, found := b.table.FindRun(&report.TaskTree); found {
-			a.GiveTicket(lane)
+			a.GiveTicket(lane, report.Stamp)
 		}
 	}
 }
@@ -119,9 +119,9 @@ func (b *Behaviours) signal(a agents.Agent, lane agents.Lane) {
 
 // AsyncResult is one that came by ticket.
 type AsyncResult struct {
-	Agent   agents.Entity
-	Run     uint32
-	Outcome blueprint.Outcome
+	Agent      agents.Entity
+	Run, Stamp uint32
+	Outcome    blueprint.Outcome
 	// Outputs is nil or a value of the task's type.
 	Outputs any
 }
@@ -200,7 +200,7 @@ func (b *Behaviours) deliverPosted(result AsyncResult) {
 	}
 	lane, found := a.LaneOf(result.Run, b.tickets.nodeOf(a, result.Run))
 	tree := b.TreeOf(a, lane)
-	if !found || lane.Result != program.Running || !b.IsOnTask(a, lane) {
+	if !found || lane.Result != program.Running || !b.IsOnTask(a, lane) || !lane.Accepts(result.Stamp) {
 		return
 	}
 	runner := a.Runner(lane)

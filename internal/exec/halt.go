@@ -171,12 +171,13 @@ func (m *Machine) clearAway() *Step {
 }
 
 // CallStop calls a stop hook, or the exit of a scope, that is owed for a node which is no longer there.
-func (m *Machine) CallStop(agent agents.Entity, run uint32, leaf *Leaf, data unsafe.Pointer, end End) {
+func (m *Machine) CallStop(agent agents.Entity, run, stamp uint32, leaf *Leaf, data unsafe.Pointer, end End) {
 	defer func() {
 		m.view.Expire()
 		m.place.Agent, m.place.Run, m.view.reports = agents.Entity{}, 0, m.view.reports[:0]
 	}()
 	m.agent, m.place.Agent, m.place.Run, m.place.Node = agents.Agent{}, agent, run, 0
+	m.view.reports = append(m.view.reports, Report{TaskTree: *m.place, Ticket: true, Stamp: stamp}) // the lane that knew it is gone
 	leaf.Stop(&m.view, data, end)
 }
 

@@ -30,7 +30,8 @@ type View struct {
 type Report struct {
 	components.TaskTree
 	Outcome components.Code
-	// Ticket: it is no result, but says that the run has given out its ticket.
+	// Ticket: it is no result, but says that the run has given out its ticket, with a Stamp.
+	Stamp  uint32
 	Ticket bool
 	// Task is for whoever takes the report.
 	Task storage.Task
@@ -87,12 +88,6 @@ func (v *View) Leaf(round storage.Round) *Leaf {
 // Report ends the task of a round, once the reports are taken.
 func (v *View) Report(round storage.Round, outcome components.Code) {
 	v.reports = append(v.reports, Report{TaskTree: *v.Running(round), Outcome: outcome})
-}
-
-// Ticket returns the cursor of a round, and notes that somebody may be working for its run.
-func (v *View) Ticket(round storage.Round) *components.TaskTree {
-	v.reports = append(v.reports, Report{TaskTree: *v.Running(round), Ticket: true})
-	return v.Cursor(round)
 }
 
 // Refuse gives the reason for the failure of an instant leaf.

@@ -229,7 +229,7 @@ func emigrate(from, to *stage, p *player) {
 	copyComponents(from, to, p.entity, arrival)
 	require.NoError(from.t, to.ai.Import(arrival, data, nil))
 	p.entity = arrival
-	for i, ticket := range p.tickets {
-		p.tickets[i] = bttask.Ticket{Agent: arrival, Run: ticket.Run}
+	for i := range p.tickets {
+		p.tickets[i].Agent = arrival
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"unsafe"
 
 	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/agents"
@@ -12,17 +13,19 @@ import (
 	"github.com/archebt/arche-bt/internal/engine"
 	"github.com/archebt/arche-bt/internal/exec"
 	"github.com/archebt/arche-bt/internal/program"
+	"github.com/archebt/arche-bt/internal/storage"
 )
 
 // capturer describes agents without changing anything.
 type capturer struct {
-	b    *engine.Behaviours
-	wrap func(reflect.Value) (datum, error)
+	b     engine.Reader
+	world runners
+	wrap  func(reflect.Value) (datum, error)
 	// departs: the agents are about to be stopped in this world.
 	departs bool
-	// posted are the results that are on their way by ticket, and rows the place of each runner in its task's order.
-	posted map[ticket]engine.AsyncResult
-	rows   map[agents.Entity]int
+	// posted are the results that are on their way by ticket, and rows the place of each runner in its task's order, by ID.
+	posted map[ticket][]engine.AsyncResult
+	rows   []int32
 	// indices holds what is worked out once for each tree.
 	indices map[*exec.Tree]*treeIndex
 
@@ -37,6 +40,14 @@ type capturer struct {
 	err error
 }
 
+// runners is a world, or an image of one.
+type runners interface {
+	Exists(agents.Entity) bool
+	CursorOn(agents.Entity) *components.TaskTree
+	SignalOn(agents.Entity) *components.TaskTransition
+	TaskOn(storage.Runner) unsafe.Pointer
+}
+
 type ticket struct {
 	agent agents.Entity
 	run   uint32
@@ -48,25 +59,16 @@ type treeIndex struct {
 	variables map[*program.Variable]int
 }
 
-func newCapturer(b *engine.Behaviours, wrap func(reflect.Value) (datum, error)) *capturer {
-	return &capturer{b: b, wrap: wrap, indices: map[*exec.Tree]*treeIndex{}}
+func newCapturer(b engine.Reader, world runners, wrap func(reflect.Value) (datum, error)) *capturer {
+	return &capturer{b: b, world: world, wrap: wrap, indices: map[*exec.Tree]*treeIndex{}}
 }
 
-// notePosted makes it capture the results of tickets too. The first for each run counts.
+// notePosted makes it capture the results of tickets too.
 func (c *capturer) notePosted() {
-	c.posted = map[ticket]engine.AsyncResult{}
-	for _, result := range slices.Backward(c.b.Posted()) {
-		c.posted[ticket{result.Agent, result.Run}] = result
-	}
-}
-
-// noteRows makes it capture the order of each task's runs too.
-func (c *capturer) noteRows() {
-	c.rows = map[agents.Entity]int{}
-	for _, task := range c.b.Tasks() {
-		for row, runner := range c.b.Store().Order(nil, task.Task) {
-			c.rows[runner] = row
-		}
+	c.posted = map[ticket][]engine.AsyncResult{}
+	for _, result := range c.b.Posted() {
+		run := ticket{result.Agent, result.Run}
+		c.posted[run] = append(c.posted[run], result)
 	}
 }
 
@@ -86,9 +88,11 @@ func (c *capturer) index(tree *exec.Tree) *treeIndex {
 	return c.indices[tree]
 }
 
-func (c *capturer) capture(a agents.Agent) *agent {
-	saved := &agent{
-		Entity: a.Entity(), Removed: !c.b.Store().Alive(a.Entity()),
+// capture fills saved, and uses its lists again.
+func (c *capturer) capture(a agents.Agent, saved *agent) *agent {
+	*saved = agent{
+		call:   call{Lanes: saved.Lanes[:0], Memory: saved.Memory[:0], Variables: saved.Variables[:0]},
+		Entity: a.Entity(), Removed: !c.world.Exists(a.Entity()),
 		Random: uint64(*a.Stream()), LastRun: a.LastRun(), Timing: a.Timing(),
 	}
 	if !a.Is(agents.Started) {
@@ -128,7 +132,7 @@ func (c *capturer) captureCall(a agents.Agent, number int, saved *call) {
 }
 
 func (c *capturer) captureLane(a agents.Agent, l agents.Lane) lane {
-	store, runner := c.b.Store(), a.Runner(l)
+	store, runner := c.world, a.Runner(l)
 	saved := lane{Entity: runner.Entity, Lost: store.CursorOn(runner.Entity) == nil, Node: int(l.Node)}
 	if l.Entered() && !a.Is(agents.Finished) {
 		saved.Run = l.Run
@@ -143,16 +147,20 @@ func (c *capturer) captureLane(a agents.Agent, l agents.Lane) lane {
 	}
 	task := c.tree.Leaf(l.Node)
 	if data := store.TaskOn(runner); data != nil {
-		saved.Task, saved.Row = c.datum(value.At(task.Type, data), l.Node, "the task"), c.rows[runner.Entity]
+		if saved.Task = c.datum(value.At(task.Type, data), l.Node, "the task"); c.rows != nil {
+			saved.Row = int(c.rows[runner.Entity.ID()])
+		}
 	}
-	saved.Ticket = l.GaveTicket()
+	saved.Ticket, saved.Stamp = l.GaveTicket(), l.Stamp()
 	if saved.Stopped = task.Stop != nil && (l.Started == 0 || c.departs && !task.Persistent); l.Started != 0 {
 		saved.Started = c.datum(value.At(task.Type, c.b.Agents().Block(l.Started)), l.Node, "the task as it started")
 	}
 	if l.Result.Ended() && l.Result != program.Undeclared {
 		saved.Ended = new(c.tree.Code(l.Result))
 	}
-	if result, found := c.posted[ticket{a.Entity(), l.Run}]; found {
+	results := c.posted[ticket{a.Entity(), l.Run}]
+	if first := slices.IndexFunc(results, func(r engine.AsyncResult) bool { return l.Accepts(r.Stamp) }); first >= 0 {
+		result := results[first]
 		saved.Posted = &posted{Outcome: components.CodeOf(result.Outcome)}
 		if result.Outputs != nil {
 			saved.Posted.Outputs = c.datum(value.Clone(reflect.ValueOf(result.Outputs)), l.Node, "the outputs of its ticket")
@@ -172,11 +180,10 @@ func (c *capturer) captureMemory(saved *call) {
 		if n.Op == program.OpCall && n.Arg != 0 {
 			c.captureVariables(saved, index, n.Arg)
 		}
-		for word := range c.tree.Words(i) {
-			m.Words = append(m.Words, *c.mem.Word(n, word))
-		}
-		if !slices.ContainsFunc(m.Words, func(word int64) bool { return word != 0 }) {
-			m.Words = nil
+		if c.tree.Words(i) > 0 {
+			if words := unsafe.Slice(c.mem.Word(n, 0), c.tree.Words(i)); slices.ContainsFunc(words, func(word int64) bool { return word != 0 }) {
+				m.Words = slices.Clone(words)
+			}
 		}
 		if c.tree.Marks(i) != program.NoMarks {
 			c.marks = c.mem.Marks(c.marks[:0], i)

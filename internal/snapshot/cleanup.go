@@ -31,11 +31,11 @@ func (p *plan) hooks() jobs {
 			l := &c.saved[k]
 			if data := cmp.Or(l.data, l.started); !l.kept && !l.Stopped && data.IsValid() && l.task.Stop != nil {
 				outcome, _ := l.outcome()
-				stops = append(stops, c.hook(l.task, data, l.Run, exec.End{Outcome: outcome, NamedFailure: slices.Contains(l.task.Failures, outcome)}))
+				stops = append(stops, c.hook(l.task, data, l.lane, exec.End{Outcome: outcome, NamedFailure: slices.Contains(l.task.Failures, outcome)}))
 			}
 		}
 		for k, held := range c.released {
-			exits = slices.Insert(exits, k, c.hook(held.to, held.value, 0, exec.End{}))
+			exits = slices.Insert(exits, k, c.hook(held.to, held.value, &lane{}, exec.End{}))
 		}
 	}
 	return append(stops, exits...)
@@ -64,7 +64,7 @@ func (p *plan) restarts() (j jobs) {
 	return j
 }
 
-func (p *plan) hook(leaf *exec.Leaf, data reflect.Value, run uint32, end exec.End) func() {
+func (p *plan) hook(leaf *exec.Leaf, data reflect.Value, l *lane, end exec.End) func() {
 	b, agent, path := p.b, p.target, p.Tree+"/"+leaf.Name
 	return func() {
 		defer func() {
@@ -72,7 +72,7 @@ func (p *plan) hook(leaf *exec.Leaf, data reflect.Value, run uint32, end exec.En
 				panic(engine.Blame(cause, path, agent))
 			}
 		}()
-		b.Machine().CallStop(agent, run, leaf, data.Addr().UnsafePointer(), end)
+		b.Machine().CallStop(agent, l.Run, l.Stamp, leaf, data.Addr().UnsafePointer(), end)
 	}
 }
 

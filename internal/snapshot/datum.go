@@ -9,8 +9,9 @@ import (
 	"github.com/archebt/arche-bt/internal/snapshot/internal/codec"
 )
 
-// datum is a user's value. It is a json.RawMessage on its way out, and what encoding/json has made of that on
-// its way in. In a hot reload it is the reflect.Value itself, and in format 1 a [plainJSON].
+// datum is a user's value. Among the agents of a file it is a json.RawMessage, and elsewhere in one, on its way in,
+// what encoding/json has made of that.
+// In a hot reload it is the reflect.Value itself, and in format 1 a [plainJSON].
 type datum = any
 
 // plainJSON is what encoding/json wrote for a value.
@@ -30,8 +31,11 @@ func (p plainJSON) datum() datum {
 }
 
 func isZero(d datum) bool {
-	if plain, is := d.(plainJSON); is {
-		d = codec.Parse(plain)
+	switch text := d.(type) {
+	case plainJSON:
+		d = codec.Parse(text)
+	case json.RawMessage:
+		d = codec.Parse(text)
 	}
 	return codec.IsZero(d)
 }
@@ -60,6 +64,8 @@ func (vs *values) decode(d datum, t reflect.Type) (reflect.Value, error) {
 	v := reflect.New(t).Elem()
 	if plain, isPlain := d.(plainJSON); isPlain {
 		return v, vs.DecodeJSON(plain, v)
+	} else if text, isText := d.(json.RawMessage); isText {
+		return v, vs.DecodeText(text, v)
 	} else if !isLive {
 		return v, vs.Decode(d, v)
 	}

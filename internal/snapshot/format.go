@@ -4,9 +4,12 @@
 package snapshot
 
 import (
+	"reflect"
+
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/agents"
+	"github.com/archebt/arche-bt/internal/snapshot/internal/wire"
 )
 
 // version is that of the format below. format1.go reads the one before.
@@ -19,11 +22,13 @@ type file struct {
 	Trees  []outline `json:"trees"`
 	Raised []event   `json:"raised,omitempty"`
 	// Shared holds what the agents' values point at.
-	Shared []datum  `json:"shared,omitempty"`
-	Agents []*agent `json:"agents"`
+	Shared []datum `json:"shared,omitempty"`
+	// The list "agents" is written and read apart, one at a time.
 
 	values *values
 }
+
+var agentForm = wire.FormOf(reflect.TypeFor[agent]())
 
 type world struct {
 	agents.Reading
@@ -81,8 +86,9 @@ type lane struct {
 	Task    datum `json:"task,omitempty"`
 	Started datum `json:"started,omitempty"`
 	// Ticket: work for the run may be under way, which a load will not find. Stopped: the export has called the stop hook.
-	Ticket  bool `json:"ticket,omitempty"`
-	Stopped bool `json:"stopped,omitempty"`
+	Ticket  bool   `json:"ticket,omitempty"`
+	Stamp   uint32 `json:"stamp,omitempty"`
+	Stopped bool   `json:"stopped,omitempty"`
 	// Row is the task's place in the order in which its system sees the runs.
 	Row int `json:"row,omitempty"`
 	// A task may have Ended, have a TaskTransition, and have a result on its way by ticket.

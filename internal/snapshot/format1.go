@@ -14,6 +14,7 @@ import (
 	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/snapshot/internal/wire"
 )
 
 // Format 1 names nodes by ID, keeps a mark with each child, and has one counter for all runs.
@@ -101,7 +102,11 @@ func (r *reader) readFormat1(rest, list []byte) error {
 	if err := r.matchTrees(); err != nil {
 		return err
 	}
-	return each(list, func(a *agent1) error {
+	return each(list, func(s *wire.Scanner) error {
+		a := &agent1{}
+		if err := strictly(s.Value()).Decode(a); err != nil {
+			return corrupt(err)
+		}
 		saved, err := a.migrate(r.b, trees[a.Tree], r.matches[a.Tree], old.World != nil)
 		if err != nil {
 			return (&plan{agent: saved, call: &saved.call}).blame(err)

@@ -32,13 +32,13 @@ func (j jobs) run(b *engine.Behaviours) {
 type placement struct {
 	*plan
 	*lanePlan
-	// number is its place among the agent's lanes.
-	number int
+	// number is its place among the agent's lanes. row is the lane's, where sorting finds it at once.
+	number, row int
 }
 
 // placeAll does so in the order in which the tasks' systems saw them, which restores that.
 func placeAll(placements []placement) (j jobs) {
-	slices.SortStableFunc(placements, func(a, b placement) int { return cmp.Compare(a.Row, b.Row) })
+	slices.SortStableFunc(placements, func(a, b placement) int { return cmp.Compare(a.row, b.row) })
 	for _, pl := range placements {
 		j = append(j, pl.place)
 	}
@@ -100,7 +100,7 @@ func (p *plan) installCall(a agents.Agent, context int32, placements []placement
 	}
 	for _, l := range p.open {
 		p.installLane(a, len(placements), l)
-		if placements = append(placements, placement{p, l, len(placements)}); l.entered() && l.callee != nil {
+		if placements = append(placements, placement{p, l, len(placements), l.Row}); l.entered() && l.callee != nil {
 			callee := m.AddCall(l.at, l.callee.match.tree)
 			m.SwitchTo(callee)
 			m.Memory().Open(0)
@@ -198,7 +198,7 @@ func (p *plan) installLane(a agents.Agent, number int, l *lanePlan) {
 func (p *plan) installTask(a agents.Agent, to agents.Lane, l *lanePlan) {
 	tree, table := p.match.tree, p.b.Agents()
 	if l.Ticket {
-		a.GiveTicket(to)
+		a.GiveTicket(to, l.Stamp)
 	}
 	if pool := tree.StartedPool(l.at); pool != nil && !l.Stopped {
 		to.Started = table.Alloc(pool)

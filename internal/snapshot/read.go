@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/archebt/arche-bt/internal/base/jsonfile"
 	"github.com/archebt/arche-bt/internal/engine"
+	"github.com/archebt/arche-bt/internal/snapshot/internal/wire"
 )
 
 // reader takes the agents of a file one at a time, so that a bad one is refused before the rest is decoded.
@@ -24,9 +26,10 @@ func read(b *engine.Behaviours, data []byte, check func(*file, *plan) error) (*f
 	r := &reader{source: &source{b: b, values: newValues(b, len(data)), matches: map[string]*match{}}, check: check}
 	r.file.values = r.values
 	// The version comes first: a newer file may have any other shape.
-	var parts map[string]json.RawMessage
 	var format int
-	switch err := json.Unmarshal(data, &parts); {
+	parts, s := map[string]json.RawMessage{}, wire.Scanner{Text: data}
+	s.Object(func(name []byte) { parts[string(name)] = s.Value() })
+	switch err := s.Finish(); {
 	case err != nil:
 		return nil, nil, fmt.Errorf("the save is truncated or corrupt: %w", err)
 	case parts["format"] == nil:
@@ -51,7 +54,7 @@ func read(b *engine.Behaviours, data []byte, check func(*file, *plan) error) (*f
 		err = corrupt(err)
 	} else if err = r.matchTrees(); err == nil {
 		r.values.Shared = r.file.Shared
-		err = each(list, r.add)
+		err = r.readAgents(list)
 	}
 	return &r.file, r.plans, err
 }
@@ -65,25 +68,30 @@ func strictly(data []byte) *json.Decoder {
 
 func corrupt(err error) error { return fmt.Errorf("the save is corrupt: %.300w", err) }
 
-// each decodes the elements of a list in turn.
-func each[T any](list []byte, take func(*T) error) error {
-	decoder := strictly(list)
-	switch first, err := decoder.Token(); {
-	case first == nil && err == nil:
+// each calls read at each of a list of agents.
+func each(list []byte, read func(*wire.Scanner) error) (err error) {
+	s := &wire.Scanner{Text: list}
+	if s.Take("null") {
 		return nil
-	case first != json.Delim('['):
+	} else if s.Peek() != '[' {
 		return corrupt(errors.New("its agents are no list"))
 	}
-	for decoder.More() {
-		element := new(T)
-		if err := decoder.Decode(element); err != nil {
-			return corrupt(err)
+	s.List(func() {
+		if err = read(s); err != nil {
+			s.Fail("") // which ends the list
 		}
-		if err := take(element); err != nil {
-			return err
+	})
+	return err
+}
+
+func (r *reader) readAgents(list []byte) error {
+	return each(list, func(s *wire.Scanner) error {
+		saved := &agent{}
+		if agentForm.Read(s, reflect.ValueOf(saved).Elem()); s.Err != nil {
+			return corrupt(s.Err)
 		}
-	}
-	return nil
+		return r.add(saved)
+	})
 }
 
 func (r *reader) matchTrees() (err error) {

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -11,36 +12,40 @@ import (
 	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/engine"
 	"github.com/archebt/arche-bt/internal/snapshot/internal/codec"
+	"github.com/archebt/arche-bt/internal/snapshot/internal/wire"
 )
 
 // writer captures agents for a file.
 type writer struct {
 	*capturer
 	values codec.Encoder
+	// list is the text of the agents so far, in pieces, each followed by a comma. room serves each agent in turn.
+	list [][]byte
+	room agent
 }
 
-func newWriter(b *engine.Behaviours) *writer {
-	w := &writer{values: codec.Encoder{Types: typesOf(b)}}
-	w.capturer = newCapturer(b, func(v reflect.Value) (datum, error) { return w.values.Encode(v) })
+func newWriter(b engine.Reader, world runners, h *heap, types codec.Types) *writer {
+	w, past := &writer{values: codec.Encoder{Types: types}}, &rebuilder{heap: h}
+	w.capturer = newCapturer(b, world, func(v reflect.Value) (datum, error) { return w.values.Encode(past.rebuild(v)) })
+	w.notePosted()
 	return w
 }
 
-// Save returns the state of all agents, and the clock.
-func Save(b *engine.Behaviours) ([]byte, error) {
-	c, table := newWriter(b), b.Agents()
-	c.notePosted()
-	c.noteRows()
-	f := &file{World: &world{Reading: table.Clock().Read()}, Raised: c.captureRaised(b.Store().Exists), Agents: []*agent{}}
+// save returns the state of all agents, and the clock.
+func save(image *engine.Image, h *heap, types codec.Types) ([]byte, error) {
+	c, table := newWriter(image.Reader(), &image.World, h, types), &image.Agents.Table
+	c.rows = image.World.Rows(image.Tasks)
+	f := &file{World: &world{Reading: table.Clock().Read()}, Raised: c.captureRaised(c.world.Exists)}
 	f.World.Seed, f.World.Serial = table.Origin()
 	for a := range table.All(0) {
-		if a.Is(agents.Started) || b.Store().Alive(a.Entity()) {
-			f.Agents = append(f.Agents, c.capture(a))
+		if a.Is(agents.Started) || c.world.Exists(a.Entity()) {
+			c.add(c.capture(a, &c.room))
 		}
 	}
 	for _, entity := range table.Early() {
-		if b.Store().Alive(entity) {
-			f.Agents = append(f.Agents, &agent{
-				Entity: entity, Random: uint64(*table.StreamOf(entity)), LastRun: f.World.Serial, Timing: agents.Timing{Time: f.World.Now},
+		if c.world.Exists(entity) {
+			c.add(&agent{
+				Entity: entity, Random: uint64(table.EarlyStream(entity)), LastRun: f.World.Serial, Timing: agents.Timing{Time: f.World.Now},
 			})
 		}
 	}
@@ -49,11 +54,24 @@ func Save(b *engine.Behaviours) ([]byte, error) {
 
 // Export returns the state of one agent.
 func Export(b *engine.Behaviours, a agents.Agent) ([]byte, error) {
-	c := newWriter(b)
+	c := newWriter(b, b.Store(), &heap{}, typesOf(b))
 	c.departs = true
-	c.notePosted()
-	f := &file{Agents: []*agent{c.capture(a)}, Raised: c.captureRaised(func(e agents.Entity) bool { return e == a.Entity() })}
+	c.add(c.capture(a, &c.room))
+	f := &file{Raised: c.captureRaised(func(e agents.Entity) bool { return e == a.Entity() })}
 	return c.write(f)
+}
+
+// add encodes an agent. Growing one piece would copy the text several times over.
+func (c *writer) add(saved *agent) {
+	const pieceSize = 256 << 10
+	if c.list == nil {
+		c.list = append(c.list, nil)
+	} else if len(c.list[len(c.list)-1]) > pieceSize {
+		c.list = append(c.list, make([]byte, 0, pieceSize+pieceSize/16))
+	}
+	if piece := &c.list[len(c.list)-1]; c.err == nil {
+		*piece = append(agentForm.Append(*piece, reflect.ValueOf(saved).Elem()), ',')
+	}
 }
 
 // write adds the outlines of the trees that are in use, and encodes the file.
@@ -69,7 +87,12 @@ func (c *writer) write(f *file) ([]byte, error) {
 		f.Shared = append(f.Shared, target)
 	}
 	f.Format = version
-	return json.Marshal(f)
+	head, err := json.Marshal(f)
+	if err != nil {
+		return nil, err
+	}
+	text := bytes.Join(slices.Concat([][]byte{head[:len(head)-1], []byte(`,"agents":[`)}, c.list, [][]byte{[]byte("]}")}), nil)
+	return append(wire.End(text[:len(text)-2], ']'), '}'), nil
 }
 
 // Unsavable returns an error for each type of the leaves and trees of which no value could be saved.

@@ -55,6 +55,9 @@ func (s *Store) DisownAll() {
 // Balanced reports whether the world has as many runners and tasks as are claimed. It visits no entity.
 func (s *Store) Balanced() bool { return s.claimed == counts{s.count(&s.marked), s.count(&s.withTask)} }
 
+// Missing returns how many more runners and detached agents are claimed than the world has.
+func (s *Store) Missing() int { return s.claimed.marked - s.count(&s.marked) }
+
 func (s *Store) count(filter ecs.Filter) int {
 	query := s.world.Query(filter)
 	defer query.Close()

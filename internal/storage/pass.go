@@ -104,15 +104,3 @@ func (p *Pass) split(a *archetype, length, size int) {
 		p.chunks = append(p.chunks, chunk{a, from, min(size, length-from)})
 	}
 }
-
-// Order returns the runners of a task, in the order of a pass, as far as that depends on their rows.
-func (s *Store) Order(runners []Entity, task Task) []Entity {
-	var p Pass
-	s.plan(&p, &s.tasks[task])
-	for _, c := range p.chunks {
-		if c.archetype != nil {
-			runners = append(runners, c.archetype.entities[c.from:][:c.length]...)
-		}
-	}
-	return runners
-}

@@ -37,10 +37,20 @@ func crowd(t *testing.T, tags ...reflect.Type) (*ecs.World, *Store, Task) {
 	return &world, s, task
 }
 
+func passOrder(s *Store, task Task) (runners []Entity) {
+	var p Pass
+	s.Open(&p, task)
+	defer p.Close()
+	for _, c := range p.chunks {
+		runners = append(runners, c.archetype.entities[c.from:][:c.length]...)
+	}
+	return runners
+}
+
 func TestAPassGoesByTheNamesOfComponentsNotTheirIDs(t *testing.T) {
 	order := func(tags ...reflect.Type) (isRed []bool) {
 		world, s, task := crowd(t, tags...)
-		for _, e := range s.Order(nil, task) {
+		for _, e := range passOrder(s, task) {
 			isRed = append(isRed, world.Has(e, ecs.ComponentID[red](world)))
 		}
 		return isRed
@@ -60,7 +70,7 @@ func TestAPassNoticesACopyThatTheCountsDoNot(t *testing.T) {
 		return p.Sound
 	}
 	require.True(t, isSound())
-	original := s.Order(nil, task)[7]
+	original := passOrder(s, task)[7]
 	ids := world.Ids(original)
 	world.RemoveEntity(original)
 	assert.False(t, s.Balanced())

@@ -53,9 +53,6 @@ func (r Reader) Exists(entity Entity) bool {
 	return exists
 }
 
-// Issued returns the highest ID that the world has given out. It is slow.
-func (s *Store) Issued() uint32 { return uint32(s.world.Stats().Entities.Total) }
-
 // Holders yields every entity that matches a mask, with one of its components. The world is locked meanwhile.
 func (s *Store) Holders(mask *ecs.Mask, id ID) iter.Seq2[Entity, unsafe.Pointer] {
 	return func(yield func(Entity, unsafe.Pointer) bool) {

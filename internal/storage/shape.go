@@ -2,7 +2,6 @@ package storage
 
 import (
 	"hash/fnv"
-	"reflect"
 	"unsafe"
 
 	"github.com/mlange-42/arche/ecs"
@@ -22,8 +21,8 @@ type shape struct {
 	// relation. arche never drops such an archetype, and a copy of the query
 	// counts and indexes it afresh, without the cost of a lock or a lookup.
 	rows ecs.Query
-	// column points at arche's own pointer to that archetype's entities, once a query has stood in it.
-	column *unsafe.Pointer
+	// archetype is that one, once a query has stood in it.
+	archetype unsafe.Pointer
 
 	hasRelation bool
 	relation    ID
@@ -123,22 +122,16 @@ func (s *Store) factsOf(id ID) facts {
 // entitiesAt returns the entities from the first row of a query's archetype on. If
 // that has a relation, arche does not tell where it ends, and they come one at a time.
 //
-// This is the one place that reads a private field of arche. Its calls give entities only one at
-// a time, which would make the check for copies (see [Pass]) cost half as much as a small task.
+// arche's calls give entities only one at a time, which would make the check for copies (see [Pass]) cost half as much as a small task.
 func (s *Store) entitiesAt(query *ecs.Query, shape *shape) []Entity {
 	if shape.hasRelation {
 		s.one[0] = query.Entity()
 		return s.one[:]
 	}
-	if shape.column == nil {
-		shape.column = entityColumn(*query)
+	if shape.archetype == nil {
+		shape.archetype = s.private.archetypeOf(query.Entity())
 	}
-	rows := shape.rows
-	return unsafe.Slice((*Entity)(*shape.column), rows.Count())
-}
-
-func entityColumn(query ecs.Query) *unsafe.Pointer {
-	return (*unsafe.Pointer)(reflect.ValueOf(query).FieldByName("access").Elem().FieldByName("entityPointer").Addr().UnsafePointer())
+	return s.private.rowsOf(shape.archetype)
 }
 
 func mix(x uint64) uint64 {

@@ -33,9 +33,10 @@ type Store struct {
 	taskMask ecs.Mask
 
 	// marked matches whatever has a cursor or the tag of a detached agent.
-	marked, withTask, signalled ecs.CachedFilter
-	claimed                     counts
+	marked, withTask, signalled, everything ecs.CachedFilter
+	claimed                                 counts
 
+	private private
 	shapes  shapes
 	held    []unsafe.Pointer
 	touched []*shape
@@ -45,8 +46,10 @@ type Store struct {
 	// locks holds a query for each of the world's first lock bits.
 	locks   [16]ecs.Query
 	columns []*Column
-	// listener is the world's field, which arche has no call to read.
-	listener reflect.Value
+	// occupied, leaving and blank are room for a copy or a restore. The tables of blank stay empty.
+	occupied []unsafe.Pointer
+	leaving  []Entity
+	blank    Image
 }
 
 // Task names a type of task. Zero is none.
@@ -66,7 +69,7 @@ func (f filter) Matches(mask *ecs.Mask) bool { return f(mask) }
 
 // New registers the library's components with a world.
 func New(world *ecs.World) (*Store, error) {
-	s := &Store{Reader: Reader{world: world}, shapes: newShapes(), columns: []*Column{nil}, listener: reflect.ValueOf(world).Elem().FieldByName("listener")}
+	s := &Store{Reader: Reader{world: world}, private: findPrivate(world), shapes: newShapes(), columns: []*Column{nil}}
 	for _, own := range []struct {
 		id *ID
 		of any
@@ -83,6 +86,7 @@ func New(world *ecs.World) (*Store, error) {
 	s.marked = cache.Register(filter(func(m *ecs.Mask) bool { return m.Get(s.cursor) || m.Get(s.detached) }))
 	s.withTask = cache.Register(filter(func(m *ecs.Mask) bool { return m.Get(s.cursor) && m.ContainsAny(&s.taskMask) }))
 	s.signalled = cache.Register(ecs.All(s.cursor, s.transition))
+	s.everything = cache.Register(ecs.All())
 	s.learnLocks()
 	return s, nil
 }
@@ -136,7 +140,7 @@ func (s *Store) Locked() bool { return s.world.IsLocked() }
 func (s *Store) Lock() ecs.Query { return s.world.Query(&s.signalled) }
 
 // HasListener reports whether a move may call the game's code.
-func (s *Store) HasListener() bool { return !s.listener.IsValid() || !s.listener.IsNil() }
+func (s *Store) HasListener() bool { return *s.private.listener != nil }
 
 func (s *Store) learnLocks() {
 	for i := range s.locks {

@@ -15,6 +15,8 @@ import (
 	"unsafe"
 
 	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archebt/arche-bt/internal/snapshot/internal/wire"
 )
 
 // Encoder writes the values of one save.
@@ -65,15 +67,17 @@ func (e *Encoder) plain(v any) error {
 }
 
 func (e *Encoder) value(v reflect.Value, depth int) error {
-	switch t, l := v.Type(), layoutOf(v.Type()); {
+	return e.laidOut(v, layoutOf(v.Type()), depth)
+}
+
+func (e *Encoder) laidOut(v reflect.Value, l *layout, depth int) error {
+	switch t := v.Type(); {
 	case depth > maxDepth:
 		return fmt.Errorf("it contains itself, or is nested more than %d deep", maxDepth)
 	case t == entityType:
-		entity := (*ecs.Entity)(v.Addr().UnsafePointer())
-		e.text = append(strconv.AppendUint(append(e.text, '['), uint64(entity.ID()), 10), ',')
-		e.text = append(strconv.AppendUint(e.text, uint64(entity.Generation()), 10), ']')
+		e.text = wire.AppendEntity(e.text, *(*ecs.Entity)(v.Addr().UnsafePointer()))
 	case t == durationType:
-		return e.plain(time.Duration(v.Int()).String())
+		e.text = wire.AppendString(e.text, time.Duration(v.Int()).String())
 	case l.marshalsItself:
 		return e.byItsMethod(v)
 	case v.CanInt():
@@ -87,13 +91,13 @@ func (e *Encoder) value(v reflect.Value, depth int) error {
 	case t.Kind() == reflect.Bool:
 		e.text = strconv.AppendBool(e.text, v.Bool())
 	case t.Kind() == reflect.String && utf8.ValidString(v.String()):
-		return e.plain(v.String())
+		e.text = wire.AppendString(e.text, v.String())
 	case t.Kind() == reflect.String:
 		return e.plain(map[string][]byte{markBytes: []byte(v.String())})
 	case t.Kind() == reflect.Struct:
 		return e.list('{', len(l.fields), '}', func(i int) error {
 			e.write(l.fields[i].key)
-			if err := e.value(v.FieldByIndex(l.fields[i].index), depth+1); err != nil {
+			if err := e.laidOut(v.FieldByIndex(l.fields[i].index), l.fields[i].layout(), depth+1); err != nil {
 				return within(l.fields[i].path, err)
 			}
 			return nil

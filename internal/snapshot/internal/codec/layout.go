@@ -48,6 +48,8 @@ type field struct {
 	key   string
 	index []int
 	of    reflect.Type
+	// layout is that of its type, which may contain the struct.
+	layout func() *layout
 }
 
 var layouts, verdicts sync.Map
@@ -89,12 +91,15 @@ func (l *layout) gather(t reflect.Type, index []int, path string) {
 		case f.Anonymous && tag == "" && f.Type.Kind() == reflect.Struct && (!f.IsExported() || !marshalsItself(f.Type)):
 			l.gather(f.Type, at, path+f.Name+".")
 		case f.IsExported():
-			l.fields = append(l.fields, field{name: cmp.Or(tag, f.Name), path: path + f.Name, index: at, of: f.Type})
+			l.fields = append(l.fields, field{name: cmp.Or(tag, f.Name), path: path + f.Name, index: at, of: f.Type, layout: sync.OnceValue(func() *layout { return layoutOf(f.Type) })})
 		case f.Type.Size() > 0:
 			l.unexported = cmp.Or(l.unexported, t.String()+"."+f.Name)
 		}
 	}
 }
+
+// MarshalsItself reports whether a type is saved by its own methods.
+func MarshalsItself(t reflect.Type) bool { return layoutOf(t).marshalsItself }
 
 // marshalsItself does not hold for a struct that may only inherit the methods: those would lose its other fields, or meet a nil pointer.
 func marshalsItself(t reflect.Type) bool {

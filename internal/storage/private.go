@@ -1,0 +1,102 @@
+package storage
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/mlange-42/arche/ecs"
+)
+
+// private reaches the fields of an arche world for which it has no call. Its calls can bring back a removed entity
+// only by resetting the world, and the order of rows only by moving each twice. The fields are found by name and
+// checked against the types below, so a release of arche that has changed them is refused, and not corrupted.
+type private struct {
+	pool *entityPool
+	// index says where each living entity is, by ID.
+	index                 *[]location
+	components, resources *[]uint8
+	relations             *ecs.Mask
+	listener              *ecs.Listener
+	// length and entities are offsets in an archetype.
+	length, entities uintptr
+}
+
+// entityPool has the handle of each living entity at its ID. A free entry has the next free ID, and its own next generation.
+type entityPool struct {
+	entities        []handle
+	next, available uint32
+}
+
+type handle struct{ id, gen uint32 }
+
+type location struct {
+	arch  unsafe.Pointer
+	index uint32
+}
+
+func findPrivate(world *ecs.World) private {
+	w := reflect.ValueOf(world).Elem()
+	p := private{
+		pool: field[entityPool](w, "entityPool"), index: field[[]location](w, "entities"), relations: field[ecs.Mask](w, "registry", "IsRelation"),
+		components: field[[]uint8](w, "registry", "IDs"), resources: field[[]uint8](w, "resources", "registry", "IDs"),
+		listener: field[ecs.Listener](w, "listener"),
+	}
+	archetype := reflect.New(w.FieldByName("entities").Type().Elem().Field(0).Type.Elem())
+	p.length = uintptr(unsafe.Pointer(field[uint32](archetype.Elem(), "len"))) - archetype.Pointer()
+	p.entities = uintptr(unsafe.Pointer(field[unsafe.Pointer](archetype.Elem(), "entityPointer"))) - archetype.Pointer()
+	return p
+}
+
+func field[T any](v reflect.Value, path ...string) *T {
+	for i := 0; i < len(path) && v.IsValid(); i++ {
+		v = v.FieldByName(path[i])
+	}
+	if !v.IsValid() || !laidOutAs(v.Type(), reflect.TypeFor[T]()) {
+		panic(fmt.Sprintf("bttask: this release of arche has changed its field %v; use v0.15.3", path))
+	}
+	return (*T)(v.Addr().UnsafePointer())
+}
+
+func laidOutAs(theirs, ours reflect.Type) bool {
+	switch kind := theirs.Kind(); {
+	case kind == reflect.Pointer:
+		return ours.Kind() == reflect.UnsafePointer
+	case kind != ours.Kind() || theirs.Size() != ours.Size():
+		return false
+	case kind == reflect.Slice:
+		return laidOutAs(theirs.Elem(), ours.Elem())
+	}
+	for i := 0; ours.Kind() == reflect.Struct && i < ours.NumField(); i++ {
+		f, found := theirs.FieldByName(ours.Field(i).Name)
+		if !found || f.Offset != ours.Field(i).Offset || !laidOutAs(f.Type, ours.Field(i).Type) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *private) lengthOf(archetype unsafe.Pointer) *uint32 {
+	return (*uint32)(unsafe.Add(archetype, p.length))
+}
+
+// rowsOf returns the entities in an archetype.
+func (p *private) rowsOf(archetype unsafe.Pointer) []Entity {
+	return unsafe.Slice(*(**Entity)(unsafe.Add(archetype, p.entities)), *p.lengthOf(archetype))
+}
+
+func (p *private) archetypeOf(entity Entity) unsafe.Pointer { return (*p.index)[entity.ID()].arch }
+
+// Registered counts the types of components and resources that the world knows.
+func (s *Store) Registered() int { return len(*s.private.components) + len(*s.private.resources) }
+
+// Issued returns the highest ID that the world has given out.
+func (s *Store) Issued() uint32 { return uint32(len(s.private.pool.entities) - 1) }
+
+// Recycled yields the IDs that are free, the most recently freed first.
+func (s *Store) Recycled(yield func(id uint32) bool) {
+	pool := s.private.pool
+	for id, left := pool.next, pool.available; left > 0 && yield(id); left-- {
+		id = pool.entities[id].id
+	}
+}
