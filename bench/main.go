@@ -3,6 +3,7 @@
 //
 //	go run ./bench                                      the whole table
 //	go run ./bench -workload patrol -agents 10000 -json  one cell
+//	go run ./bench -stalls                              the calls between frames
 package main
 
 import (
@@ -35,6 +36,7 @@ func main() {
 	name := flag.String("workload", "", "run only this workload: "+strings.Join(workloadNames(), ", "))
 	agents := flag.Int("agents", 0, "the number of agents (default: the sizes of the table)")
 	asJSON := flag.Bool("json", false, "print a line of JSON for each contender")
+	onlyStalls := flag.Bool("stalls", false, "time only a colony's snapshot, restore, reload, save and load")
 	flag.Parse()
 
 	cells, err := choose(*name, *agents, flag.Args())
@@ -42,7 +44,12 @@ func main() {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(2)
 	}
-	if err := run(cells, *asJSON, os.Stdout, os.Stderr); err != nil {
+	if *onlyStalls {
+		err = reportStalls(os.Stdout, *agents, *asJSON)
+	} else {
+		err = run(cells, *asJSON, os.Stdout, os.Stderr)
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}

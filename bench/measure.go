@@ -41,9 +41,11 @@ type result struct {
 	Agents    int     `json:"agents"`
 	Contender string  `json:"contender"`
 	Nanos     float64 `json:"ns_per_agent_frame"`
-	Allocs    float64 `json:"allocs_per_frame"`
-	Bytes     float64 `json:"bytes_per_agent"`
-	Checksum  string  `json:"checksum"`
+	// Slowest is the longest frame of all rounds.
+	Slowest  float64 `json:"slowest_frame_ms"`
+	Allocs   float64 `json:"allocs_per_frame"`
+	Bytes    float64 `json:"bytes_per_agent"`
+	Checksum string  `json:"checksum"`
 }
 
 const (
@@ -57,7 +59,7 @@ const (
 )
 
 // measure runs the contenders in interleaved rounds, so that a slow spell of the
-// machine hits all alike, and reports the median round of each.
+// machine hits all alike, and reports the median round of each, and its slowest frame.
 func measure(w workload, agents int, field []contender) ([]result, error) {
 	results, sims, frames := make([]result, len(field)), make([]simulation, len(field)), make([]int, len(field))
 	for i, c := range field {
@@ -66,7 +68,7 @@ func measure(w workload, agents int, field []contender) ([]result, error) {
 		warm(sims[i], warmUp)
 		results[i] = result{Workload: w.name, Agents: agents, Contender: c.name, Bytes: (liveHeap() - before) / float64(agents)}
 
-		elapsed, _ := round(sims[i], checkedFrames)
+		elapsed, _, _ := round(sims[i], checkedFrames)
 		const mostFrames = 1000
 		frames[i] = min(1+int(roundTime*checkedFrames/max(elapsed, 1)), mostFrames)
 		if results[i].Checksum = fmt.Sprintf("%016x", sims[i].sum()); results[i].Checksum != results[0].Checksum {
@@ -76,7 +78,8 @@ func measure(w workload, agents int, field []contender) ([]result, error) {
 	nanos, allocs := make([][]float64, len(field)), make([][]float64, len(field))
 	for range rounds {
 		for i, sim := range sims {
-			elapsed, allocated := round(sim, frames[i])
+			elapsed, slowest, allocated := round(sim, frames[i])
+			results[i].Slowest = max(results[i].Slowest, slowest.Seconds()*1000)
 			nanos[i] = append(nanos[i], float64(elapsed)/float64(frames[i]*agents))
 			allocs[i] = append(allocs[i], float64(allocated)/float64(frames[i]))
 		}
@@ -87,17 +90,21 @@ func measure(w workload, agents int, field []contender) ([]result, error) {
 	return results, nil
 }
 
-func round(sim simulation, frames int) (elapsed time.Duration, allocated uint64) {
+func round(sim simulation, frames int) (elapsed, slowest time.Duration, allocated uint64) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	start := time.Now()
-	steps(sim, frames)
-	elapsed = time.Since(start)
+	for range frames {
+		sim.step()
+		last := elapsed
+		elapsed = time.Since(start)
+		slowest = max(slowest, elapsed-last)
+	}
 	runtime.ReadMemStats(&after)
 	if after.TotalAlloc-before.TotalAlloc > 1<<20 {
 		runtime.GC() // or the next contender would pay for this one's garbage
 	}
-	return elapsed, after.Mallocs - before.Mallocs
+	return elapsed, slowest, after.Mallocs - before.Mallocs
 }
 
 // warm is [steps], by a contender's short cut if it has one.

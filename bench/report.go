@@ -10,13 +10,13 @@ import (
 // printTable prints a line for each contender of each cell.
 func printTable(out io.Writer, cells [][]result) {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintln(w, "workload\tagents\tcontender\tns/agent/frame\t/ hand-fsm\t/ pointer-tree\tallocs/frame\tbytes/agent\t")
+	fmt.Fprintln(w, "workload\tagents\tcontender\tns/agent/frame\tmedian ms\tslowest ms\t/ hand-fsm\t/ pointer-tree\tallocs/frame\tbytes/agent\t")
 	for _, cell := range cells {
 		for _, r := range cell {
-			fmt.Fprintf(w, "%s\t%d\t%s\t%.2f\t%s\t%s\t%.3g\t%.0f\t\n", r.Workload, r.Agents, r.Contender, r.Nanos,
+			fmt.Fprintf(w, "%s\t%d\t%s\t%.2f\t%.3f\t%.3f\t%s\t%s\t%.3g\t%.0f\t\n", r.Workload, r.Agents, r.Contender, r.Nanos, r.Nanos*float64(r.Agents)/1e6, r.Slowest,
 				ratio(r, cell, "hand-fsm"), ratio(r, cell, "pointer-tree"), r.Allocs, r.Bytes)
 		}
-		fmt.Fprintln(w, "\t\t\t\t\t\t\t\t")
+		fmt.Fprintln(w, "\t\t\t\t\t\t\t\t\t\t")
 	}
 	_ = w.Flush()
 }
@@ -32,6 +32,10 @@ func ratio(r result, cell []result, rival string) string {
 
 // printExtras measures arche-bt against itself.
 func printExtras(out, progress io.Writer) error {
+	fmt.Fprintln(progress, "the calls between a colony's frames")
+	if err := reportStalls(out, 0, false); err != nil {
+		return err
+	}
 	const agents = 100_000
 	patrol := workloadNamed("patrol")
 	fmt.Fprintln(progress, "patrol in two worlds")
