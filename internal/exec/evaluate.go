@@ -38,6 +38,29 @@ func binary[A, R any](a, b eval[A], f func(A, A) (R, bool)) eval[R] {
 	}
 }
 
+// arithmetic is [binary], with a call less for a sum and for a literal on the right. A literal needs no machine.
+func arithmetic[T int64 | float64](o *program.Operand, link func(*program.Operand) eval[T], f func(T, T) (T, bool)) eval[T] {
+	a, b := link(o.Args[0]), link(o.Args[1])
+	if o.Args[1].Source == program.Literal {
+		if y, ok := b(nil); ok {
+			return func(m *Machine) (T, bool) {
+				if x, ok := a(m); ok {
+					return f(x, y)
+				}
+				return 0, false
+			}
+		}
+	}
+	if o.Operator != "+" {
+		return binary(a, b, f)
+	}
+	return func(m *Machine) (T, bool) {
+		x, hasLeft := a(m)
+		y, hasRight := b(m)
+		return x + y, hasLeft && hasRight
+	}
+}
+
 // load reads a value of type From as a To.
 func load[From, To number](l *linker, o *program.Operand) eval[To] {
 	switch offset := o.Offset; o.Source {
@@ -50,7 +73,15 @@ func load[From, To number](l *linker, o *program.Operand) eval[To] {
 	case program.InComponent:
 		id := l.Components[o.Entry]
 		return func(m *Machine) (To, bool) {
-			if p := m.world.Get(m.place.Agent, id); p != nil {
+			if p := m.world.GetLiving(m.place.Agent, id); p != nil {
+				return To(*(*From)(unsafe.Add(p, offset))), true
+			}
+			return 0, false
+		}
+	case program.InResource:
+		id := l.Resources[o.Entry]
+		return func(m *Machine) (To, bool) {
+			if p := m.world.Resource(id); p != nil {
 				return To(*(*From)(unsafe.Add(p, offset))), true
 			}
 			return 0, false
@@ -170,7 +201,7 @@ func (l *linker) integer(o *program.Operand) eval[int64] {
 			return 0, false
 		}
 	}
-	return binary(l.integer(o.Args[0]), l.integer(o.Args[1]), integerOperators[o.Operator])
+	return arithmetic(o, l.integer, integerOperators[o.Operator])
 }
 
 func (l *linker) real(o *program.Operand) eval[float64] {
@@ -195,7 +226,7 @@ func (l *linker) real(o *program.Operand) eval[float64] {
 	case "sqrt":
 		return unary(l.real(o.Args[0]), func(x float64) (float64, bool) { return math.Sqrt(x), x >= 0 })
 	}
-	return binary(l.real(o.Args[0]), l.real(o.Args[1]), realOperators[o.Operator])
+	return arithmetic(o, l.real, realOperators[o.Operator])
 }
 
 func (l *linker) text(o *program.Operand) eval[string] {
@@ -253,11 +284,11 @@ func (l *linker) truth(o *program.Operand) eval[bool] {
 func (l *linker) comparison(accepts program.Ordering, a, b *program.Operand) eval[bool] {
 	switch class := a.Class(); {
 	case class == program.Real:
-		return compareBy(accepts, l.real(a), l.real(b))
+		return compareBy(accepts, a, b, l.real)
 	case class >= program.Duration && (a.Type.Size() < 8 || reflect.Zero(a.Type).CanInt()):
-		return compareBy(accepts, l.integer(a), l.integer(b))
+		return compareBy(accepts, a, b, l.integer)
 	case class == program.Text:
-		return compareBy(accepts, l.text(a), l.text(b))
+		return compareBy(accepts, a, b, l.text)
 	}
 	left, right, order := l.place(a), l.place(b), orderOf(a.Type)
 	return func(m *Machine) (bool, bool) {
@@ -266,7 +297,15 @@ func (l *linker) comparison(accepts program.Ordering, a, b *program.Operand) eva
 	}
 }
 
-func compareBy[T cmp.Ordered](accepts program.Ordering, a, b eval[T]) eval[bool] {
+func compareBy[T cmp.Ordered](accepts program.Ordering, left, right *program.Operand, link func(*program.Operand) eval[T]) eval[bool] {
+	a, b := link(left), link(right)
+	if right.Source == program.Literal {
+		y, hasRight := b(nil)
+		return func(m *Machine) (bool, bool) {
+			x, ok := a(m)
+			return order(x, y)&accepts != 0, ok && hasRight
+		}
+	}
 	return func(m *Machine) (bool, bool) {
 		x, hasLeft := a(m)
 		y, hasRight := b(m)

@@ -47,7 +47,7 @@ func (t *Tree) linkGuards() {
 
 // holds is [Machine.unchanged] for the agent's first reading in a think. It notes the answers only if a step will need them.
 func (m *Machine) holds(g *guard) bool {
-	for t := g.first; !m.Gone(); t = t.next {
+	for t, mayBeGone := g.first, true; !mayBeGone || !m.Gone(); t, mayBeGone = t.next, t.asks < askPresence {
 		var answer bool
 		switch t.asks {
 		case askPresence:

@@ -7,7 +7,7 @@ import "slices"
 type Site struct {
 	// Watches are those in the lane, outermost first. Polled are the ones that are read at every think.
 	Watches, Polled []*Watch
-	// Sole is the one that is polled, if a cursor here has no other, no branch and no uninterruptible node to think of.
+	// Sole stands for all that are polled, if a cursor here has no branch and no uninterruptible node to think of.
 	Sole *Watch
 	// Top is the topmost node of the lane: the root, or a child of a parallel.
 	Top Index
@@ -58,8 +58,8 @@ func (c *compiler) planSite(i Index, above Site) {
 		c.Sites[i] = c.watched(above, own)
 	}
 
-	if site := &c.Sites[i]; len(site.Polled) == 1 && site.Uninterruptible == None && !n.HasBranches() {
-		site.Sole = site.Polled[0]
+	if site := &c.Sites[i]; site.Uninterruptible == None && !n.HasBranches() {
+		site.Sole = joined(site.Polled)
 	}
 
 	watchOf := func(Index) *Watch { return nil }
@@ -204,4 +204,22 @@ func (c *compiler) flatten(tests []Test, i Index, want bool) (_ []Test, ok bool)
 		}
 	}
 	return tests, ok
+}
+
+// joined returns one flat watch that asks what some do, or nil. It copies only a few tests, since each site may have its own.
+func joined(watches []*Watch) *Watch {
+	const most = 8
+	if len(watches) == 1 {
+		return watches[0]
+	} else if len(watches) == 0 || len(watches) > most {
+		return nil
+	}
+	all := &Watch{Node: None, Child: None, Flat: true}
+	for _, watch := range watches {
+		if !watch.Flat || len(all.Tests)+len(watch.Tests) > most {
+			return nil
+		}
+		all.Tests = append(all.Tests, watch.Tests...)
+	}
+	return all
 }
