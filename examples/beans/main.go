@@ -76,9 +76,9 @@ type farm struct {
 	agents []ecs.Entity
 }
 
-func newFarm(seed uint64, arrange func(leaves) *blueprint.Tree) *farm {
+func newFarm(settings harness.Settings, arrange func(leaves) *blueprint.Tree) *farm {
 	f := &farm{world: ecs.NewWorld()}
-	f.ai = bttask.New(&f.world, bttask.Seed(seed))
+	f.ai = bttask.New(&f.world, settings.Options()...)
 	f.vitals = bttask.Access[Vitals](f.ai)
 
 	f.hungry = blueprint.Compare("Vitals.HP", "==", 0)
@@ -123,7 +123,7 @@ func (f *farm) populate(agents int) {
 }
 
 func newGame(settings harness.Settings) (*harness.Game, error) {
-	machine, tree := newFarm(settings.Seed, asMachine), newFarm(settings.Seed, asTree)
+	machine, tree := newFarm(settings, asMachine), newFarm(settings, asTree)
 	compared, differed := 0, 0
 	return &harness.Game{
 		Stages: []harness.Stage{machine.stage(settings.Agents), tree.stage(settings.Agents)},

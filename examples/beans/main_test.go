@@ -14,7 +14,7 @@ import (
 
 func inBothForms(t *testing.T, test func(*testing.T, *farm)) {
 	for _, arrange := range []func(leaves) *blueprint.Tree{asMachine, asTree} {
-		f := newFarm(1, arrange)
+		f := newFarm(harness.Settings{Seed: 1}, arrange)
 		f.populate(1)
 		t.Run(f.tree.Name(), func(t *testing.T) { test(t, f) })
 	}
@@ -91,7 +91,7 @@ func TestEachFrameHasOneHitOrOneTask(t *testing.T) {
 }
 
 func TestMachineAndTreeAgreeInEveryFrame(t *testing.T) {
-	machine, tree := newFarm(3, asMachine), newFarm(3, asTree)
+	machine, tree := newFarm(harness.Settings{Seed: 3}, asMachine), newFarm(harness.Settings{Seed: 3}, asTree)
 	machine.populate(20)
 	tree.populate(20)
 	for frame := range int64(200 * second) {

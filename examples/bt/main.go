@@ -53,7 +53,7 @@ type game struct {
 func newGame(s harness.Settings) *game {
 	g := &game{world: ecs.NewWorld(), size: space.Square(s.Agents, 40)}
 	g.market = g.size.Scale(0.5)
-	g.ai = bttask.New(&g.world, bttask.Seed(s.Seed))
+	g.ai = bttask.New(&g.world, s.Options()...)
 	g.travellers = bttask.Access[Traveller](g.ai)
 
 	// Registering a task with its system returns a node to build trees from.

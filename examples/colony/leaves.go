@@ -53,9 +53,9 @@ type Hit struct {
 
 // register gives the designer all that trees can name, besides the components.
 func (c *colony) register() {
-	bttask.Task(c.ai, "Move", c.moving, bttask.Describe("Goes straight to a point."))
-	bttask.Task(c.ai, "Work", working, bttask.Describe("Is busy for a time."))
-	bttask.Task(c.ai, "Live", c.living, bttask.Describe("Makes needs grow and wounds heal, and never ends."))
+	bttask.Task(c.ai, "Move", c.moving, bttask.Concurrent(), bttask.Describe("Goes straight to a point."))
+	bttask.Task(c.ai, "Work", working, bttask.Concurrent(), bttask.Describe("Is busy for a time."))
+	bttask.Task(c.ai, "Live", c.living, bttask.Concurrent(), bttask.Describe("Makes needs grow and wounds heal, and never ends."))
 	bttask.Scope(c.ai, "Claim", c.claim, c.release, bttask.Describe("Holds a station or tool. Fails if another does."))
 	bttask.ActionWith(c.ai, "Build", c.building, bttask.Describe("Makes a village's stations and tools those of a plan."))
 	bttask.ActionWith(c.ai, "Spawn", c.spawning, bttask.Describe("Starts a tree on a new raider, on a circle round a village."))

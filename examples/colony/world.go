@@ -90,7 +90,7 @@ type colony struct {
 func newColony(s harness.Settings, options ...bttask.PluginOption) *colony {
 	side := math.Ceil(math.Sqrt(math.Ceil(float64(s.Agents)/villagers))) * villageSide
 	c := &colony{world: ecs.NewWorld(), colonists: s.Agents, size: space.V(side, side)}
-	c.ai = bttask.New(&c.world, append(options, bttask.Seed(s.Seed))...)
+	c.ai = bttask.New(&c.world, s.Options(options...)...)
 	c.bodies, c.homes, c.vitals = bttask.Access[Body](c.ai), bttask.Access[Home](c.ai), bttask.Access[Vitals](c.ai)
 	c.needs, c.members, c.orders = bttask.Access[Needs](c.ai), bttask.Access[Member](c.ai), bttask.Access[Orders](c.ai)
 	c.stores, c.rolls, c.offers = bttask.Access[Store](c.ai), bttask.Access[Roll](c.ai), bttask.Access[Offer](c.ai)

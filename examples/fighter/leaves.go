@@ -58,14 +58,15 @@ type Hurt struct {
 
 type leaves struct{ seesFoe, patrol, track, attack, dodge, hurt blueprint.Node }
 
+// Each task writes only to its own fighter, and knows others only from the sensor, so all are concurrent.
 func (a *arena) register() leaves {
 	return leaves{
 		seesFoe: bttask.Has[Foe](a.ai, "SeesFoe"),
-		patrol:  bttask.Task(a.ai, "Patrol", a.patrolling),
-		track:   bttask.Task(a.ai, "Track", a.tracking),
-		attack:  bttask.Task(a.ai, "Attack", a.attacking),
-		dodge:   bttask.Task(a.ai, "Dodge", a.dodging, bttask.OnStart(a.aimDodge)),
-		hurt:    bttask.Task(a.ai, "Hurt", hurting),
+		patrol:  bttask.Task(a.ai, "Patrol", a.patrolling, bttask.Concurrent()),
+		track:   bttask.Task(a.ai, "Track", a.tracking, bttask.Concurrent()),
+		attack:  bttask.Task(a.ai, "Attack", a.attacking, bttask.Concurrent()),
+		dodge:   bttask.Task(a.ai, "Dodge", a.dodging, bttask.OnStart(a.aimDodge), bttask.Concurrent()),
+		hurt:    bttask.Task(a.ai, "Hurt", hurting, bttask.Concurrent()),
 	}
 }
 

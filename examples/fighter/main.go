@@ -97,7 +97,7 @@ type arena struct {
 
 func newArena(settings harness.Settings) *arena {
 	a := &arena{world: ecs.NewWorld(), size: space.Square(settings.Agents, 30)}
-	a.ai = bttask.New(&a.world, bttask.Seed(settings.Seed))
+	a.ai = bttask.New(&a.world, settings.Options()...)
 	a.standing = [2]*space.Grid{space.NewGrid(a.size, 2*sight), space.NewGrid(a.size, 2*sight)}
 	a.fighters = bttask.Access[Fighter](a.ai)
 	a.foes = bttask.Access[Foe](a.ai)

@@ -36,7 +36,7 @@ type game struct {
 
 func newGame(s harness.Settings) *game {
 	m := model.New()
-	ai := bttask.New(&m.World, bttask.Seed(s.Seed))
+	ai := bttask.New(&m.World, s.Options()...)
 	g := &game{
 		model: m, ai: ai, size: space.Square(s.Agents, 30),
 		bodies: bttask.Access[Body](ai), targets: bttask.Access[Target](ai), targetable: bttask.Access[Targetable](ai),

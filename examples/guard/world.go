@@ -66,7 +66,7 @@ func newGame(s harness.Settings) *game {
 	side := math.Ceil(math.Sqrt(float64(s.Agents))) * postSpacing
 	g := &game{world: ecs.NewWorld(), agents: s.Agents, size: space.V(side, side)}
 	g.grid = space.NewGrid(g.size, sightRange)
-	g.ai = bttask.New(&g.world, bttask.Seed(s.Seed))
+	g.ai = bttask.New(&g.world, s.Options()...)
 	g.bodies, g.courses = bttask.Access[Body](g.ai), bttask.Access[Course](g.ai)
 	g.guards, g.intruders = bttask.Access[Guard](g.ai), bttask.Access[Intruder](g.ai)
 	g.targets, g.blows = bttask.Access[Target](g.ai), bttask.Access[Blow](g.ai)

@@ -93,7 +93,7 @@ type sea struct {
 
 func newSea(settings harness.Settings) *sea {
 	s := &sea{world: ecs.NewWorld(), size: space.Square(settings.Agents, 50), aggressors: map[ecs.Entity][]ecs.Entity{}}
-	s.ai = bttask.New(&s.world, bttask.Seed(settings.Seed))
+	s.ai = bttask.New(&s.world, settings.Options()...)
 	s.afloat = space.NewGrid(s.size, horizon)
 	s.ships = bttask.Access[Ship](s.ai)
 	s.courses = bttask.Access[Course](s.ai)

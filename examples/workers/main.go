@@ -101,7 +101,7 @@ type grave struct {
 
 func newMine(settings harness.Settings) *mine {
 	m := &mine{world: ecs.NewWorld(), random: rand.New(rand.NewPCG(settings.Seed, settings.Seed))}
-	m.ai = bttask.New(&m.world, bttask.Seed(settings.Seed))
+	m.ai = bttask.New(&m.world, settings.Options()...)
 	m.land = newLand(settings.Agents, m.random)
 	m.ore = space.NewGrid(m.land.size(), campSide/2)
 	m.workers = bttask.Access[Worker](m.ai)

@@ -55,7 +55,7 @@ type zone struct {
 
 func newZone(l *land, index int) *zone {
 	z := &zone{land: l, index: index, world: ecs.NewWorld(), grid: space.NewGrid(l.size, reach), depotNumbers: map[ecs.Entity]int{}}
-	z.ai = bttask.New(&z.world)
+	z.ai = bttask.New(&z.world, l.Options()...)
 	z.couriers, z.depots = bttask.Access[Courier](z.ai), bttask.Access[Depot](z.ai)
 	bttask.ActionWith(z.ai, "ChooseDepot", z.chooseDepot)
 	bttask.Task(z.ai, "Carry", z.carrying)

@@ -14,6 +14,7 @@ import (
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
 	"github.com/archebt/arche-bt/examples/internal/harness"
+	"github.com/archebt/arche-bt/internal/base/pool"
 )
 
 // Spell is one run of a task, from the frame of its start to that in which the tree went on.
@@ -80,4 +81,15 @@ func ResumesInAnotherProcess(t *testing.T) {
 		lastLine(program, append(settings, "-frames", "300", "-save", save)...)
 		assert.Equal(t, unbroken, lastLine(program, "-load", save, "-frames", "300"), settings)
 	}
+}
+
+// SameForAnyWorkers checks that their number does not show in the report on a crowd, even if they share the least work.
+func SameForAnyWorkers(t *testing.T, example harness.Example) {
+	t.Helper()
+	defer func(was bool) { pool.Eager = was }(pool.Eager)
+	pool.Eager = true
+	var one, three strings.Builder
+	require.NoError(t, example.Run([]string{"-agents", "200", "-frames", "300"}, &one))
+	require.NoError(t, example.Run([]string{"-agents", "200", "-frames", "300", "-workers", "3"}, &three))
+	assert.Equal(t, one.String(), three.String())
 }

@@ -37,6 +37,13 @@ type Example struct {
 type Settings struct {
 	Agents int
 	Seed   uint64
+	// Workers changes nothing in a run, so a save leaves it out.
+	Workers int `json:"-"`
+}
+
+// Options returns those of the plugin that the settings stand for, and any more.
+func (s Settings) Options(more ...bttask.PluginOption) []bttask.PluginOption {
+	return append([]bttask.PluginOption{bttask.Seed(s.Seed), bttask.Workers(max(s.Workers, 1))}, more...)
 }
 
 // Game is an example that is ready to run.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 )
 
-const mostAgents = 1_000_000
+const mostAgents, mostWorkers = 1_000_000, 256
 
 type options struct {
 	Settings
@@ -27,6 +27,7 @@ func (e Example) parse(args []string, usage io.Writer) (options, error) {
 	flags.IntVar(&o.Agents, "agents", e.Agents, "the `number` of agents; the world grows with it")
 	flags.IntVar(&o.frames, "frames", e.Frames, fmt.Sprintf("the `number` of frames to run, at %d a second", Rate))
 	flags.Uint64Var(&o.Seed, "seed", 1, "the same `number` gives the same run")
+	flags.IntVar(&o.Workers, "workers", 1, "the most goroutines to use; any `number` gives the same run")
 	flags.StringVar(&o.gif, "gif", "", "write an animation to this `file`")
 	flags.StringVar(&o.serve, "serve", "", "run in real time, with the inspector at this `address`, such as :7070")
 	flags.StringVar(&o.record, "record", "", "write the latest steps of all agents to this `file`, for arche-bt replay")
@@ -58,6 +59,8 @@ func (o options) check() error {
 	switch {
 	case o.Agents < 1 || o.Agents > mostAgents:
 		return fmt.Errorf("-agents must be from 1 to %d, not %d", mostAgents, o.Agents)
+	case o.Workers < 1 || o.Workers > mostWorkers:
+		return fmt.Errorf("-workers must be from 1 to %d, not %d", mostWorkers, o.Workers)
 	case o.frames < 1:
 		return fmt.Errorf("-frames must be at least 1, not %d", o.frames)
 	case o.load != "" && (o.given["agents"] || o.given["seed"]):

@@ -69,7 +69,7 @@ func (e Example) load(o *options) (*Game, error) {
 	if save.Example != e.Name || save.Settings.Agents < 1 || save.Settings.Agents > mostAgents {
 		return nil, fmt.Errorf("%s is not a save of %s", o.load, e.Name)
 	}
-	o.Settings = save.Settings
+	o.Agents, o.Seed = save.Settings.Agents, save.Settings.Seed
 	game, err := e.New(o.Settings)
 	if err != nil {
 		return nil, err
