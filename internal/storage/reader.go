@@ -26,12 +26,15 @@ func (r Reader) Get(entity Entity, id ID) unsafe.Pointer {
 	return r.world.GetUnchecked(entity, id)
 }
 
+// GetLiving is [Reader.Get] for an entity that is known to be alive.
+func (r Reader) GetLiving(entity Entity, id ID) unsafe.Pointer {
+	return r.world.GetUnchecked(entity, id)
+}
+
 // Resource returns one of the world's, or nil.
 func (r Reader) Resource(id ResourceID) unsafe.Pointer {
-	if resource := r.world.Resources().Get(id); resource != nil {
-		return reflect.ValueOf(resource).UnsafePointer()
-	}
-	return nil
+	resource := r.world.Resources().Get(id)
+	return (*[2]unsafe.Pointer)(unsafe.Pointer(&resource))[1] // the pointer in the interface, for which reflect would take sixty instructions
 }
 
 // Resources returns those that the world has ever had, if their type is a struct with a name.
