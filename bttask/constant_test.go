@@ -64,10 +64,12 @@ func TestTheSlipsOfADesignerAreNamed(t *testing.T) {
 	for root, want := range map[string]string{
 		`{"assign": "{n}", "value": "{n+1}"}`: `that is an expression; write {"$expr": "n+1"}`,
 		`{"expr": "it.Body.X > 0"}`:           `a variable without a type has no field "Body"; declare one, such as "type": "ecs.Entity"`,
+		`{"subtree": "ues"}`:                  `there is no tree "ues" to call; did you mean "use"?`,
 		`{"subtree": "tkae"}`:                 `there is no tree "tkae" to call; did you mean "take"?`,
 	} {
 		world := ecs.NewWorld()
 		ai := bttask.New(&world)
+		ai.MustCompile(bp.NewTree("use", bp.Idle()))
 		source, err := bp.Unmarshal(fmt.Appendf(nil, file, root), nil, "t.json")
 		require.NoError(t, err)
 		assert.ErrorContains(t, ai.Install(source, bp.NewTree("take", bp.Idle())), want)

@@ -10,7 +10,7 @@
 //   - Register leaves: [Task], [External], [Condition], [Has], [Action], [Score].
 //   - Extend the tree language: [Scope], [Control].
 //   - Write a leaf: [Run], [Running], [Access], [OnStart], [OnStop].
-//   - Compile: [Plugin.Compile], [Plugin.Reload], [Plugin.Catalogue].
+//   - Compile: [Plugin.Compile], [Plugin.Reload], [Plugin.Catalogue], [Plugin.LoadFolder], [Plugin.WatchFolder].
 //   - Direct agents: [Plugin.Start], [Plugin.Stop], [Plugin.Remove], [Plugin.Raise],
 //     [Plugin.Pause], [Plugin.SetPace], [Plugin.Finish], [Plugin.End].
 //   - Ask about agents: [Plugin.Result], [Plugin.IsRunning], [Plugin.IsAt], [Plugin.Inspect].

@@ -65,12 +65,16 @@ func (p *Plugin) copies(sources ...*blueprint.Tree) (own []*blueprint.Tree, _ er
 		}
 		own = append(own, tree)
 	}
+	names := make([]string, len(p.trees))
+	for i, tree := range p.trees {
+		names[i] = tree.latest.Name
+	}
 	problems := program.Link(own, func(name string) *blueprint.Tree {
 		if tree := p.Tree(name); tree != nil {
 			return tree.latest
 		}
 		return nil
-	})
+	}, names...)
 	if problems != nil {
 		return nil, problems
 	}

@@ -53,6 +53,7 @@ type Hit struct {
 
 // register gives the designer all that trees can name, besides the components.
 func (c *colony) register() {
+	// The tasks touch only their own agent, so workers may share them out. The other leaves reach further.
 	bttask.Task(c.ai, "Move", c.moving, bttask.Concurrent(), bttask.Describe("Goes straight to a point."))
 	bttask.Task(c.ai, "Work", working, bttask.Concurrent(), bttask.Describe("Is busy for a time."))
 	bttask.Task(c.ai, "Live", c.living, bttask.Concurrent(), bttask.Describe("Makes needs grow and wounds heal, and never ends."))

@@ -19,10 +19,11 @@ func Copy(tree *blueprint.Tree) (*blueprint.Tree, blueprint.Problems) {
 }
 
 // Link gives a tree to each call in some copies that has only a name: one of the copies, or else one that is compiled.
-func Link(own []*blueprint.Tree, compiled func(name string) *blueprint.Tree) blueprint.Problems {
+// The names of those that are compiled serve to suggest one.
+func Link(own []*blueprint.Tree, compiled func(name string) *blueprint.Tree, known ...string) blueprint.Problems {
 	named, calls := map[string]*blueprint.Tree{}, []*blueprint.Node{}
 	for _, tree := range own {
-		named[tree.Name] = tree
+		named[tree.Name], known = tree, append(known, tree.Name)
 		for _, used := range tree.Trees() {
 			calls = slices.AppendSeq(calls, used.Nodes())
 		}
@@ -41,7 +42,7 @@ func Link(own []*blueprint.Tree, compiled func(name string) *blueprint.Tree) blu
 		if problems := measure(tree); problems != nil {
 			return problems
 		}
-		if problems := misspeltCalls(tree, named); problems != nil {
+		if problems := misspeltCalls(tree, known); problems != nil {
 			return problems
 		}
 		// A compiled tree may hold an earlier version of its new caller.
@@ -56,7 +57,7 @@ func Link(own []*blueprint.Tree, compiled func(name string) *blueprint.Tree) blu
 }
 
 // misspeltCalls reports those that come near the name of another tree. [Compile] reports the rest, but knows only the caller's file.
-func misspeltCalls(tree *blueprint.Tree, others map[string]*blueprint.Tree) (problems blueprint.Problems) {
+func misspeltCalls(tree *blueprint.Tree, others []string) (problems blueprint.Problems) {
 	if len(others) == 1 {
 		return nil
 	}
@@ -66,7 +67,7 @@ func misspeltCalls(tree *blueprint.Tree, others map[string]*blueprint.Tree) (pro
 		if n.Kind != blueprint.KindSubtree || n.Tree != nil {
 			continue
 		}
-		if hint := suggest.Key(n.Name, others); hint != "" {
+		if hint := suggest.Hint(n.Name, others); hint != "" {
 			message := fmt.Sprintf("there is no tree %q to call%s", n.Name, hint)
 			problems = append(problems, blueprint.Problem{Source: n.Source, Tree: tree.Name, Node: id, Path: tree.Name, Message: message})
 		}
