@@ -61,7 +61,7 @@ type score struct{ Released, Caught int }
 
 func newGame(s harness.Settings) *game {
 	g := &game{world: ecs.NewWorld(), size: space.Square(s.Agents, 25)}
-	g.ai, g.planner = bttask.New(&g.world, bttask.Seed(s.Seed)), planner{}
+	g.ai, g.planner = bttask.New(&g.world, s.Options()...), planner{}
 	g.deer = bttask.Access[Deer](g.ai)
 	plan := bttask.Task[Plan](g.ai, "Plan", nil, bttask.OnStart(g.askPlanner)).Bind("from", "Deer.At").Bind("to", "goal")
 	walk := bttask.Task(g.ai, "Walk", g.walking).Bind("to", "goal")
