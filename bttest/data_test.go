@@ -90,6 +90,9 @@ func TestRun(t *testing.T) {
 	assert.Contains(t, traceOf(t, s), `"failure"`)
 	assert.ErrorContains(t, s.Warnings(), `cannot run tree "dog": there is none of that name; did you mean "dig"?`)
 
+	tree.Root = bp.Run("job").Bind("n", "Stats.Count")
+	assert.Contains(t, traceOf(t, prepare(t, tree, `{"values": {"0": {"job": "dig"}}}`)), "Dig@0")
+
 	assert.Equal(t, "Station.Job@0 success", play(t, `{}`, bp.Run("Station.Job")))
 	assert.Equal(t, "job@0 failure", play(t, `{"tasks": {"job": ["F1"]}}`, bp.Run("job"), untyped("job")...))
 }

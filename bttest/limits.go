@@ -19,6 +19,8 @@ const (
 	bytesPerVisit = 64
 	// maxOutcomes is small because the one stand-in for all tasks declares every outcome.
 	maxOutcomes = 256
+	// Each key that a script sets may be passed through every call, and makes types that are never freed.
+	maxKeys, maxKeyBytes = 100, 200
 	// maxNodes bounds all the trees that run nodes may choose from, with each subtree call counted as a copy.
 	maxNodes = 10 * grammar.MaxNodes
 )

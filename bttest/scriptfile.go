@@ -61,9 +61,18 @@ func (r scriptReader) read(top *jsonfile.Value) {
 			put(&r.events, frame, append(r.events[frame], r.event(&item)))
 		}
 	}
-	for _, field := range r.Fields(top.Field("values")) {
+	r.readValues(top.Field("values"))
+}
+
+func (r scriptReader) readValues(section *jsonfile.Value) {
+	keys := map[string]bool{}
+	for _, field := range r.Fields(section) {
 		frame := r.frame(&field)
 		for _, value := range r.Fields(&field) {
+			if keys[value.Name] = true; len(keys) > maxKeys || len(value.Name) > maxKeyBytes {
+				r.Errorf(&value, "a script may set at most %d different keys, of at most %d bytes", maxKeys, maxKeyBytes)
+				return
+			}
 			r.Expect(&value, value.Token != nil, "a value")
 			put(&r.values, frame, append(r.values[frame], setting{value.Name, value.Any()}))
 		}

@@ -84,24 +84,25 @@ func TestNamedOutcomes(t *testing.T) {
 }
 
 var badScripts = map[string]string{
-	`[]`:                                                "expected an object",
-	`{"frames": 0}`:                                     `"frames" must be a whole number from 1 to`,
-	`{"task": {}}`:                                      `did you mean "tasks"?`,
-	`{"tasks": {"A": []}}`:                              `"A" must be a list such as`,
-	`{"tasks": {"A": "S1"}}`:                            `"A" must be a list such as`,
-	`{"tasks": {"A": ["S0"]}}`:                          `1 or more frames`,
-	`{"conditions": {"A": 110}}`:                        `"A" must be a string of 0 and 1`,
-	`{"actions": {"A": "1x1"}}`:                         `"A" must be a string of 0 and 1`,
-	`{"conditions": {"A": [1]}}`:                        `true, false or the name of a failure`,
-	`{"scores": {"A": ["high"]}}`:                       `expected a number`,
-	`{"failures": ["success"]}`:                         `the name of a failure`,
-	`{"events": {"two": ["go"]}}`:                       `"two" must be the number of a frame`,
-	`{"events": {"2": "go"}}`:                           `"2" must be a list`,
-	`{"events": {"2": [{"event": "go", "port": {}}]}}`:  `did you mean "ports"?`,
-	`{"values": {"2": {"hp": null}}}`:                   `"hp" must be a value`,
-	`{"controls": {"A": "selecter"}}`:                   `did you mean "selector"?`,
-	`{"controls": {"A": "idle"}}`:                       `a built-in node that takes children`,
-	`{"conditions": {"A": "1"}, "actions": {"A": "1"}}`: `"A" is already scripted as a condition`,
+	`[]`:                                               "expected an object",
+	`{"frames": 0}`:                                    `"frames" must be a whole number from 1 to`,
+	`{"task": {}}`:                                     `did you mean "tasks"?`,
+	`{"tasks": {"A": []}}`:                             `"A" must be a list such as`,
+	`{"tasks": {"A": "S1"}}`:                           `"A" must be a list such as`,
+	`{"tasks": {"A": ["S0"]}}`:                         `1 or more frames`,
+	`{"conditions": {"A": 110}}`:                       `"A" must be a string of 0 and 1`,
+	`{"actions": {"A": "1x1"}}`:                        `"A" must be a string of 0 and 1`,
+	`{"conditions": {"A": [1]}}`:                       `true, false or the name of a failure`,
+	`{"scores": {"A": ["high"]}}`:                      `expected a number`,
+	`{"failures": ["success"]}`:                        `the name of a failure`,
+	`{"events": {"two": ["go"]}}`:                      `"two" must be the number of a frame`,
+	`{"events": {"2": "go"}}`:                          `"2" must be a list`,
+	`{"events": {"2": [{"event": "go", "port": {}}]}}`: `did you mean "ports"?`,
+	`{"values": {"2": {"hp": null}}}`:                  `"hp" must be a value`,
+	`{"controls": {"A": "selecter"}}`:                  `did you mean "selector"?`,
+	`{"values": {"0": {"` + strings.Repeat("k", 201) + `": 1}}}`: `of at most 200 bytes`,
+	`{"controls": {"A": "idle"}}`:                                `a built-in node that takes children`,
+	`{"conditions": {"A": "1"}, "actions": {"A": "1"}}`:          `"A" is already scripted as a condition`,
 }
 
 func TestBadScripts(t *testing.T) {
@@ -122,6 +123,13 @@ func FuzzSimulate(f *testing.F) {
 		`{"forever": {"selector": [{"event": "A"}, {"timeout": {"leaf": "B"}, "ports": {"duration": "20ms"}}]}}`,
 	} {
 		f.Add(fmt.Sprintf(`{"version": 1, "name": "t", "root": %s}`, root), `{"tasks": {"B": ["S2", "x:1"]}, "conditions": {"A": "10"}}`)
+	}
+	const script = `{"events": {"1": ["A", {"event": "A", "ports": {"p": 1}}]}, "values": {"0": {"v": 1, "K.L": [1, 2]}}, "controls": {"C": "selector"}, "failures": ["x"]}`
+	for _, root := range []string{
+		`{"forEach": "{K.L}", "item": "{v}", "do": {"switch": "{v}", "do": [{"case": 1, "do": {"expr": "v < K.M + RED"}}, {"run": "{J}"}]}}`,
+		`{"leaf": "C", "do": [{"raise": "A", "ports": {"p": {"$expr": "v + 1"}}}, {"waitUntil": {"event": "A", "ports": {"p": "{v}"}}}]}`,
+	} {
+		f.Add(fmt.Sprintf(`{"version": 1, "name": "t", "variables": [{"name": "v"}], "root": %s}`, root), script)
 	}
 	f.Fuzz(func(t *testing.T, tree, text string) {
 		defer budget.Start(t, len(tree)+len(text))()

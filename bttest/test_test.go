@@ -136,6 +136,17 @@ func TestScoresPresenceAndControlNodesCanBeScripted(t *testing.T) {
 	test.AssertHalted("Rest")
 }
 
+func TestAnExternalTaskCanBeScripted(t *testing.T) {
+	test := bttest.New(t)
+	swim := bttask.External[Walk](test.AI, "Swim", bttask.Outcomes("across", bp.Failure))
+	test.Task("Swim", bttest.End("across").After(2))
+	test.Start(bp.NewTree("t", swim))
+	test.Step(2)
+	test.AssertRunning("Swim")
+	test.Step(1)
+	test.AssertEnded("across")
+}
+
 func TestEventsAndVariables(t *testing.T) {
 	for _, declared := range []bool{true, false} {
 		test := bttest.New(t)

@@ -20,7 +20,11 @@ func (r *rewriter) replaceUnknown(root *blueprint.Tree) {
 	declared := map[*blueprint.Tree]map[string]int{}
 	for _, g := range given {
 		argument, stillThere := g.Node.Ports[g.Port]
-		if g.Err == nil || !stillThere || r.replaceLeaf(g.Node, g.Err) {
+		if g.Err != nil && g.Node.Kind == blueprint.KindRun && g.Port != "run" {
+			delete(g.Node.Ports, g.Port) // its type would be that of the tree that is chosen
+			continue
+		}
+		if g.Err == nil || !stillThere || g.Node.Name == standInName(g.Node.Kind) || r.replaceLeaf(g.Node, g.Err) {
 			continue
 		}
 		name := reflect.ValueOf(argument).String()
