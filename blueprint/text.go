@@ -18,6 +18,9 @@ func (t *Tree) String() string {
 	var text strings.Builder
 	for _, tree := range t.Trees() {
 		fmt.Fprintf(&text, "tree %s\n", word(tree.Name))
+		for _, constants := range tree.Constants {
+			constants.print(&text)
+		}
 		for _, v := range tree.Variables {
 			text.WriteString("  var " + word(v.Name))
 			if v.Type != "" {
@@ -29,11 +32,27 @@ func (t *Tree) String() string {
 			if v.Keep {
 				text.WriteString(" (kept)")
 			}
+			if v.Required {
+				text.WriteString(" (required)")
+			}
 			text.WriteByte('\n')
 		}
 		tree.Root.print(&text, 1)
 	}
 	return text.String()
+}
+
+// print only names a file, which many trees may share.
+func (c *Constants) print(text *strings.Builder) {
+	switch {
+	case c == nil:
+	case c.Source.File != "":
+		text.WriteString("  constants " + word(c.Source.File) + "\n")
+	default:
+		for _, name := range slices.Sorted(maps.Keys(c.Values)) {
+			text.WriteString("  const " + word(name) + " = " + literal(c.Values[name]) + "\n")
+		}
+	}
 }
 
 func (n Node) print(text *strings.Builder, depth int) {
@@ -53,6 +72,9 @@ func (n Node) String() string {
 	others := maps.Clone(n.Ports)
 	for _, part := range phrases[n.Kind] {
 		if v, given := others[part.port]; given {
+			if text, isString := v.(string); isString && n.Kind == KindExpr {
+				v = Expression(text)
+			}
 			words = append(words, part.before+literal(v))
 			delete(others, part.port)
 		}

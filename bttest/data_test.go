@@ -74,6 +74,9 @@ func TestSwitchAndForEach(t *testing.T) {
 	assert.Equal(t, "Eat@0 success", play(t, `{"values": {"0": {"Plan.Steps": ["eat"]}}}`, bp.ForEach(bp.Key("Plan.Steps"), "mode", modes), untyped("mode")...))
 	assert.Equal(t, "success", play(t, `{}`, bp.ForEach(bp.Key("Route.Points"), "point", bp.Leaf("Go")), untyped("point")...))
 
+	visit := bp.NewTree("visit", bp.Sequence(bp.ForEach(bp.Key("list"), "item", bp.Leaf("Go")), bp.Expr("n == 2")), bp.Variable{Name: "list"}, bp.Variable{Name: "item"}, bp.Var("n", 1))
+	assert.Equal(t, "success", play(t, `{}`, bp.Call(visit).Bind("list", "Route.Points").Set("n", 2)), "the call keeps its other arguments")
+
 	enum := bp.Switch(bp.Key("Mood.Kind"), bp.Case(bp.Key("Angry"), bp.Leaf("Fight")), bp.Leaf("Rest")).Reactive()
 	assert.Equal(t, "Rest@0 success", play(t, `{}`, enum))
 	assert.Equal(t, "Rest@0 Fight@1 success", play(t, `{"values": {"1": {"Mood.Kind": "Angry"}}}`, enum))
@@ -92,6 +95,13 @@ func TestRun(t *testing.T) {
 
 	tree.Root = bp.Run("job").Bind("n", "Stats.Count")
 	assert.Contains(t, traceOf(t, prepare(t, tree, `{"values": {"0": {"job": "dig"}}}`)), "Dig@0")
+
+	tree.Subtrees = append(tree.Subtrees, bp.NewTree("eat", bp.Expr("Needs.Food > 0")))
+	for job, want := range map[string]int{"dig": 0, "eat": 1} {
+		s = prepare(t, tree, `{"values": {"0": {"job": "`+job+`"}}}`)
+		traceOf(t, s)
+		assert.Len(t, s.Warnings(), want, "only the trees that ran are warned of")
+	}
 
 	assert.Equal(t, "Station.Job@0 success", play(t, `{}`, bp.Run("Station.Job")))
 	assert.Equal(t, "job@0 failure", play(t, `{"tasks": {"job": ["F1"]}}`, bp.Run("job"), untyped("job")...))

@@ -76,6 +76,7 @@ func (r scriptReader) readValues(section *jsonfile.Value) {
 			r.Expect(&value, value.Token != nil, "a value")
 			put(&r.values, frame, append(r.values[frame], setting{value.Name, value.Any()}))
 		}
+		slices.SortFunc(r.values[frame], func(a, b setting) int { return strings.Compare(a.key, b.key) })
 	}
 }
 

@@ -24,8 +24,10 @@ type Simulation struct {
 	world  ecs.World
 	// frameWork is the most that one frame can cost.
 	frameWork int
-	warnings  blueprint.Problems
-	warned    map[blueprint.Problem]bool
+	// warnings are by the tree that they were met in, and matter only once that has been entered. The main tree has no name here.
+	warnings map[string]blueprint.Problems
+	entered map[string]bool
+	preparing string
 }
 
 // Simulate prepares a tree to be run. What the script, which may be nil, does not name gets a stand-in that succeeds.
@@ -38,7 +40,7 @@ func Simulate(tree *blueprint.Tree, script *Script, options ...bttask.PluginOpti
 	if problems != nil {
 		return nil, problems
 	}
-	s := &Simulation{world: ecs.NewWorld(), warned: map[blueprint.Problem]bool{}}
+	s := &Simulation{world: ecs.NewWorld(), warnings: map[string]blueprint.Problems{}, entered: map[string]bool{"": true}}
 	ai := bttask.New(&s.world, append([]bttask.PluginOption{bttask.OnProblem(s.warn)}, options...)...)
 	s.player = newPlayer(script, ai, s.world.NewEntity(), s.warn)
 	sources := []*blueprint.Tree{tree}
@@ -80,18 +82,24 @@ func (s *Simulation) runnable(main *blueprint.Tree) (trees []*blueprint.Tree, _ 
 func (s *Simulation) start(sources []*blueprint.Tree) error {
 	p, r := s.player, newRewriter(s.player, true)
 	var roots []*blueprint.Tree
-	for _, source := range sources {
+	for i, source := range sources {
+		s.turnTo(i, source)
 		clear(r.copies) // what a tree needs of the game depends on how it is called
 		roots = append(roots, r.tree(callee{source, blueprint.KindTask}))
 	}
+	s.preparing = ""
 	if err := r.prepare(roots); err != nil {
 		return err
 	}
-	for _, root := range roots {
+	for i, root := range roots {
+		s.turnTo(i, root)
 		r.replaceUnknown(root)
 		if err := r.compile([]*blueprint.Tree{root}, func() error { _, err := p.ai.Compile(root); return err }); err != nil {
 			return err
 		}
+	}
+	if s.preparing = ""; len(roots) > 1 {
+		p.ai.Observe(p.agent, func(step bttask.Step) { s.entered[step.Tree.Name()] = true })
 	}
 	if s.frameWork = frameWork(p.engine.Trees(), p.script); s.frameWork > maxFrameWork {
 		return fmt.Errorf("one frame may visit more than %d nodes, with each round of an eager loop or a forEach counted", maxFrameWork)
@@ -102,13 +110,19 @@ func (s *Simulation) start(sources []*blueprint.Tree) error {
 	return p.ai.Start(p.agent, p.ai.Tree(sources[0].Name))
 }
 
+func (s *Simulation) turnTo(place int, root *blueprint.Tree) {
+	if s.preparing = ""; place > 0 {
+		s.preparing = root.Name
+	}
+}
+
 func (s *Simulation) warn(err error) {
 	warning, isLocated := errors.AsType[blueprint.Problem](err)
 	if !isLocated {
 		warning = blueprint.Problem{Message: err.Error()}
 	}
-	if warning.Warning = true; !s.warned[warning] && len(s.warnings) < jsonfile.MaxProblems {
-		s.warned[warning], s.warnings = true, append(s.warnings, warning)
+	if warning.Warning = true; len(s.warnings[s.preparing]) < jsonfile.MaxProblems {
+		s.warnings[s.preparing] = append(s.warnings[s.preparing], warning)
 	}
 }
 
@@ -131,5 +145,14 @@ func (s *Simulation) Frames() iter.Seq[Frame] {
 // Err says why the run could not go on, if the script did not fit the tree or asked for too much.
 func (s *Simulation) Err() error { return s.player.err }
 
-// Warnings tells of what has had to be guessed so far, and of what the script names in vain. Those about the script have no source.
-func (s *Simulation) Warnings() blueprint.Problems { return slices.Clone(s.warnings) }
+// Warnings tells of what has had to be guessed in the trees that have run so far, and of what the script names in vain. Those about the script have no source.
+func (s *Simulation) Warnings() (warnings blueprint.Problems) {
+	for name := range s.entered {
+		warnings = append(warnings, s.warnings[name]...)
+	}
+	slices.SortFunc(warnings, func(a, b blueprint.Problem) int {
+		return cmp.Or(cmp.Compare(a.Source.File, b.Source.File), cmp.Compare(a.Source.Line, b.Source.Line), cmp.Compare(a.Error(), b.Error()))
+	})
+	warnings = slices.Compact(warnings)
+	return warnings[:min(len(warnings), jsonfile.MaxProblems)]
+}

@@ -41,6 +41,7 @@ func play(t *testing.T, script string, root bp.Node, variables ...bp.Variable) s
 func TestALeafOfUnknownKindIsATaskUnlessItMustBeInstant(t *testing.T) {
 	assert.Equal(t, "B@0 success", play(t, `{}`, bp.While(bp.Sequence(bp.Leaf("A")), bp.Leaf("B"))))
 	assert.Equal(t, "B@0 success", play(t, `{}`, bp.While(bp.Call(bp.NewTree("test", bp.Leaf("A"))), bp.Leaf("B"))))
+	assert.Equal(t, " Dropfailure", play(t, `{}`, bp.Timeout(time.Millisecond, bp.OnHalt(bp.Idle(), bp.Leaf("Drop")))))
 }
 
 func TestScoresAndScopesFollowTheScript(t *testing.T) {

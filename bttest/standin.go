@@ -77,10 +77,11 @@ func (r *rewriter) tree(c callee) *blueprint.Tree {
 	r.copies[c] = tree
 	tree.Root = r.node(c.tree.Root, c.likely)
 	for i, v := range tree.Variables {
-		tree.Variables[i].Required = v.Required && !r.withoutGame
-		// A type may be that of a port which has just been dropped.
-		if (r.withoutGame || r.standIns > before) && !r.knowsType(v) {
-			tree.Variables[i].Type = ""
+		// A port that has just been dropped may have written it, or had its type.
+		if r.withoutGame || r.standIns > before {
+			if tree.Variables[i].Required = false; !r.knowsType(v) {
+				tree.Variables[i].Type = ""
+			}
 		}
 	}
 	return tree
@@ -158,7 +159,7 @@ func leafKind(n *blueprint.Node, scripted, likely blueprint.Kind) blueprint.Kind
 		return scripted
 	case n.Kind == blueprint.KindCondition || n.Kind == blueprint.KindAction || n.Kind == blueprint.KindTask:
 		return n.Kind
-	case likely == blueprint.KindCondition:
+	case likely == blueprint.KindCondition || likely == blueprint.KindAction:
 		return likely
 	}
 	return blueprint.KindTask
@@ -184,6 +185,10 @@ func likelyKind(parent *blueprint.Node, place int, above blueprint.Kind) bluepri
 			return blueprint.KindCondition
 		} else if isEarlier && above == blueprint.KindTask {
 			return triedAgain
+		}
+	case blueprint.KindOnHalt:
+		if place == 1 {
+			return blueprint.KindAction
 		}
 	case blueprint.KindInvert, blueprint.KindForceFailure:
 		if above == triedAgain {

@@ -17,6 +17,19 @@ import (
 // replaceUnknown deals with those that name what is missing.
 func (r *rewriter) replaceUnknown(root *blueprint.Tree) {
 	given, _ := program.Survey(root, r.ai.Catalogue())
+	if r.replaceOrDeclare(given) { // what a subtree makes of such an argument shows only now
+		given, _ = program.Survey(root, r.ai.Catalogue())
+		r.replaceOrDeclare(given)
+	}
+	for _, g := range given {
+		if _, isKey := g.Node.Ports["forEach"].(blueprint.Key); isKey && g.Node.Kind == blueprint.KindForEach && g.Port == "forEach" && g.Type == nil {
+			r.replaceFaulty(g.Node, fmt.Errorf("nothing gives {%.80s} a type", g.Node.Ports["forEach"]))
+		}
+	}
+}
+
+// replaceOrDeclare reports whether it has declared a variable for any key.
+func (r *rewriter) replaceOrDeclare(given []program.Given) (declaredAny bool) {
 	declared := map[*blueprint.Tree]map[string]int{}
 	for _, g := range given {
 		argument, stillThere := g.Node.Ports[g.Port]
@@ -43,6 +56,7 @@ func (r *rewriter) replaceUnknown(root *blueprint.Tree) {
 		}
 		g.Node.Ports[g.Port] = blueprint.Key(name)
 	}
+	return len(declared) > 0
 }
 
 // replaceLeaf puts a stand-in in the place of a node without children, if there is one for its kind.

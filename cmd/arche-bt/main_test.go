@@ -122,6 +122,8 @@ func TestShow(t *testing.T) {
 	assert.Equal(t, result{0, "tree t\n  idle\n", ""}, call("show", "--", "-two.json"))
 	assert.Equal(t, result{0, "tree spare\n  wait duration=1s\n", ""}, call("show", "-tree", "spare", "./-two.json"))
 	assert.Equal(t, result{1, "", `-two.json: there is no tree "spar"; did you mean "spare"?` + "\n"}, call("show", "-tree", "spar", "./-two.json"))
+	assert.Equal(t, result{0, "tree t\n  const Mode = dig\n  expr (Mode == \"dig\")\n", ""},
+		call("show", writeFile(t, "c.json", native(`{"expr": "Mode == \"dig\""}, "constants": {"Mode": "dig"}`))))
 	assert.Contains(t, call("show", "-format", "mermaid", "guard.json").stdout, `n3{{"Sees<br>range=12"}}`)
 	assert.Contains(t, call("show", "-format", "dot", "guard.json").stdout, `n3 [label="Sees\nrange=12"`)
 }
@@ -148,6 +150,7 @@ func TestFolders(t *testing.T) {
 	assert.Equal(t, call("sim", "-tree", "main", "trees"), call("sim", "-root", "trees", "trees/main.json"))
 	assert.Equal(t, 1, call("check", "-catalogue", "catalogue.json", "trees/main.json").status)
 	assert.Equal(t, 1, strings.Count(call("show", "trees").stdout, "tree eat\n  task Chase"))
+	assert.Contains(t, call("show", "trees").stdout, "tree main\n  constants trees/tuning.json\n")
 	assert.Equal(t, 3, strings.Count(call("show", "-format", "dot", "trees").stdout, "subgraph"))
 	assert.Equal(t, result{0, "tree eat\n  task Chase\n", ""}, call("show", "-tree", "eat", "trees"))
 	assert.Equal(t, result{0, "frame\n    0  started Chase\n    1  stopped Chase; started Patrol\n    2  stopped Patrol\n    2  the tree ended in success\n", ""},

@@ -130,10 +130,10 @@ func styleOf(n *blueprint.Node) style {
 var phrases = map[blueprint.Kind][]struct{ before, port string }{
 	blueprint.KindCompare: {{"", "left"}, {" ", "operator"}, {" ", "right"}},
 	blueprint.KindAssign:  {{"", "key"}, {" = ", "value"}},
-	blueprint.KindSwitch:  {{"switch ", "switch"}},
-	blueprint.KindCase:    {{"case ", "case"}},
-	blueprint.KindRun:     {{"run ", "run"}},
-	blueprint.KindForEach: {{"forEach of ", "forEach"}, {" as ", "item"}},
+	blueprint.KindSwitch:  {{" ", "switch"}},
+	blueprint.KindCase:    {{" ", "case"}},
+	blueprint.KindRun:     {{" ", "run"}},
+	blueprint.KindForEach: {{" ", "item"}, {" in ", "forEach"}},
 }
 
 func label(n *blueprint.Node) []string {
@@ -143,7 +143,9 @@ func label(n *blueprint.Node) []string {
 	}
 	rest := *n
 	if phrase, has := phrases[n.Kind]; has {
-		title, rest.Ports = "", maps.Clone(n.Ports)
+		if rest.Ports = maps.Clone(n.Ports); phrase[0].before == "" { // it needs no name
+			title = ""
+		}
 		for _, part := range phrase {
 			if _, given := n.Ports[part.port]; given {
 				title += part.before + argument(n, part.port)
