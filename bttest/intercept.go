@@ -33,6 +33,7 @@ func (p *player) intercept() error {
 			return fmt.Errorf("%q is scripted as kind %s, but registered as kind %s", leaf.Name, kind, leaf.Kind)
 		}
 		isStandIn := leaf.Type == reflect.TypeFor[standInTask]() || leaf.Type == reflect.TypeFor[standInPorts]()
+		leaf.Concurrent = leaf.Concurrent && kind == "" // all agents share the script
 		switch i := (interceptor{p, leaf, isStandIn, isStandIn || kind != ""}); {
 		case leaf.Kind == blueprint.KindTask:
 			i.task()
@@ -54,8 +55,6 @@ func (i interceptor) name(data unsafe.Pointer) string {
 
 // play returns the next result of a scripted leaf, and gives its value the outputs of that.
 func (i interceptor) play(data unsafe.Pointer) Result {
-	i.mutex.Lock()
-	defer i.mutex.Unlock()
 	result := i.next(i.name(data))
 	if result.outputs == nil {
 		return result
@@ -152,8 +151,6 @@ func (i interceptor) task() {
 
 func (i interceptor) planEnd(view *exec.View, data unsafe.Pointer) {
 	if result := i.play(data); result.outcome != "" {
-		i.mutex.Lock()
-		defer i.mutex.Unlock()
 		due := i.frame.Number + result.frames
 		i.endings[due] = append(i.endings[due], ending{ticketOf(view), result.outcome})
 	}
@@ -167,8 +164,6 @@ func ticketOf(view *exec.View) bttask.Ticket {
 // record calls note if the view is of the agent under test.
 func (p *player) record(view *exec.View, note func()) {
 	if view.Cursor(view.Round).Agent == p.agent {
-		p.mutex.Lock()
-		defer p.mutex.Unlock()
 		note()
 	}
 }

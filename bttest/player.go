@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/mlange-42/arche/ecs"
 
@@ -24,8 +23,6 @@ type player struct {
 	// pulsed are the events that the script has as conditions.
 	pulsed []string
 
-	// mutex guards the rest against leaves that run on workers.
-	mutex sync.Mutex
 	// frame is the one that is being played, or is next.
 	frame   Frame
 	runs    map[*leafScript]int

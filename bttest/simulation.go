@@ -25,8 +25,8 @@ type Simulation struct {
 	// frameWork is the most that one frame can cost.
 	frameWork int
 	// warnings are by the tree that they were met in, and matter only once that has been entered. The main tree has no name here.
-	warnings map[string]blueprint.Problems
-	entered map[string]bool
+	warnings  map[string]blueprint.Problems
+	entered   map[string]bool
 	preparing string
 }
 

@@ -68,6 +68,7 @@ func TestKeysOfTheGameNeedNoGame(t *testing.T) {
 	assert.Equal(t, "Go@0 success", play(t, `{}`, bp.Sequence(
 		bp.Assign("spot.X", 1), bp.Wait(time.Second).Bind("duration", "Stats.Rest"), bp.Leaf("Go").Bind("to", "spot"),
 	), bp.Variable{Name: "spot", Type: "main.Vec2"}))
+	assert.Equal(t, "failure", play(t, `{}`, bp.Sequence(bp.Chance(1).Bind("probability", "Stats.Luck"), bp.Limit(1, bp.Succeed()).SharedBy("Stats.Luck"))))
 	assert.Equal(t, "failure", play(t, `{}`, bp.Sequence(bp.Assign("n", 2), bp.Compare("n", "==", 3)), bp.Var("n", 3)))
 }
 

@@ -197,6 +197,20 @@ func TestAGameThatIsAlreadySetUp(t *testing.T) {
 	assert.Contains(t, test.Timeline(), "2  the agent has no tree")
 }
 
+func TestAGameWithWorkers(t *testing.T) {
+	test := bttest.New(t, bttask.Workers(4))
+	step := bttask.Action(test.AI, "Step", func(bttask.Run) bool { return true }, bttask.Concurrent())
+	walk := bttask.Task(test.AI, "Walk", func(bttask.Running[Walk]) {}, bttask.Concurrent())
+	test.Task("Walk", bttest.Succeed())
+	test.Install(bp.NewTree("real", bp.Forever(step)))
+	test.Start(bp.NewTree("scripted", bp.Forever(bp.Sequence(step, walk))))
+	for i := range 2000 {
+		test.AI.MustStart(test.AI.World().NewEntity(), test.AI.Tree([]string{"real", "scripted"}[i/1000]))
+	}
+	test.Step(2)
+	test.AssertRan("Step", "Walk", "Step", "Walk")
+}
+
 func TestAScriptFileServesATest(t *testing.T) {
 	test := bttest.New(t)
 	var err error

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/base/grammar"
 	"github.com/archebt/arche-bt/internal/program"
 )
 
@@ -45,14 +46,19 @@ func (r *rewriter) replaceOrDeclare(given []program.Given) (declaredAny bool) {
 			g.Node.Ports[g.Port] = name // most likely a member of an enum
 			continue
 		}
+		if _, isKey := argument.(blueprint.Key); !isKey {
+			r.warnAt(g.Node, fmt.Sprintf("without the game, %.80q reads as zero: %v", name, g.Err))
+		}
+		// One key of the game's can serve ports of several types, as a count and as a weight.
+		kind, _ := grammar.Of(g.Node.Kind)
+		if i := slices.IndexFunc(kind.Ports, func(p grammar.Port) bool { return p.Name == g.Port }); i >= 0 && program.ClassOf(kind.Ports[i].Type) >= program.Integer {
+			name += " as " + kind.Ports[i].Type.String()
+		}
 		if declared[g.Tree] == nil {
 			declared[g.Tree] = variablesOf(g.Tree)
 		}
 		if _, has := declared[g.Tree][name]; !has {
 			declared[g.Tree][name], g.Tree.Variables = len(g.Tree.Variables), append(g.Tree.Variables, blueprint.Variable{Name: name})
-		}
-		if _, isKey := argument.(blueprint.Key); !isKey {
-			r.warnAt(g.Node, fmt.Sprintf("without the game, %.80q reads as zero: %v", name, g.Err))
 		}
 		g.Node.Ports[g.Port] = blueprint.Key(name)
 	}

@@ -24,7 +24,7 @@ func TestKindsThatReadAsSentences(t *testing.T) {
 		`"{n} = (n + 1)"`:                                  bp.Assign("n", bp.Expression("n + 1")),
 		`"switch {mode}\nreactive=true"`:                   bp.Switch(bp.Key("mode"), bp.Idle()).Reactive(),
 		`"case dig"`:                                       bp.Case("dig", bp.Idle()),
-		`"forEach {point} in {route}\nindex={i}"`:       bp.ForEach(bp.Key("route"), "point", bp.Idle()).Bind("index", "i"),
+		`"forEach {point} in {route}\nindex={i}"`:          bp.ForEach(bp.Key("route"), "point", bp.Idle()).Bind("index", "i"),
 		`"run {job}\nat={spot}", shape=box, peripheries=2`: bp.Run("job").Bind("at", "spot"),
 		`"raise hit\ndamage=3\non={target}"`:               bp.Raise("hit").Bind("on", "target").Set("damage", 3),
 		`"Follow\npath=live(Route.Points)"`:                bp.Leaf("Follow").Set("path", bp.Live("Route.Points")),
