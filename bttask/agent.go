@@ -41,8 +41,8 @@ func (p *Plugin) setPaused(agent ecs.Entity, paused uint64) {
 	}
 }
 
-// SetPace makes an agent think only in one of every so many frames: it is then
-// stepped, and its tasks run with a [Run.Delta] that covers the frames between.
+// SetPace gives an agent a turn only in one of every so many frames, and when an event comes. It then takes the steps that
+// it has missed, so its timers lose no time, and its tasks run with a [Run.Delta] that covers the frames between.
 // Agents take their turns in different frames. It is an order, and outlasts a change of tree.
 //
 // Panics if frames is less than 1.
@@ -149,6 +149,7 @@ func (p *Plugin) step(agent ecs.Entity) (time.Duration, float64) {
 
 // Rand is [Run.Rand] for code outside the plugin. It serves any entity, and stays with that one.
 func (p *Plugin) Rand(entity ecs.Entity) *rand.Rand {
+	p.followSeed()
 	s := &entityStream{plugin: p, entity: entity, spare: p.state().Agents().SpareStream()}
 	s.generator = *rand.New(s)
 	return &s.generator

@@ -64,7 +64,7 @@ func TestEveryRaiseCountsInItsOrder(t *testing.T) {
 	plays(t, "in one frame", door, "0 shut | 2 open inside", open, enter)
 	plays(t, "the other way round", door, "0 shut | 2 bumped", enter, open)
 	plays(t, "in a pause", door, "0 shut | 5 open inside", pauseAt(1), open, raiseAt(3, "enter"), resumeAt(5))
-	plays(t, "between turns", door, "0 shut | 7 open inside", paceAt(1, 4), raiseAt(4, "open"), raiseAt(5, "enter"))
+	plays(t, "between turns", door, "0 shut | 4 open | 5 inside", paceAt(1, 4), raiseAt(4, "open"), raiseAt(5, "enter"))
 	plays(t, "as the agent is spawned", door, "0 shut open inside", raiseAt(0, "open"), raiseAt(0, "enter"))
 	plays(t, "for one condition", bp.WaitUntil(bp.Sequence(bp.Event("enter"), bp.Event("open"))), "2 =success", open, enter)
 }

@@ -126,6 +126,8 @@ func (p *Plugin) register(leaf *exec.Leaf, options []LeafOption) blueprint.Node 
 	for _, option := range options {
 		option.apply(leaf)
 	}
-	p.state().Register(leaf)
+	if p.state().Register(leaf); p.meters.open > 0 {
+		p.fitMeters()
+	}
 	return blueprint.Node{Kind: leaf.Kind, Name: leaf.Name}
 }

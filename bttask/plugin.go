@@ -31,8 +31,9 @@ type Plugin struct {
 	frame  []system
 	orders systems.Orders
 	// skipped: a gate held back the last update.
-	skipped           bool
-	detached, hasRate bool
+	skipped                    bool
+	detached, hasRate, hasSeed bool
+	meters                     meters
 	// starting is room for the options of a start, and changes holds one [changes] for each type of component.
 	starting start
 	changes  map[reflect.Type]any
@@ -56,7 +57,7 @@ func New(world *ecs.World, options ...PluginOption) *Plugin {
 	for _, option := range options {
 		option.configure(&s)
 	}
-	p.b, p.detached, p.hasRate = engine.New(world, s.Settings), s.detached, s.hasRate
+	p.b, p.detached, p.hasRate, p.hasSeed = engine.New(world, s.Settings), s.detached, s.hasRate, s.hasSeed
 	p.applyPace, p.applyPause, p.applySeed = p.setPace, p.setPaused, p.reseed
 	p.frame = []system{&systems.Reap{}, &systems.Complete{}, &p.orders, &systems.Timer{}, &systems.Guard{}, &systems.Transition{}, &systems.Tasks{}}
 	for _, system := range p.frame {
@@ -65,7 +66,7 @@ func New(world *ecs.World, options ...PluginOption) *Plugin {
 	return p
 }
 
-// Initialize is for arche-model, whose TPS it takes as the [Rate] if none was given. Call it yourself
+// Initialize is for arche-model, whose TPS and seed it takes if no [Rate] or [Seed] was given. Call it yourself
 // only between resetting a world and saving or loading it with arche-serde, to put the plugin's resource back.
 //
 // Panics if the world is not the plugin's.

@@ -10,7 +10,7 @@ type PluginOption interface{ configure(*settings) }
 
 type settings struct {
 	engine.Settings
-	detached, hasRate bool
+	detached, hasRate, hasSeed bool
 }
 
 type pluginOption func(*settings)
@@ -27,8 +27,10 @@ func Rate(updatesPerSecond int) PluginOption {
 	return pluginOption(func(s *settings) { s.Rate, s.hasRate = agents.PerSecond(float64(updatesPerSecond)), true })
 }
 
-// Seed sets the number from which every agent's random stream is derived. The default is 0.
-func Seed(seed uint64) PluginOption { return pluginOption(func(s *settings) { s.Seed = seed }) }
+// Seed sets the number from which every agent's random stream is derived. The default follows arche-model's seed, or else is 0.
+func Seed(seed uint64) PluginOption {
+	return pluginOption(func(s *settings) { s.Seed, s.hasSeed = seed, true })
+}
 
 // Merged makes a change of task one move of the entity, not two. A TaskTransition that the plugin would add
 // and remove within one update is then not added, so no listener sees it. One that you add works as ever.

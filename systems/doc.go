@@ -5,7 +5,7 @@
 //   - [Complete] turns reported results into TaskTransition components.
 //   - [Orders] starts, stops and changes entities as the user asked.
 //   - [Timer] marks the agents whose deadline has come.
-//   - [Guard] hands raised events to the agents that listen for them.
+//   - [Guard] hands raised events to the agents that listen for them, and gives those with a pace their turns.
 //   - [Transition] steps the agents that have reason to think.
 //     It alone decides, and is the place to start reading.
 //   - [Tasks] runs the users' task systems, and moves the clock on.

@@ -6,15 +6,11 @@ import (
 	"github.com/archebt/arche-bt/internal/engine"
 )
 
-// Timer marks the agents whose deadline has come, and says which of the agents
-// with a pace think in this frame. It does not visit an agent that merely waits.
+// Timer marks the agents whose deadline has come. It does not visit an agent that merely waits.
 type Timer struct{ b *engine.Behaviours }
 
 // Initialize finds the plugin's resource.
 func (s *Timer) Initialize(world *ecs.World) { s.b = resource(world) }
 
 // Update runs the system.
-func (s *Timer) Update(*ecs.World) {
-	s.b.Agents().Ring()
-	s.b.Agents().TakeTurns()
-}
+func (s *Timer) Update(*ecs.World) { s.b.Agents().Ring() }

@@ -7,7 +7,7 @@ import (
 )
 
 // Transition steps each agent that has a TaskTransition, a deadline that has come
-// or guards to read: once, and in the order of their entity IDs.
+// or guards to read: once, and in the order of their entity IDs unless that is shuffled.
 type Transition struct {
 	b       *engine.Behaviours
 	signals signals
@@ -24,6 +24,7 @@ func (s *Transition) Update(*ecs.World) {
 	b.BeginThinking()
 	b.Run(func() {
 		s.signals.removeStray(b)
+		b.CatchUp() // the steps that agents with a pace have missed
 		b.Think(step)
 		b.SignalAll() // the results that start hooks gave, and those of agents that rest
 		carryOutOrders(b)

@@ -1,6 +1,10 @@
 package agents
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/archebt/arche-bt/internal/base/shuffle"
+)
 
 // Changes is a set of the IDs whose agents may have moved since each was last taken from it.
 type Changes struct {
@@ -52,4 +56,4 @@ func (t *Table) NextChanged(c *Changes, from, last uint32) (id uint32, found boo
 func (c *Changes) Remove(id uint32) { c.ids.remove(id) }
 
 // Digest returns a hash with a further number mixed into it.
-func Digest(hash, number uint64) uint64 { return mix(hash + 0x9e3779b97f4a7c15 ^ number) }
+func Digest(hash, number uint64) uint64 { return shuffle.Mix(hash + 0x9e3779b97f4a7c15 ^ number) }

@@ -64,7 +64,7 @@ func (c *Clock) Set(r Reading) { c.now = r }
 // Begin sets the length of the coming frame. It panics, and changes nothing, if that would take the clock past its end.
 func (c *Clock) Begin(step time.Duration) {
 	if Later(c.now.Now, step) == Never {
-		panic(fmt.Sprintf("bttask: a frame of %v would take the clock from %v past its end, at 292 years", step, c.now.Now))
+		panic(fmt.Sprintf("bttask: a frame of %v would take the clock from %v past its end, at 292 years; let a shorter step stand for the real one", step, c.now.Now))
 	}
 	c.now.Step, c.now.Seconds = step, step.Seconds()
 }
@@ -72,10 +72,18 @@ func (c *Clock) Begin(step time.Duration) {
 // BeginFixed is [Clock.Begin] at the fixed rate. The steps differ by
 // a nanosecond, so that those of a period add up to exactly that.
 func (c *Clock) BeginFixed() {
-	steps := time.Duration(c.rate.Steps)
-	part := time.Duration(c.now.Frame) % steps
-	c.Begin((part+1)*c.rate.Period/steps - part*c.rate.Period/steps)
-	c.now.Seconds = c.rate.Period.Seconds() / float64(steps)
+	c.Begin(c.rate.start(c.now.Frame+1) - c.rate.start(c.now.Frame))
+	c.now.Seconds = c.rate.Period.Seconds() / float64(c.rate.Steps)
+}
+
+// lastFixed returns how long the last so many frames were, if they were at the fixed rate.
+func (c *Clock) lastFixed(frames int) time.Duration {
+	return c.rate.start(c.now.Frame) - c.rate.start(c.now.Frame-int64(frames))
+}
+
+// start returns the time at which a frame begins.
+func (r Rate) start(frame int64) time.Duration {
+	return time.Duration(frame/r.Steps)*r.Period + time.Duration(frame%r.Steps)*r.Period/time.Duration(r.Steps)
 }
 
 // Tick ends the frame.

@@ -64,14 +64,29 @@ func (a Agent) Enqueue(e Event, hasData bool) (queued, replaced bool) {
 	isAlike := func(other Event) bool { return other.Type == e.Type && other.Audience == Everyone }
 	if oldest := slices.IndexFunc(events, isAlike); len(events) >= MaxAlike && !hasData && oldest >= 0 && count(events, isAlike) >= MaxAlike {
 		events[oldest+copy(events[oldest:], events[oldest+1:])] = e
+		a.timing().unheard = max(a.timing().unheard, min(a.timing().unheard+1, uint16(len(events)-oldest)))
 		return true, true
 	}
 	if len(events) >= MaxQueued {
 		return false, false
 	}
 	a.timing().events.resize(arena, &arena.eventPools, len(events)+1)[len(events)] = e
+	a.timing().unheard++
 	a.Wake()
 	return true, false
+}
+
+// Hear says that the agent has thought with all its events.
+func (a Agent) Hear() { a.timing().unheard = 0 }
+
+// TakeUnheard moves those that have come since then from its queue to a list.
+func (a Agent) TakeUnheard(list []Event) []Event {
+	events, arena := a.Events(), &a.table.arena
+	heard := max(len(events)-int(a.timing().unheard), 0)
+	list = append(list, events[heard:]...)
+	a.timing().events.resize(arena, &arena.eventPools, heard)
+	a.Hear()
+	return list
 }
 
 func count[T any](list []T, counts func(T) bool) (n int) {
@@ -88,4 +103,5 @@ func (a Agent) clearEvents() {
 		a.table.Free(e.Data)
 	}
 	a.SetEvents(nil)
+	a.Hear()
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/archebt/arche-bt/internal/base/shuffle"
 	"github.com/archebt/arche-bt/internal/storage"
 )
 
@@ -14,17 +15,11 @@ type Stream uint64
 // Uint64 makes a stream a source for package rand.
 func (s *Stream) Uint64() uint64 {
 	*s += 0x9e3779b97f4a7c15
-	return mix(uint64(*s))
+	return shuffle.Mix(uint64(*s))
 }
 
-func mix(z uint64) uint64 {
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
-}
-
-func (t *Table) firstDraw(entity Entity) Stream {
-	return Stream(mix(mix(t.seed) ^ mix(uint64(entity.ID())<<32|uint64(entity.Generation()))))
+func firstDraw(seed uint64, entity Entity) Stream {
+	return Stream(shuffle.Mix(shuffle.Mix(seed) ^ shuffle.Mix(uint64(entity.ID())<<32|uint64(entity.Generation()))))
 }
 
 // Stream returns the agent's random stream.
@@ -36,13 +31,13 @@ func (t *Table) StreamOf(entity Entity) *Stream {
 		return t.Enrol(entity).Stream()
 	}
 	if t.early[entity] == nil {
-		t.early[entity] = new(t.firstDraw(entity))
+		t.early[entity] = new(firstDraw(t.seed, entity))
 	}
 	return t.early[entity]
 }
 
 // SpareStream returns a stream that belongs to nobody, for an entity that is gone.
-func (t *Table) SpareStream() Stream { return Stream(mix(t.seed) + uint64(t.clock.now.Frame)) }
+func (t *Table) SpareStream() Stream { return Stream(shuffle.Mix(t.seed) + uint64(t.clock.now.Frame)) }
 
 // Early returns the entities that have a stream but no record, in order.
 func (t *Table) Early() []Entity {

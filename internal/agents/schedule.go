@@ -15,8 +15,8 @@ type schedule struct {
 	due, polled, rung bitmap
 	// Resting agents do not think in this frame.
 	resting, paced bitmap
-	// doomed are the entities, with a tree or without, whose removal has been ordered.
-	doomed bitmap
+	// doomed has the generation, plus one, of the last entity with each ID whose removal was ordered.
+	doomed paged[uint32]
 	// unsignalled agents have a result that is neither a TaskTransition yet, nor stepped.
 	unsignalled bitmap
 
@@ -38,11 +38,14 @@ func (t *Table) Report(id uint32) {
 	t.unsignalled.add(id)
 }
 
-// SetDoomed says whether the removal of the entity with an ID has been ordered, and is yet to begin.
-func (t *Table) SetDoomed(id uint32, doomed bool) { t.doomed.set(id, doomed) }
+// MarkDoomed says that the removal of an entity, with a tree or without, has been ordered. That is final.
+func (t *Table) MarkDoomed(entity Entity) { *t.doomed.at(entity.ID()) = entity.Generation() + 1 }
 
 // IsDoomed reports whether that is so.
-func (t *Table) IsDoomed(id uint32) bool { return t.doomed.has(id) }
+func (t *Table) IsDoomed(entity Entity) bool {
+	mark := t.doomed.find(entity.ID())
+	return mark != nil && *mark != 0 && *mark == entity.Generation()+1
+}
 
 // Poll says whether the agent has guards to read at each think.
 func (a Agent) Poll(polled bool) { a.table.polled.set(a.entity.ID(), polled) }
@@ -160,15 +163,39 @@ func (s *Thinkers) nextWord() bool {
 			if i >= s.readUntil {
 				s.readUntil = s.readAhead(i, end)
 			}
-			t.due.removeWord(i, s.left)
-			t.rung.removeWord(i, s.left)
-			t.unsignalled.removeWord(i, s.left)
-			s.word, s.base, s.records = i+1, uint32(i*64), (*[64]record)(t.records.pages[i*64/pageSize][i*64%pageSize:])
+			s.take(i)
 			return true
 		}
 	}
 	*s = Thinkers{}
 	return false
+}
+
+// take uses up the reasons to think of those that are left, which are in word i.
+func (s *Thinkers) take(i int) {
+	t := s.table
+	t.due.removeWord(i, s.left)
+	t.rung.removeWord(i, s.left)
+	t.unsignalled.removeWord(i, s.left)
+	s.word, s.base, s.records = i+1, uint32(i*64), (*[64]record)(t.records.pages[i*64/pageSize][i*64%pageSize:])
+}
+
+// Thinking appends the IDs of the agents that have reason to think.
+func (t *Table) Thinking(ids []uint32) []uint32 {
+	for i := range t.Words() {
+		for left := t.thinking(i); left != 0; left &= left - 1 {
+			ids = append(ids, lowest(i, left))
+		}
+	}
+	return ids
+}
+
+// Thinker returns the one with an ID, if it still has.
+func (t *Table) Thinker(id uint32) Thinkers {
+	i := int(id / 64)
+	s := Thinkers{table: t, due: t.due.word(i), rung: t.rung.word(i), left: t.thinking(i) & (1 << (id % 64))}
+	s.take(i)
+	return s
 }
 
 // Words returns the end of the span that has all thinkers.

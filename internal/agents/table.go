@@ -17,7 +17,8 @@ type Entity = storage.Entity
 type Table struct {
 	clock Clock
 	// seed is mixed with an entity to start its random stream.
-	seed uint64
+	seed   uint64
+	seeded bool
 	// firstRun is where each entity's run numbers start. It moves on with
 	// each reset of the world, so that an old ticket does not fit a new agent.
 	firstRun uint32
@@ -66,7 +67,9 @@ func (t *Table) Clock() *Clock { return &t.clock }
 func (t *Table) Origin() (seed uint64, firstRun uint32) { return t.seed, t.firstRun }
 
 // SetOrigin restores what [Table.Origin] returned.
-func (t *Table) SetOrigin(seed uint64, firstRun uint32) { t.seed, t.firstRun = seed, firstRun }
+func (t *Table) SetOrigin(seed uint64, firstRun uint32) {
+	t.seed, t.firstRun, t.seeded = seed, firstRun, true
+}
 
 // Find returns the agent that an entity is, if it has a record. It may have been removed.
 func (t *Table) Find(entity Entity) (_ Agent, found bool) {
@@ -96,7 +99,7 @@ func (t *Table) Enrol(entity Entity) Agent {
 		a.record = t.records.at(entity.ID())
 		a.Forget()
 		t.lastID = max(t.lastID, entity.ID())
-		*a.record = record{generation: entity.Generation(), flags: enrolled, random: t.firstDraw(entity), root: Cursor{Run: t.firstRun}}
+		*a.record = record{generation: entity.Generation(), flags: enrolled, random: firstDraw(t.seed, entity), root: Cursor{Run: t.firstRun}}
 		if stream := t.early[entity]; stream != nil {
 			a.random = *stream
 			delete(t.early, entity)

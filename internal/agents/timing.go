@@ -8,13 +8,11 @@ type timing struct {
 	// in its own time, so a pause or a move to another world shifts just this.
 	lag      time.Duration
 	pausedAt time.Duration
-	// through is the agent's time up to which its tasks have run, and step their last step.
-	through, step time.Duration
-	// pace is the number of frames from one think to the next.
-	pace uint32
-	// paceIsNew: through is yet to be set.
-	paused, paceIsNew bool
-	events            list[Event]
+	turns
+	events list[Event]
+	// unheard counts the events at the end of the queue that have come since the last think.
+	unheard uint16
+	paused  bool
 }
 
 func (a Agent) timing() *timing {
@@ -64,73 +62,11 @@ func (a Agent) Resume() {
 	}
 }
 
-// Pace returns the number of frames from one think to the next.
-func (a Agent) Pace() uint32 {
-	if a.table.paced.has(a.entity.ID()) {
-		return a.timing().pace
-	}
-	return 1
-}
-
-// SetPace makes an agent think in one frame of every pace.
-func (a Agent) SetPace(pace uint32) {
-	if id := a.entity.ID(); !a.table.paced.has(id) {
-		if pace == 1 {
-			return
-		}
-		a.table.paced.add(id)
-		a.timing().paceIsNew, a.timing().step = true, 0
-	}
-	a.timing().pace = pace
-}
-
 // Rests reports whether the agent with an ID does not think in this frame.
 func (t *Table) Rests(id uint32) bool { return t.resting.has(id) }
 
 // AllInStep reports whether it is certain that every agent thinks in this frame, with the clock's step.
 func (t *Table) AllInStep() bool { return len(t.resting)+len(t.paced) == 0 }
-
-// Step returns the time that the tasks of the agent with an ID cover in this frame, if they run.
-func (t *Table) Step(id uint32) (step time.Duration, seconds float64) {
-	if t.paced.has(id) {
-		if step := t.timings.get(id).step; step > 0 {
-			return step, step.Seconds()
-		}
-	}
-	return t.clock.now.Step, t.clock.now.Seconds
-}
-
-// TakeTurns says which of the agents with a pace think in this frame.
-func (t *Table) TakeTurns() {
-	for i, paced := range t.paced {
-		for ; paced != 0; paced &= paced - 1 {
-			if id := lowest(i, paced); !t.timings.get(id).paused {
-				t.takeTurn(id, t.timings.get(id))
-			}
-		}
-	}
-	t.paced.shrink()
-	t.resting.shrink()
-}
-
-func (t *Table) takeTurn(id uint32, own *timing) {
-	clock := &t.clock.now
-	now := clock.Now - own.lag
-	if own.paceIsNew {
-		own.paceIsNew, own.through = false, now
-	}
-	// The ID staggers the turns. A tree that has just been started does not wait for one.
-	if (uint64(clock.Frame)+uint64(id))%uint64(own.pace) != 0 && t.records.get(id).Is(Placed) {
-		t.resting.add(id)
-		return
-	}
-	t.resting.remove(id)
-	if own.pace == 1 && own.through == now {
-		t.paced.remove(id) // it has caught up, and is like any other again
-		return
-	}
-	own.step, own.through = now+clock.Step-own.through, now+clock.Step
-}
 
 // Timing is an agent's time as a save holds it.
 type Timing struct {
@@ -138,25 +74,21 @@ type Timing struct {
 	Time   time.Duration `json:"time"`
 	Paused bool          `json:"paused,omitempty"`
 	Pace   *Pace         `json:"pace,omitempty"`
-}
-
-// Pace is the state of an agent that has one, or is catching up after one.
-type Pace struct {
-	Frames  uint32        `json:"frames"`
-	New     bool          `json:"new,omitempty"`
-	Resting bool          `json:"resting,omitempty"`
-	Through time.Duration `json:"through"`
-	Step    time.Duration `json:"step"`
+	// Unheard is a number of its events.
+	Unheard uint16 `json:"unheard,omitempty"`
 }
 
 // Timing returns the agent's.
 func (a Agent) Timing() Timing {
 	saved := Timing{Time: a.Now(), Paused: a.Paused()}
+	if a.HasEvents() {
+		saved.Unheard = min(a.timing().unheard, uint16(len(a.Events())))
+	}
 	if id := a.entity.ID(); a.table.paced.has(id) {
 		own := a.timing()
-		saved.Pace = &Pace{Frames: own.pace, New: own.paceIsNew, Resting: a.table.resting.has(id), Step: own.step}
+		saved.Pace = &Pace{Frames: own.pace, New: own.paceIsNew, Resting: a.table.resting.has(id), Step: own.step, ResultAt: own.resultAt}
 		if !own.paceIsNew {
-			saved.Pace.Through = own.through
+			saved.Pace.Through, saved.Pace.Missed = own.through, own.missed
 		}
 	}
 	return saved
@@ -174,8 +106,10 @@ func (a Agent) SetTiming(saved Timing) {
 		a.timing().lag = lag
 	}
 	if pace := saved.Pace; pace != nil {
-		own := a.timing()
-		own.pace, own.paceIsNew, own.through, own.step = pace.Frames, pace.New, pace.Through, pace.Step
+		a.timing().turns = turns{pace: pace.Frames, paceIsNew: pace.New, through: pace.Through, step: pace.Step, missed: pace.Missed, resultAt: pace.ResultAt}
+	}
+	if saved.Unheard > 0 {
+		a.timing().unheard = saved.Unheard
 	}
 	if saved.Paused {
 		a.Pause()

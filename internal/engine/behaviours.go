@@ -44,6 +44,9 @@ type Behaviours struct {
 	// compiled counts the versions of all trees.
 	compiled uint64
 
+	catchingUp catchingUp
+	shuffling  shuffling
+
 	orders  orderQueue
 	tickets ticketQueue
 	alone   Worker
@@ -66,7 +69,9 @@ type Settings struct {
 	Rate agents.Rate
 	// Merged keeps a TaskTransition off an entity that would lose it in the same update.
 	Merged bool
-	Spread bool
+	// Shuffled gives steps and runs a new random order in each frame.
+	Shuffled bool
+	Spread   bool
 	// Workers is the most goroutines to use.
 	Workers int
 	// Complain, if not nil, takes the place of the log.
@@ -148,6 +153,7 @@ func (b *Behaviours) Clear() {
 	b.table.Clear(b.settings.Seed)
 	b.store.DisownAll()
 	b.orders.dropTransient()
+	b.catchingUp = catchingUp{}
 	b.inFrame, b.alone.thinkers = false, agents.Thinkers{}
 	b.machine.Done()
 	b.machine.Leftovers().Closed, b.env.Raised, b.probes.stale = nil, nil, true

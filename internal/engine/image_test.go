@@ -16,9 +16,9 @@ func TestEachFieldOfTheResourceIsInASnapshotOrIsNoState(t *testing.T) {
 		reflect.TypeFor[Behaviours](): {
 			"store table env tickets hasEnded alone inFrame",
 			"settings resources resource machine leaves leafNamed tasks functions constants eventNamed declared told catalogue linked compiled " +
-				"orders team placing switched probes refused busy",
+				"catchingUp shuffling orders team placing switched probes refused busy",
 		},
-		reflect.TypeFor[exec.Env](): {"Agents Trees Events Raised", "World TreeNamed Spread Traced temporaries Counting machines taken"},
+		reflect.TypeFor[exec.Env](): {"Agents Trees Events Raised", "World TreeNamed Spread Traced Terse temporaries Counting machines taken"},
 	} {
 		for f := range of.Fields() {
 			assert.Contains(t, strings.Fields(fields.copied+" "+fields.others), f.Name, "a field of %v", of)

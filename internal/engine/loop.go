@@ -42,7 +42,7 @@ func (b *Behaviours) Open(task *exec.Leaf, worker int) *Loop {
 	}
 	l := w.loops[i]
 	if shared := &b.team.pass; w.aside == nil {
-		b.store.Open(&l.own, task.Task)
+		b.openPass(&l.own, task)
 		l.pass, l.chunk, l.end = &l.own, 0, l.own.Chunks()
 	} else {
 		l.pass, l.chunk, l.end = shared, shared.Share(worker), shared.Share(worker+1)

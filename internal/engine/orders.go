@@ -59,7 +59,7 @@ func (b *Behaviours) Queue(order Order) {
 	if b.team.sharing {
 		w := b.team.caller()
 		w.orders = append(w.orders, order)
-	} else if b.orders.list = append(b.orders.list, order); order.Kind == Remove && !b.Free() && !b.inConcurrentLeaf() {
+	} else if b.orders.list = append(b.orders.list, order); order.Kind == Remove && !b.inConcurrentLeaf() {
 		b.doom(order)
 	}
 }
@@ -78,8 +78,8 @@ func (b *Behaviours) doom(order Order) {
 	if order.Kind != Remove {
 		return
 	}
-	b.table.SetDoomed(order.Entity.ID(), true)
-	if a, found := b.table.Find(order.Entity); found && a.Is(agents.Started) {
+	b.table.MarkDoomed(order.Entity)
+	if a, found := b.table.Find(order.Entity); found && a.Is(agents.Started) && !b.Free() {
 		a.Doom()
 		for _, loop := range b.alone.loops {
 			if loop.open {
@@ -109,7 +109,7 @@ func (b *Behaviours) NextOrder() (_ Order, found bool) {
 	}
 	order := q.list[q.next]
 	if q.next++; order.Kind == Remove {
-		b.table.SetDoomed(order.Entity.ID(), false)
+		b.table.MarkDoomed(order.Entity) // that of a concurrent leaf may not be yet
 	}
 	return order, true
 }

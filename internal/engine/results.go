@@ -74,6 +74,7 @@ func (b *Behaviours) End(runner agents.Entity, outcome blueprint.Outcome) {
 func (b *Behaviours) end(a agents.Agent, lane agents.Lane, outcome components.Code) {
 	lane.Result, b.hasEnded[*lane.Task] = b.resultOf(a, lane, outcome), true
 	a.Report()
+	a.NoteResult()
 }
 
 func (b *Behaviours) resultOf(a agents.Agent, lane agents.Lane, outcome components.Code) program.Result {
@@ -88,6 +89,9 @@ func (b *Behaviours) TakeSignal(a agents.Agent, lane agents.Lane, signal *compon
 	tree := b.TreeOf(a, lane)
 	if !b.IsOnTask(a, lane) || lane.Result == program.Starting || signal.Run != 0 && signal.Run != lane.Run {
 		return false
+	}
+	if !lane.Result.Ended() {
+		a.NoteResult()
 	}
 	lane.Result = tree.ResultOf(signal.Outcome)
 	a.Wake()

@@ -53,7 +53,7 @@ func (b *Behaviours) shareSystem(gauge *pool.Gauge) {
 	t := &b.team
 	workers := b.prepare(gauge.Workers(1, b.settings.Workers))
 	t.pass.Workers = len(workers)
-	b.store.Open(&t.pass, t.task.Task)
+	b.openPass(&t.pass, t.task)
 	gauge.Note(1, t.share((*Worker).runSystem))
 	t.pass.Close()
 	for more, mark := true, 0; more; mark++ { // loop by loop

@@ -21,10 +21,16 @@ type stepping struct {
 func (b *Behaviours) BeginThinking() {
 	t := &b.team
 	t.next, t.joined, t.active, t.blocked = 0, 0, 0, false
+	b.shuffling.listed = false
+	b.findLate()
 }
 
 // Think has workers go through those agents, as if one did so in order. After a panic it goes on from there.
 func (b *Behaviours) Think(work func(*Worker)) {
+	if b.settings.Shuffled {
+		b.thinkShuffled(work)
+		return
+	}
 	for t := &b.team; ; {
 		switch work(&b.alone); {
 		case t.joined < t.active:

@@ -57,7 +57,7 @@ type Env struct {
 
 // Alive reports whether any handle is that of an entity which exists, and whose removal has not been ordered.
 func (e *Env) Alive(entity agents.Entity) bool {
-	return e.World.Exists(entity) && !e.Agents.IsDoomed(entity.ID())
+	return e.World.Exists(entity) && !e.Agents.IsDoomed(entity)
 }
 
 // Machine steps one agent at a time. All that it holds is scratch.

@@ -49,6 +49,7 @@ const (
 )
 
 func (m *Machine) beginHearing() {
+	m.agent.Hear()
 	m.dropExpired()
 	m.events = m.agent.Events()
 	for _, l := range m.lanes[:m.used] {

@@ -91,3 +91,26 @@ func (m *Machine) checkTimeout(i, child index, was cursor) (_ result, halted boo
 	m.halt(m.lane, child, was)
 	return n.Result, true
 }
+
+// NextMoment returns the time at which the agent at hand would next be stepped if it had no pace, leaving out
+// guards, work that was put off, and the deadlines before some time. A step takes all results, so it waits for the last.
+func (m *Machine) NextMoment(from time.Duration) time.Duration {
+	m.readLanes()
+	m.walking = false
+	earliest := agents.Never
+	for _, l := range m.lanes[:m.used] {
+		if m.stored(l).Result.Ended() {
+			earliest = m.agent.ResultAt()
+			break
+		}
+		m.SwitchTo(l.call)
+		for _, watch := range m.sites[l.at].Watches {
+			n := &m.insts[watch.Node]
+			if watch.Timed && !n.Is(program.Periodic) && (watch.Node != l.at || l.result != pending) && *m.mem.Time(n, program.Deadline) >= from {
+				earliest = min(earliest, *m.mem.Time(n, program.Deadline))
+			}
+		}
+	}
+	m.SwitchTo(0)
+	return earliest
+}

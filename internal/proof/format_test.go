@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
-	"strings"
 	"testing"
 
 	archeserde "github.com/mlange-42/arche-serde"
@@ -13,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	bp "github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/internal/engine"
 )
 
 // The files in testdata/v1 were written by the first release, and must never change.
@@ -39,12 +39,31 @@ func (d *loggedGame) withV1Entities() *loggedGame {
 }
 
 // sequel runs the frames after the save. A paused agent is resumed on the way.
-func (d *loggedGame) sequel() []string {
-	frames := d.run(10)
-	for agent := range d.ai.Agents() {
-		d.ai.Resume(agent)
+func (d *loggedGame) sequel() (frames []string) {
+	for frame := range 60 {
+		for agent := range d.ai.Agents() {
+			if frame == 10 {
+				d.ai.Resume(agent)
+			}
+		}
+		d.keepFirstRulesOfPace()
+		frames = append(frames, d.run(1))
 	}
-	return strings.Split(frames+"|"+d.run(50), "|")
+	return frames
+}
+
+// keepFirstRulesOfPace holds the next frame to those of the release that
+// recorded the sequels: no missed step is made up, and an event waits for a turn.
+func (d *loggedGame) keepFirstRulesOfPace() {
+	b := ecs.GetResource[engine.Behaviours](d.world)
+	b.HandOnEvents()
+	for agent := range d.ai.Agents() {
+		a, _ := b.Agents().Find(agent)
+		if timing := a.Timing(); timing.Pace != nil {
+			timing.Pace.Missed, timing.Unheard = 0, 0
+			a.SetTiming(timing)
+		}
+	}
 }
 
 func (d *loggedGame) mustRunOnAs(t *testing.T, name string) {

@@ -30,7 +30,7 @@ type generator struct {
 func newGenerator(t *rapid.T) *generator {
 	g := &generator{T: t, callees: map[bool][]*bp.Tree{}, options: []bttask.PluginOption{bttask.Rate(rate), bttask.OnProblem(func(error) {})}}
 	g.leafOptions = []bttask.LeafOption{bttask.Persistent()}
-	for _, option := range []bttask.PluginOption{bttask.Merged(), bttask.Detached()} {
+	for _, option := range []bttask.PluginOption{bttask.Merged(), bttask.Detached(), bttask.Shuffled()} {
 		if g.pick(2) == 1 {
 			g.options = append(g.options, option)
 		}

@@ -32,6 +32,8 @@ type model struct {
 	paused       bool
 	pace         int
 	now, covered time.Duration
+	// missed has the times of the frames since its last turn.
+	missed []time.Duration
 
 	raised, events []event
 	// dropped, which all the agents of a world share, counts the events on which no node has acted.
@@ -51,6 +53,8 @@ type run struct {
 	started, over, dropped bool
 	// signalled: the game has added a TaskTransition since the last update.
 	signalled bool
+	// endedAt is the time of an outcome that came from outside.
+	endedAt time.Duration
 }
 
 func newModel(a *actor, trees []*blueprint.Tree, stagger int, dropped map[string]int) *model {
@@ -67,12 +71,12 @@ func (m *model) do(d input, dropped string) {
 	case finish:
 		if len(m.tickets) > 0 {
 			if r := m.tickets[d.ticket(len(m.tickets))]; r.outcome == running {
-				r.outcome, r.Out = d.outcome(), d.n%4
+				r.outcome, r.Out, r.endedAt = d.outcome(), d.n%4, m.now
 			}
 		}
 	case start, spawn:
 		m.stop()
-		m.variables, m.covered = map[string]*int{}, m.now
+		m.variables, m.covered, m.missed = map[string]*int{}, m.now, nil
 		m.root = m.plant(m.trees[d.tree(len(m.trees))], nil)
 		m.reconnect()
 		*m.variables["b"], m.root.putOff = d.n%4, true
@@ -123,8 +127,8 @@ func (m *model) update() observation {
 	}
 	m.raised = nil
 	if !m.paused {
-		if m.root != nil && m.result == running && (!m.hasBegun || (m.frame+m.stagger)%m.pace == 0) {
-			m.think()
+		if m.root != nil && m.result == running {
+			m.takeTurn()
 		}
 		m.now += step
 	}
@@ -137,7 +141,7 @@ func (m *model) update() observation {
 			n.run.signalled = false
 		}
 		if n.Name == "Chore" && n.run.isOpen() && !n.isLost && m.isDone(n.run.Tag) {
-			n.run.outcome, n.run.signalled = m.end(&n.run.ports), true
+			n.run.outcome, n.run.signalled, n.run.endedAt = m.end(&n.run.ports), true, m.now
 		}
 	}
 	return m.look()
@@ -157,6 +161,10 @@ func (m *model) think() {
 			n.start()
 		}
 	}
+}
+
+// runTasks does the work of the tasks' systems.
+func (m *model) runTasks() {
 	seconds := (m.now + step - m.covered).Seconds()
 	m.covered = m.now + step
 	for n := range m.root.active() {

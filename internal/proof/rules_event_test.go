@@ -15,6 +15,8 @@ type event struct {
 	data    int
 	expires time.Duration
 	heard   bool
+	// isOld: the agent has thought since it came.
+	isOld bool
 	// An event that was kept is only for a subtree, or for the guards of a node.
 	subtree, guards *node
 }
@@ -71,6 +73,10 @@ func (m *model) enqueue(e event) {
 	if e.name == lasting {
 		e.expires = m.now + lastsFor
 	}
+	m.addToQueue(e)
+}
+
+func (m *model) addToQueue(e event) {
 	var alike []int
 	for k, other := range m.events {
 		if e.name != withData && other.name == e.name && other.isFor(nil, nil) {
@@ -357,6 +363,9 @@ func (m *model) endHearing() {
 				left = append(left, kept)
 			}
 		}
+	}
+	for k := range left {
+		left[k].isOld = true
 	}
 	m.events = left
 }

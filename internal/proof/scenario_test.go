@@ -29,7 +29,7 @@ const (
 
 var (
 	// gentleVerbs, which leave every entity in place, are listed as often as they should occur.
-	gentleVerbs = []verb{raise, raise, raise, raise, raise, raise, raise, raise, finish, finish, finish, start, start, stop, pause, resume, resume, pace, trade}
+	gentleVerbs = []verb{raise, raise, raise, raise, raise, raise, raise, raise, finish, finish, finish, start, start, stop, pause, resume, resume, pace, pace, trade}
 	allVerbs    = slices.Concat(gentleVerbs, []verb{spawn, spawn, remove, kill, dropTask, dropBranch})
 )
 
@@ -67,7 +67,7 @@ func (g *generator) scenario(verbs []verb) scenario {
 
 func (d input) tree(trees int) int  { return d.n % trees }
 func (d input) hasAttachment() bool { return d.n >= 8 }
-func (d input) pace() int           { return 1 + d.n%3 }
+func (d input) pace() int           { return [...]int{1, 2, 3, 6}[d.n%4] }
 func (d input) event() event {
 	if name := eventNames[d.n%len(eventNames)]; name != withData {
 		return event{name: name}

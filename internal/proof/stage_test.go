@@ -273,15 +273,15 @@ func (s *stage) inQuery(open bool, do func()) {
 func (s *stage) doChores() {
 	cursor, chore := ecs.ComponentID[components.TaskTree](s.world), ecs.ComponentID[Chore](s.world)
 	transition := ecs.ComponentID[components.TaskTransition](s.world)
-	done := map[ecs.Entity]blueprint.Outcome{}
+	done, runners := map[ecs.Entity]blueprint.Outcome{}, []ecs.Entity{}
 	for query := s.world.Query(new(ecs.All(cursor, chore).Without(transition))); query.Next(); {
 		agent, p := (*components.TaskTree)(query.Get(cursor)).Agent, (*ports)(query.Get(chore))
 		if body := s.body.Get(agent); body != nil && s.players[body.Name].isDone(p.Tag) {
-			done[query.Entity()] = s.players[body.Name].end(p)
+			done[query.Entity()], runners = s.players[body.Name].end(p), append(runners, query.Entity())
 		}
 	}
-	for runner, outcome := range done {
+	for _, runner := range runners {
 		s.world.Add(runner, transition)
-		*(*components.TaskTransition)(s.world.Get(runner, transition)) = components.Ended(outcome)
+		*(*components.TaskTransition)(s.world.Get(runner, transition)) = components.Ended(done[runner])
 	}
 }

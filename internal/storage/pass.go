@@ -5,6 +5,9 @@ import (
 	"slices"
 
 	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archebt/arche-bt/components"
+	"github.com/archebt/arche-bt/internal/base/shuffle"
 )
 
 // ChunkSize is the most rows that a loop works on at a time.
@@ -18,6 +21,11 @@ const ChunkSize = 256
 type Pass struct {
 	// Sound: the runners in the world are exactly those that are claimed.
 	Sound bool
+	// If Shuffled, the order is a random one, which depends on nothing but the Seed and the cursors.
+	Shuffled bool
+	Seed     uint64
+	// FirstRun is where run numbers start, which differs from one reset of the world to the next.
+	FirstRun uint32
 	// Workers is how many are to share it, if several are.
 	Workers int
 
@@ -27,6 +35,7 @@ type Pass struct {
 	columns   []archetype
 	chunks    []chunk
 	scattered []Entity
+	shuffler  shuffle.Shuffler[Entity]
 }
 
 // archetype has a query that stands on its first row.
@@ -75,7 +84,7 @@ func (s *Store) plan(p *Pass, task *taskType) {
 		if length, sum = len(entities), sum+checksums(entities); mask.Get(s.transition) {
 			continue
 		}
-		if p.rows += length; shape.hasRelation {
+		if p.rows += length; shape.hasRelation || p.Shuffled {
 			p.scattered = append(p.scattered, entities...)
 		} else {
 			p.columns = append(p.columns, archetype{shape.rank, entities, !mask.Get(s.branch), query})
@@ -87,7 +96,7 @@ func (s *Store) plan(p *Pass, task *taskType) {
 		p.chunks = append(p.chunks, chunk{archetype: &p.columns[i]})
 	}
 	slices.SortFunc(p.chunks, func(a, b chunk) int { return cmp.Compare(a.archetype.rank, b.archetype.rank) })
-	slices.SortFunc(p.scattered, func(a, b Entity) int { return cmp.Compare(a.ID(), b.ID()) })
+	s.sortScattered(p)
 	size := ChunkSize
 	if p.Workers > 1 {
 		size = min(size, p.rows/(4*p.Workers)+1)
@@ -97,6 +106,17 @@ func (s *Store) plan(p *Pass, task *taskType) {
 	}
 	p.split(nil, len(p.scattered), size)
 	p.chunks = slices.Delete(p.chunks, 0, len(p.columns))
+}
+
+func (s *Store) sortScattered(p *Pass) {
+	if !p.Shuffled {
+		slices.SortFunc(p.scattered, func(a, b Entity) int { return cmp.Compare(a.ID(), b.ID()) })
+		return
+	}
+	p.shuffler.Shuffle(p.scattered, p.Seed, func(runner Entity) uint64 {
+		cursor := (*components.TaskTree)(s.world.GetUnchecked(runner, s.cursor))
+		return uint64(cursor.Agent.ID())<<32 | uint64(cursor.Run-p.FirstRun)
+	})
 }
 
 func (p *Pass) split(a *archetype, length, size int) {
