@@ -57,6 +57,8 @@ type Game struct {
 	Update func() error
 	// Summary, if set, adds to the report.
 	Summary func(io.Writer)
+	// Finish, if set, is called last, for work that may fail. It adds to the report too.
+	Finish func(io.Writer) error
 	// Files are the tree files that the inspector may write.
 	Files []string
 	// RealTime runs the game at [Rate], and until it is interrupted unless -frames is given.
@@ -119,7 +121,10 @@ func (e Example) Run(args []string, out io.Writer) error {
 	if e.Saves {
 		err = e.finish(game, o, out)
 	}
-	return errors.Join(err, camera.write(), writeRecordings(recordings, out))
+	if err = errors.Join(err, camera.write(), writeRecordings(recordings, out)); err != nil || game.Finish == nil {
+		return err
+	}
+	return game.Finish(out)
 }
 
 // start makes the game, from a save if there is one, which then decides the settings.

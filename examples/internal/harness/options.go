@@ -66,11 +66,11 @@ func (o options) check() error {
 	case o.load != "" && (o.given["agents"] || o.given["seed"]):
 		return errors.New("-load takes the agents and the seed from the save; leave out -agents and -seed")
 	}
-	return errors.Join(checkOutput("-gif", o.gif), checkOutput("-save", o.save), checkOutput("-record", o.record))
+	return errors.Join(CheckOutput("-gif", o.gif), CheckOutput("-save", o.save), CheckOutput("-record", o.record))
 }
 
-// checkOutput catches a mistyped path before the run, and not after it.
-func checkOutput(flagName, file string) error {
+// CheckOutput catches a mistyped path before the run, and not after it.
+func CheckOutput(flagName, file string) error {
 	if file == "" {
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
+	"github.com/archebt/arche-bt/examples/internal/picture"
 )
 
 // report has a chapter for each tree. Trees of one name in several worlds share one.
@@ -57,7 +58,7 @@ func (r *report) write(out io.Writer) {
 
 func (c *chapter) writeShares(out io.Writer) {
 	counts := c.counts()
-	if len(counts) == 0 || counts[0].Total == 0 {
+	if len(counts) == 0 || counts[0].Seconds == 0 {
 		return
 	}
 	fmt.Fprint(out, "\nHow all agents shared their time\n")
@@ -67,8 +68,8 @@ func (c *chapter) writeShares(out io.Writer) {
 	rest, overlap := 100.0, false
 	for _, n := range counts {
 		overlap = overlap || n.Kind == blueprint.KindParallel
-		if label, ok := labels[n.Node]; ok && (n.Total > 0 || n.Kind == blueprint.KindAction) {
-			share := 100 * n.Total.Seconds() / counts[0].Total.Seconds()
+		if label, ok := labels[n.Node]; ok && (n.Seconds > 0 || n.Kind == blueprint.KindAction) {
+			share := 100 * n.Seconds / counts[0].Seconds
 			rest -= share
 			fmt.Fprintf(table, "%.1f%%\t%d\t%d\t%d\t  %s\n", share, n.Succeeded, n.Failed, n.Interrupted, label)
 		}
@@ -85,7 +86,7 @@ func (c *chapter) counts() []bttask.NodeCount {
 	for _, other := range c.copies[1:] {
 		for _, n := range other.census.Of(other.tree) {
 			if i := slices.IndexFunc(sum, func(s bttask.NodeCount) bool { return s.Node == n.Node }); i >= 0 {
-				sum[i].Total += n.Total
+				sum[i].Seconds += n.Seconds
 				sum[i].Succeeded += n.Succeeded
 				sum[i].Failed += n.Failed
 				sum[i].Interrupted += n.Interrupted
@@ -117,4 +118,4 @@ func labelsOf(tree *blueprint.Tree) map[string]string {
 	return labels
 }
 
-func seconds(d time.Duration) string { return fmt.Sprintf("%.2f s", d.Seconds()) }
+func seconds(d time.Duration) string { return picture.Time(d, 2) }

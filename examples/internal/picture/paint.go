@@ -85,7 +85,7 @@ func (p *painter) paint(now time.Duration) *image.RGBA {
 		p.panel(panel, p.places[i])
 	}
 	p.SetColor(Ink.withAlpha(255))
-	p.DrawStringAnchored(fmt.Sprintf("%.1f s", now.Seconds()), float64(p.Width())-margin, lineHeight, 1, 0)
+	p.DrawStringAnchored(Time(now, 1), float64(p.Width())-margin, lineHeight, 1, 0)
 	for i, key := range p.legend {
 		p.key(key, p.keysAt[i])
 	}
@@ -163,4 +163,12 @@ func paintShape(pen *gg.Context, shape Shape, place place) {
 	case Text:
 		pen.DrawStringAnchored(shape.Text, math.Round(at.X), math.Round(at.Y), 0.5, 0.25)
 	}
+}
+
+// Time writes a duration with some decimals: in seconds, or from six hours on in days.
+func Time(d time.Duration, decimals int) string {
+	if d >= 6*time.Hour {
+		return fmt.Sprintf("%.*f d", decimals, d.Hours()/24)
+	}
+	return fmt.Sprintf("%.*f s", decimals, d.Seconds())
 }
