@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/mlange-42/arche/ecs"
 
@@ -55,6 +56,11 @@ func (p *Plugin) Start(agent ecs.Entity, tree *Tree, options ...StartOption) err
 			return fmt.Errorf("tree %q: %w", tree.Name(), err)
 		}
 		variables[i].value = value.Interface() // a copy, as the order may have to wait
+	}
+	for _, need := range tree.current().Needs {
+		if !slices.ContainsFunc(variables, func(given variable) bool { return given.name == need.ID }) {
+			return tree.current().Explain(need, "give it a value with bttask.Var")
+		}
 	}
 	order := engine.Order{Entity: agent, Kind: engine.Stop, Apply: tree.applyStart, Argument: flag(detached)}
 	if variables != nil {

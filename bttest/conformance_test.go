@@ -39,7 +39,7 @@ func conformanceCases(t *testing.T) (cases []conformanceCase) {
 			cases = append(cases, c)
 		}
 	}
-	require.GreaterOrEqual(t, len(cases), 213)
+	require.GreaterOrEqual(t, len(cases), 358)
 	return cases
 }
 

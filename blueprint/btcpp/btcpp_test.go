@@ -27,8 +27,11 @@ func load(xml string, options ...btcpp.Option) (*blueprint.Tree, error) {
 	return btcpp.Load(files("t.xml", xml), "t.xml", options...)
 }
 
-func tree(id, body string) string    { return `<BehaviorTree ID="` + id + `">` + body + `</BehaviorTree>` }
-func format3(parts ...string) string { return `<root>` + strings.Join(parts, "") + `</root>` }
+func tree(id, body string) string      { return `<BehaviorTree ID="` + id + `">` + body + `</BehaviorTree>` }
+func anyFormat(parts ...string) string { return `<root>` + strings.Join(parts, "") + `</root>` }
+func format3(parts ...string) string {
+	return `<root BTCPP_format="3">` + strings.Join(parts, "") + `</root>`
+}
 func format4(parts ...string) string {
 	return `<root BTCPP_format="4">` + strings.Join(parts, "") + `</root>`
 }
@@ -46,7 +49,7 @@ func outline(n blueprint.Node) string {
 }
 
 var nodes = map[string]string{
-	`<A x="1" y="{k}" z=" {=} " w="" v="{}" u="${old}"/>`: `leaf A u={old} v="{}" w="" x=1 y={k} z={z}`,
+	`<A x="1" y="{k}" z=" {=} " w="" v="{}" u="${old}"/>`: `leaf A u="${old}" v="{}" w="" x=1 y={k} z={z}`,
 	`<Action ID="A" name="first"/>`:                       `leaf A`,
 	`<Condition ID="C"/>`:                                 `condition C`,
 	`<Control ID="Sequence"><A/></Control>`:               `sequence (leaf A)`,
@@ -83,31 +86,25 @@ func TestNodes(t *testing.T) {
 }
 
 var badNodes = map[string]string{
-	`<Sequnce><A/></Sequnce>`:                                 `Main/Sequnce: control node "Sequnce" is not supported and has no mapping; did you mean "Sequence"?`,
-	`<Decorator ID="Mine"/>`:                                  `control node "Mine" is not supported`,
-	`<Script code="a:=1"/>`:                                   `Script is not supported: scripts cannot be run`,
-	`<UnsetBlackboard key="a"/>`:                              `UnsetBlackboard is not supported`,
-	`<A _skipIf="a < 1 && b"/>`:                               `_skipIf is not supported`,
-	`<A _skipif="a"/>`:                                        `did you mean "_skipIf"?`,
-	`<A _autoremap="true"/>`:                                  `_autoremap belongs on a SubTree`,
-	`<A x="1" x="2"/>`:                                        `attribute "x" is given twice`,
-	`<Action/>`:                                               `<Action> needs an ID`,
-	`<Sequence/>`:                                             `Sequence is empty`,
-	`<Inverter><A/><B/></Inverter>`:                           `Inverter takes one child, but has 2`,
-	`<A/><B/>`:                                                `BehaviorTree takes one child, but has 2`,
-	`<Repeat><A/></Repeat>`:                                   `Repeat needs the attribute num_cycles`,
-	`<Repeat num_cycles="x"><A/></Repeat>`:                    `num_cycles: "x" is not a whole number`,
-	`<Repeat num_cycles="-2"><A/></Repeat>`:                   `-2 is neither a count nor -1`,
-	`<Sleep msec="-1"/>`:                                      `msec: -1 is negative`,
-	`<Parallel success_count="2"><A/></Parallel>`:             `success_count: 2 is out of range for 1 children`,
-	`<Parallel sucess_count="1"><A/></Parallel>`:              `Parallel has no attribute "sucess_count"; did you mean "success_count"?`,
-	`<SetBlackboard output_key="{k}" value="1"/>`:             `leave out the braces`,
-	`<SetBlackboard value="1"/>`:                              `needs the attributes output_key and value`,
-	`<SubTree ID="Mian"/>`:                                    `there is no tree "Mian"; did you mean "Main"?`,
-	`<RunOnce then_skip="perhaps"><A/></RunOnce>`:             `neither true nor false`,
-	`<WhileDoElse><Sleep msec="1"/><A/></WhileDoElse>`:        `must be instant`,
-	`<Repeat num_cycles="2"><RunOnce><A/></RunOnce></Repeat>`: `RunOnce would be skipped here`,
-	`<ReactiveFallback><Sequence><RunOnce><A/></RunOnce></Sequence><B/></ReactiveFallback>`:                       `RunOnce would be skipped here`,
+	`<Sequnce><A/></Sequnce>`:                          `Main/Sequnce: control node "Sequnce" is not supported and has no mapping; did you mean "Sequence"?`,
+	`<Decorator ID="Mine"/>`:                           `control node "Mine" is not supported`,
+	`<UnsetBlackboard key="a"/>`:                       `UnsetBlackboard is not supported`,
+	`<A x="1" x="2"/>`:                                 `attribute "x" is given twice`,
+	`<Action/>`:                                        `<Action> needs an ID`,
+	`<Sequence/>`:                                      `Sequence is empty`,
+	`<Inverter><A/><B/></Inverter>`:                    `Inverter takes one child, but has 2`,
+	`<A/><B/>`:                                         `BehaviorTree takes one child, but has 2`,
+	`<Repeat><A/></Repeat>`:                            `Repeat needs the attribute num_cycles`,
+	`<Repeat num_cycles="x"><A/></Repeat>`:             `num_cycles: "x" is not a whole number`,
+	`<Repeat num_cycles="-2"><A/></Repeat>`:            `-2 is neither a count nor -1`,
+	`<Sleep msec="-1"/>`:                               `msec: -1 is negative`,
+	`<Parallel success_count="2"><A/></Parallel>`:      `success_count: 2 is out of range for 1 children`,
+	`<Parallel sucess_count="1"><A/></Parallel>`:       `Parallel has no attribute "sucess_count", and a Parallel of the project's own needs a mapping; did you mean "success_count"?`,
+	`<SetBlackboard output_key="{k}" value="1"/>`:      `leave out the braces`,
+	`<SetBlackboard value="1"/>`:                       `needs the attributes output_key and value`,
+	`<SubTree ID="Mian"/>`:                             `there is no tree "Mian"; did you mean "Main"?`,
+	`<RunOnce then_skip="perhaps"><A/></RunOnce>`:      `neither true nor false`,
+	`<WhileDoElse><Sleep msec="1"/><A/></WhileDoElse>`: `must be instant`,
 	`<Timeout msec="{t}"><SetBlackboard output_key="t" value="0"/></Timeout>`:                                     `cannot be switched off with 0`,
 	`<Repeat num_cycles="{t}"><Delay delay_msec="{t}"><SetBlackboard output_key="t" value="5"/></Delay></Repeat>`: `"5" means 5ms to one node and 5 to another`,
 }
@@ -135,7 +132,7 @@ func TestBadFiles(t *testing.T) {
 		format4(tree("A", "<X/>"), tree("A", "<X/>")):                                                           `tree "A" is already defined at t.xml:1`,
 		format4(tree("A", "<X/>"), tree("B", "<X/>")):                                                           `the main tree could be any of "A", "B"`,
 		format4(tree("M", `<SubTree ID="A"/>`), tree("A", `<SubTree ID="B"/>`), tree("B", `<SubTree ID="A"/>`)): "cycle: A -> B -> A",
-		format3(tree("M", `<SubTree ID="A" x="{a}" y="b"/>`), tree("A", "<X/>")):                                "give <root> a BTCPP_format",
+		anyFormat(tree("M", `<SubTree ID="A" x="{a}" y="b"/>`), tree("A", "<X/>")):                              "give <root> a BTCPP_format",
 	} {
 		_, err := load(xml)
 		assert.ErrorContains(t, err, want, xml)
@@ -146,15 +143,15 @@ func TestEveryProblemIsListedWithItsPlace(t *testing.T) {
 	_, err := load(format4(tree("Main", `
 		<Mine>
 			<!-- two
-			     lines --><Script code="x"/>
+			     lines --><Script code="x +"/>
 			<SubTree ID="Sub"
-			         _while="y"/>
+			         _post="y %"/>
 			<SubTree ID="Sub"/>
 		</Mine>`), tree("Sub", `
 		<Other><A/></Other>`)))
 	assert.EqualError(t, err, `t.xml:2: Main/Mine: control node "Mine" is not supported and has no mapping
-t.xml:4: Main/Mine/Script[0]: Script is not supported: scripts cannot be run
-t.xml:5: Main/Mine/Sub[1]: _while is not supported: scripts cannot be run
+t.xml:4: Main/Mine/Script[0]: code: column 4: expected a value, but found the end
+t.xml:5: Main/Mine/Sub[1]: _post: column 3: '%' has no meaning in a script
 t.xml:9: Main/Mine/Sub[1]/Other: control node "Other" is not supported and has no mapping`)
 }
 
@@ -194,8 +191,8 @@ func TestRemapping(t *testing.T) {
 		format3(call(`<SubTree ID="Sub" a="x"/>`)):                      " a={x}",
 		format3(call(`<SubTree ID="Sub" __shared_blackboard="true"/>`)): " _b={_b} a={a}",
 		format3(call(`<SubTreePlus ID="Sub" a="x"/>`)):                  " a=x",
-		format3(call(`<SubTreePlus ID="Sub" __autoremap="true"/>`)):     " a={a}",
-		format3(call(`<Sub a="x"/>`)):                                   " a={x}",
+		format3(call(`<SubTreePlus ID="Sub" __autoremap="true"/>`)):     " _b={_b} a={a}",
+		anyFormat(call(`<Sub a="x"/>`)):                                 " a={x}",
 	} {
 		got, err := load(xml, btcpp.Main("Main"))
 		if assert.NoError(t, err, xml) {
@@ -213,17 +210,17 @@ func TestEntriesPassThroughEveryDepth(t *testing.T) {
 		tree("Inner", `<Delay delay_msec="{pause}"><A p="{@world}" q="{world}"/></Delay>`)))
 	require.NoError(t, err)
 	assert.Equal(t, `tree Main
-  var world
+  var world (kept) (required)
   subtree Middle @world={world} pause=300ms
 tree Middle
-  var @world (kept)
-  var world (kept)
-  var pause (kept)
+  var @world (kept) (required)
+  var world (kept) (required)
+  var pause (kept) (required)
   subtree Inner @world={@world} pause={pause} world={world}
 tree Inner
-  var @world (kept)
-  var world (kept)
-  var pause (kept)
+  var @world (kept) (required)
+  var world (kept) (required)
+  var pause (kept) (required)
   delay duration={pause}
     leaf A p={@world} q={world}
 `, got.String())
@@ -242,7 +239,7 @@ func TestIncludes(t *testing.T) {
 	include := func(path string) string { return `<include path="` + path + `"/>` }
 	fsys := files(
 		"ai/main.xml", format4(include(`sub\a.xml`), include("./b.xml"), tree("Main", `<SubTree ID="A"/>`)),
-		"ai/sub/a.xml", format3(include("../b.xml"), tree("A", `<SubTree ID="B" x="1"/>`)),
+		"ai/sub/a.xml", anyFormat(include("../b.xml"), tree("A", `<SubTree ID="B" x="1"/>`)),
 		"ai/b.xml", format4(tree("B", "\n<X/>"), tree("Unused", "<Script/>")),
 		"up.xml", format4(include("../b.xml")),
 		"absolute.xml", format4(include("/ai/b.xml")),

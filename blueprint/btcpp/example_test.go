@@ -26,7 +26,7 @@ func ExampleLoad() {
 	fmt.Print(tree)
 	// Output:
 	// tree Enter
-	//   var door
+	//   var door (kept) (required)
 	//   selector
 	//     condition IsOpen door={door}
 	//     timeout duration=1.5s

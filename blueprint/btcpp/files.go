@@ -8,11 +8,25 @@ import (
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
-	"github.com/archebt/arche-bt/blueprint/internal/importer"
 	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
 const maxFiles = 1000
+
+// files reads the first and those that go with it, and returns their root elements.
+func (l *loader) files(first string) (roots []*element) {
+	for _, name := range append([]string{first}, slices.Sorted(slices.Values(l.others))...) {
+		switch at := (blueprint.Source{File: name}); {
+		case l.Stopped() || l.read[name]:
+		case len(l.read) >= maxFiles:
+			l.Stopf(at, "the input has more than %d files", maxFiles)
+		default:
+			roots = append(roots, l.file(name, at, nil))
+			l.group++
+		}
+	}
+	return roots
+}
 
 // file notes the trees and models of a file and of all that it includes, and
 // returns its root element. Includers are those of the files that led to it.
@@ -38,6 +52,9 @@ func (l *loader) file(name string, from blueprint.Source, includers []*element) 
 	if len(includers) > 0 {
 		format = cmp.Or(format, includers[len(includers)-1].format)
 	}
+	if format == "" {
+		format = root.evidentFormat()
+	}
 	root.setFormat(format)
 	for _, e := range root.children {
 		switch e.tag {
@@ -47,7 +64,9 @@ func (l *loader) file(name string, from blueprint.Source, includers []*element) 
 			l.define(e)
 		case "TreeNodesModel":
 			for _, declaration := range e.children {
-				l.models[declaration.attributes["ID"]] = modelOf(declaration)
+				if id := declaration.attributes["ID"]; l.group == 0 || l.models[id].category == "" {
+					l.models[id] = modelOf(declaration)
+				}
 			}
 		default:
 			l.Errorf(e.source, "<%.60s> does not belong in <root>%s", e.tag,
@@ -62,23 +81,17 @@ type model struct {
 	category string
 	// defaults holds every port, with an empty text if it has no default.
 	defaults map[string]string
+	outputs  map[string]bool
 }
 
 func modelOf(e *element) model {
-	m := model{category: e.tag, defaults: map[string]string{}}
+	m := model{category: e.tag, defaults: map[string]string{}, outputs: map[string]bool{}}
 	for _, port := range e.children {
 		if name := port.attributes["name"]; strings.HasSuffix(port.tag, "_port") && name != "" && name[0] != '_' {
-			m.defaults[name] = port.attributes["default"]
+			m.defaults[name], m.outputs[name] = port.attributes["default"], port.tag == "output_port"
 		}
 	}
 	return m
-}
-
-func (e *element) setFormat(format string) {
-	e.format = format
-	for _, child := range e.children {
-		child.setFormat(format)
-	}
 }
 
 func (l *loader) include(e *element, includers []*element) {
@@ -107,59 +120,19 @@ func (l *loader) include(e *element, includers []*element) {
 	}
 }
 
+func (e *element) id() string {
+	return cmp.Or(e.attributes["ID"], strings.TrimSuffix(path.Base(e.source.File), ".xml"))
+}
+
+// define notes a tree. Files that are read together may each have one by an ID, such as Main, if no tree calls that in doubt.
 func (l *loader) define(e *element) {
-	id := cmp.Or(e.attributes["ID"], strings.TrimSuffix(path.Base(e.source.File), ".xml"))
-	if other := l.trees[id]; other != nil {
-		l.Errorf(e.source, "tree %.60q is already defined at %s:%d", id, other.source.File, other.source.Line)
-		return
-	}
-	l.trees[id] = &definition{
-		element: e, declared: map[string]bool{},
-		tree: &blueprint.Tree{Name: id, Note: e.attributes["_description"], Source: e.source},
-	}
-}
-
-// chooseMain returns the tree to load, or notes why there is none.
-func (l *loader) chooseMain(root *element) *definition {
-	if id := cmp.Or(l.Main, root.attributes["main_tree_to_execute"]); id != "" {
-		if l.trees[id] == nil {
-			l.Errorf(root.source, "there is no tree %.60q%s", id, suggest.Key(id, l.trees))
-		}
-		return l.trees[id]
-	}
-	called := map[string]bool{}
-	var own, included []string
-	for id, d := range l.trees {
-		d.findCalls(called)
-		if d.source.File == root.source.File {
-			own = append(own, id)
-		} else {
-			included = append(included, id)
-		}
-	}
-	if len(own) == 0 {
-		own = included
-	}
-	slices.Sort(own)
-	if uncalled := slices.DeleteFunc(slices.Clone(own), func(id string) bool { return called[id] }); len(uncalled) > 0 {
-		own = uncalled
-	}
-	switch len(own) {
-	case 0:
-		l.Errorf(root.source, "the file has no <BehaviorTree>")
-	case 1:
-		return l.trees[own[0]]
-	default:
-		l.Errorf(root.source, "the main tree could be any of %s; name it in main_tree_to_execute", importer.List(own))
-	}
-	return nil
-}
-
-func (e *element) findCalls(called map[string]bool) {
-	if e.isCall() {
-		called[e.attributes["ID"]] = true
-	}
-	for _, child := range e.children {
-		child.findCalls(called)
+	d := &definition{element: e, group: l.group, has: map[string]bool{}, passed: map[string]string{}}
+	switch other := l.trees[e.id()]; {
+	case other == nil:
+		l.trees[e.id()] = d
+	case other.group == d.group:
+		l.Errorf(e.source, "tree %.60q is already defined at %s:%d", e.id(), other.source.File, other.source.Line)
+	case other.group > 0:
+		other.rival = e
 	}
 }

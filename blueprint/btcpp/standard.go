@@ -1,214 +1,115 @@
 package btcpp
 
 import (
-	"errors"
-	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/base/grammar"
-	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
-// rule says which kind of node a standard node is, and how many children it takes.
+// converter builds a standard node, with its children, so that it answers a skip as it is told.
+type converter func(*conversion, skip) blueprint.Node
+
+// rule says what a standard node becomes, how many children it takes, and which attributes.
 type rule struct {
-	kind        blueprint.Kind
+	convert     converter
 	least, most int
-	// ports, if not nil, translates the attributes.
-	ports func(*conversion, blueprint.Node) blueprint.Node
+	skips       skipping
+	attributes  []string
 }
 
-const many = grammar.MaxNodes
+func control(convert converter, attributes ...string) rule {
+	return rule{convert, 1, grammar.MaxNodes, withAll, attributes}
+}
+
+func decorator(convert converter, attributes ...string) rule {
+	return rule{convert, 1, 1, withAny, attributes}
+}
+
+func action(convert converter, attributes ...string) rule {
+	return rule{convert, 0, 0, never, attributes}
+}
+
+func always(n blueprint.Node) rule {
+	return action(func(*conversion, skip) blueprint.Node { return n })
+}
+
+func loopRule(item class) rule {
+	return rule{loop(item), 1, 1, never, []string{"queue", "value", "if_empty"}}
+}
+
+func checkRule(as class) rule {
+	return decorator(blackboardCheck(as), "value_A", "value_B", "return_on_mismatch")
+}
 
 var standard = map[string]rule{
-	"Sequence":           {blueprint.KindSequence, 1, many, nil},
-	"Fallback":           {blueprint.KindSelector, 1, many, nil},
-	"FallbackStar":       {blueprint.KindSelector, 1, many, nil},
-	"SequenceWithMemory": {blueprint.KindResumingSequence, 1, many, yielding},
-	"SequenceStar":       {blueprint.KindResumingSequence, 1, many, yielding},
-	"ReactiveSequence":   {blueprint.KindReactiveSequence, 1, many, nil},
-	"ReactiveFallback":   {blueprint.KindReactiveSelector, 1, many, nil},
-	"IfThenElse":         {blueprint.KindIf, 2, 3, nil},
-	"WhileDoElse":        {blueprint.KindReactiveIf, 2, 3, nil},
-	"Parallel":           {blueprint.KindParallel, 1, many, parallel},
-	"ParallelNode":       {blueprint.KindParallel, 1, many, parallel},
-	"ParallelAll":        {blueprint.KindParallel, 1, many, parallelAll},
+	"Sequence":           control(composite(blueprint.Sequence, false)),
+	"Fallback":           control(composite(blueprint.Selector, true)),
+	"FallbackStar":       control(composite(blueprint.Selector, true)),
+	"AsyncSequence":      control(asyncSequence),
+	"AsyncFallback":      control(asyncFallback),
+	"SequenceWithMemory": control(sequenceWithMemory),
+	"SequenceStar":       control(sequenceWithMemory),
+	"ReactiveSequence":   control(reactive(blueprint.ReactiveSequence, false)),
+	"ReactiveFallback":   control(reactive(blueprint.ReactiveSelector, true)),
+	"Parallel":           control(parallel, slices.Concat(successCounts, failureCounts)...),
+	"ParallelNode":       control(parallel, slices.Concat(successCounts, failureCounts)...),
+	"ParallelAll":        control(parallelAll, "max_failures"),
+	"IfThenElse":         {branching(blueprint.KindIf), 2, 3, withAny, nil},
+	"WhileDoElse":        {branching(blueprint.KindReactiveIf), 2, 3, withAny, nil},
+	"TryCatch":           {tryCatch, 2, grammar.MaxNodes, withAllButLast, []string{"catch_on_halt"}},
 
-	"Inverter":                {blueprint.KindInvert, 1, 1, nil},
-	"ForceSuccess":            {blueprint.KindForceSuccess, 1, 1, nil},
-	"ForceFailure":            {blueprint.KindForceFailure, 1, 1, nil},
-	"Repeat":                  {blueprint.KindRepeat, 1, 1, required("count", "num_cycles", rounds)},
-	"RetryUntilSuccessful":    {blueprint.KindRetry, 1, 1, required("count", "num_attempts", rounds)},
-	"RetryUntilSuccesful":     {blueprint.KindRetry, 1, 1, required("count", "num_attempts", rounds)},
-	"KeepRunningUntilFailure": {blueprint.KindRepeat, 1, 1, keepRunning},
-	"Timeout":                 {blueprint.KindTimeout, 1, 1, timeout},
-	"Delay":                   {blueprint.KindDelay, 1, 1, required("duration", "delay_msec", milliseconds)},
-	"RunOnce":                 {blueprint.KindLimit, 1, 1, runOnce},
+	"Switch2": switchRule(2), "Switch3": switchRule(3), "Switch4": switchRule(4), "Switch5": switchRule(5), "Switch6": switchRule(6),
 
-	"AlwaysSuccess": {blueprint.KindSucceed, 0, 0, nil},
-	"AlwaysFailure": {blueprint.KindFail, 0, 0, nil},
-	"Sleep":         {blueprint.KindWait, 0, 0, required("duration", "msec", milliseconds)},
-	"SetBlackboard": {blueprint.KindAssign, 0, 0, setBlackboard},
+	"Inverter":                decorator(inverter),
+	"ForceSuccess":            decorator(force(blueprint.ForceSuccess, false)),
+	"ForceFailure":            decorator(force(blueprint.ForceFailure, true)),
+	"Repeat":                  decorator(counting(blueprint.KindRepeat, "num_cycles"), "num_cycles"),
+	"RetryUntilSuccessful":    decorator(counting(blueprint.KindRetry, "num_attempts"), "num_attempts"),
+	"RetryUntilSuccesful":     decorator(counting(blueprint.KindRetry, "num_attempts"), "num_attempts"),
+	"KeepRunningUntilFailure": {keepRunning, 1, 1, never, nil},
+	"Timeout":                 decorator(timeout, "msec"),
+	"Delay":                   decorator(delay, "delay_msec"),
+	"RunOnce":                 decorator(runOnce, "then_skip"),
+	"Precondition":            decorator(precondition, "if", "else"),
+
+	"LoopInt": loopRule(whole), "LoopDouble": loopRule(fractional), "LoopBool": loopRule(boolean), "LoopString": loopRule(textual),
+
+	"BlackboardCheckInt": checkRule(whole), "BlackboardCheckDouble": checkRule(fractional),
+	"BlackboardCheckBool": checkRule(boolean), "BlackboardCheckString": checkRule(textual),
+
+	"AlwaysSuccess":   always(blueprint.Succeed()),
+	"AlwaysFailure":   always(blueprint.Fail()),
+	"Sleep":           action(sleep, "msec"),
+	"SetBlackboard":   action(setBlackboard, "output_key", "value"),
+	"Script":          action(scriptNode, "code"),
+	"ScriptCondition": action(scriptCondition, "code"),
 }
 
-const noScripts = "scripts cannot be run"
+const noRecord = "variables keep no record of being written"
 
 // unsupported holds the standard nodes that would otherwise pass for the project's own.
 var unsupported = map[string]string{
-	"Script":          noScripts,
-	"ScriptCondition": noScripts,
-	"Precondition":    noScripts,
-	"UnsetBlackboard": "a variable always has a value",
-	"WasEntryUpdated": "variables keep no record of being written",
+	"UnsetBlackboard":   "a variable always has a value",
+	"WasEntryUpdated":   noRecord,
+	"SkipUnlessUpdated": noRecord,
+	"WaitValueUpdate":   noRecord,
 }
 
-// standard converts a standard node, all of whose attributes must be understood.
-func (s *conversion) standard(r rule) blueprint.Node {
-	n := blueprint.Node{Kind: r.kind, Children: s.nodes}
-	if r.ports != nil {
-		n = r.ports(s, n)
-	}
-	for _, attribute := range slices.Sorted(maps.Keys(s.ports)) {
-		s.Errorf(s.source, "%s has no attribute %.60q%s", s.name(), attribute, suggest.Hint(attribute, s.missing))
-	}
-	return n
+// rule returns that of a node, unless the node is the project's own.
+func (l *loader) rule(e *element) (r rule, isStandard bool) {
+	r, isStandard = l.rules[e.name()]
+	return r, isStandard && !e.isCall() && !l.Maps(e.name()) && r.foreignAttribute(e) == ""
 }
 
-func yielding(_ *conversion, n blueprint.Node) blueprint.Node { return n.Set("yield", true) }
-
-func keepRunning(s *conversion, n blueprint.Node) blueprint.Node {
-	return yielding(s, n).Set("count", blueprint.Unlimited)
-}
-
-func required(port, attribute string, read reader) func(*conversion, blueprint.Node) blueprint.Node {
-	return func(s *conversion, n blueprint.Node) blueprint.Node {
-		v := s.number(read, attribute)
-		if v == nil {
-			s.Errorf(s.source, "%s needs the attribute %s", s.name(), attribute)
+// foreignAttribute returns the first that the standard node does not have, if any.
+func (r rule) foreignAttribute(e *element) (first string) {
+	for attribute := range e.attributes {
+		isOwn := attribute == "ID" || attribute == "name" || strings.HasPrefix(attribute, "_") || slices.Contains(r.attributes, attribute)
+		if !isOwn && (first == "" || attribute < first) {
+			first = attribute
 		}
-		return n.Set(port, v)
 	}
-}
-
-func timeout(s *conversion, n blueprint.Node) blueprint.Node {
-	if strings.TrimSpace(s.ports["msec"]) == "0" { // means no limit
-		s.take("msec")
-		return blueprint.Sequence(s.nodes...)
-	}
-	return required("duration", "msec", func(text string) (any, error) {
-		if strings.TrimSpace(text) == "0" {
-			return nil, errors.New("a Timeout that takes its time from an entry cannot be switched off with 0")
-		}
-		return milliseconds(text)
-	})(s, n)
-}
-
-func parallel(s *conversion, n blueprint.Node) blueprint.Node {
-	read := threshold(len(s.nodes))
-	// The oldest form goes on until success is out of reach.
-	_, failsLate := s.ports["threshold"]
-	if successes := s.number(read, "success_count", "success_threshold", "threshold"); successes != nil {
-		n = n.Set("successes", successes)
-	} else {
-		failsLate = true // all must succeed, so the first failure decides
-	}
-	if failures := s.number(read, "failure_count", "failure_threshold"); failures != nil {
-		return n.Set("failures", failures)
-	}
-	if failsLate {
-		return n
-	}
-	return n.Set("failures", 1)
-}
-
-func parallelAll(s *conversion, n blueprint.Node) blueprint.Node {
-	if failures := s.number(threshold(len(s.nodes)), "max_failures"); failures != nil {
-		// With fewer failures than that, at least one child has succeeded.
-		n = n.Set("failures", failures).Set("successes", 1)
-	}
-	return n.Join()
-}
-
-func setBlackboard(s *conversion, n blueprint.Node) blueprint.Node {
-	_, output, _ := s.take("output_key")
-	_, text, given := s.take("value")
-	if output == "" || !given {
-		s.Errorf(s.source, "SetBlackboard needs the attributes output_key and value")
-		return n
-	}
-	name, isPointer := pointer("output_key", output)
-	if !isPointer {
-		name = output
-	} else if s.format == "4" {
-		s.Errorf(s.source, "in format 4, output_key=%.60q writes to whichever entry that one names, which is not supported; "+
-			"to write to %.60q itself, leave out the braces", output, name)
-	}
-	key := s.key(name)
-	n = blueprint.Assign(key, s.argument("value", text))
-	s.flow(n.Ports, "value", entry{s.within, key})
-	return n
-}
-
-// reader turns the text of a number into the literal that a blueprint takes.
-type reader func(text string) (any, error)
-
-// number takes an attribute as a literal or a key. It returns nil if there is none.
-func (s *conversion) number(read reader, spellings ...string) any {
-	attribute, text, given := s.take(spellings...)
-	if !given {
-		return nil
-	}
-	if key, isKey := s.argument(attribute, text).(blueprint.Key); isKey {
-		s.valueOf(entry{s.within, key}).readers[fmt.Sprint(s.name(), len(s.nodes))] = read
-		return key
-	}
-	number, err := read(text)
-	if err != nil {
-		s.Errorf(s.source, "%s: %v", attribute, err)
-		return text
-	}
-	return number
-}
-
-func integer(text string) (int, error) {
-	i, err := strconv.ParseInt(strings.TrimSpace(text), 10, 32)
-	if err != nil {
-		return 0, fmt.Errorf("%.60q is not a whole number of 32 bits", text)
-	}
-	return int(i), nil
-}
-
-func rounds(text string) (any, error) {
-	count, err := integer(text)
-	if count < blueprint.Unlimited {
-		err = fmt.Errorf("%d is neither a count nor -1", count)
-	}
-	return count, err
-}
-
-func milliseconds(text string) (any, error) {
-	count, err := integer(text)
-	if count < 0 {
-		err = fmt.Errorf("%d is negative", count)
-	}
-	return time.Duration(count) * time.Millisecond, err
-}
-
-// threshold reads a count of children, in which -1 is all and -2 all but one.
-func threshold(children int) reader {
-	return func(text string) (any, error) {
-		given, err := integer(text)
-		count := given
-		if given < 0 {
-			count += children + 1
-		}
-		if err == nil && (count < 1 || count > children) {
-			err = fmt.Errorf("%d is out of range for %d children", given, children)
-		}
-		return count, err
-	}
+	return first
 }

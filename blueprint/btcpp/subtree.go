@@ -1,7 +1,9 @@
 package btcpp
 
 import (
+	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,23 +11,46 @@ import (
 	"github.com/archebt/arche-bt/internal/base/suggest"
 )
 
-// call converts a SubTree. Each way in which an entry can reach the callee's
-// blackboard becomes an argument: by name, by autoremapping, or as a global.
-func (s *conversion) call() blueprint.Node {
+// callee returns the tree that an element calls, if any. Format 3 lets a tree's ID stand as a tag.
+func (l *loader) callee(e *element) *definition {
+	_, isStandard := l.rules[e.name()]
+	isLeaf := slices.Contains([]string{"Action", "Condition", "Control", "Decorator"}, l.category(e)) || l.Maps(e.name())
+	if e.isCall() || e.format != "4" && len(e.children) == 0 && !isStandard && !isLeaf {
+		return l.trees[e.name()]
+	}
+	return nil
+}
+
+// call converts a SubTree. A callee that is skipped succeeds, and counts that if any of its calls has to know.
+func (s *conversion) call(k skip) blueprint.Node {
 	callee := s.trees[s.name()]
 	if callee == nil {
 		s.Errorf(s.source, "there is no tree %q%s", s.name(), suggest.Key(s.name(), s.trees))
 		return blueprint.Node{}
 	}
-	if !s.Children(s.source, "SubTree", len(s.nodes), 0, 0) || s.Cycle(s.source, callee.tree) {
+	if !s.Children(s.source, "SubTree", len(s.children), 0, 0) || s.Cycle(s.source, callee.tree) {
 		return blueprint.Node{}
 	}
-	callee.isCalled = true
-	s.build(callee, unlikeEither)
+	callee.countsSkips = callee.countsSkips || k != skip{} && s.skipsWithin(s.element)
+	s.build(callee)
+	s.within.rounds = max(s.within.rounds, callee.rounds)
+	n := blueprint.Call(callee.tree)
+	if arguments := s.arguments(callee); len(arguments) > 0 {
+		n.Ports = arguments
+	}
+	return s.retell(k, false, 1, func(k skip) blueprint.Node {
+		if k.count != "" {
+			return n.Bind(string(callee.skip.count), k.count)
+		}
+		return n
+	})
+}
 
-	bareKeys := s.hasBareKeys()
+// arguments has one for each way in which an entry can reach the callee's blackboard: by name, by autoremapping, or as a global.
+func (s *conversion) arguments(callee *definition) map[string]any {
+	hasBareKeys := !s.has("_autoremap") && s.format != "4" && s.tag != "SubTreePlus"
 	shared, automatic := s.flag("__shared_blackboard", false), s.flag("_autoremap", false)
-	automatic = s.flag("__autoremap", false) || automatic
+	withPrivate := s.flag("__autoremap", false) || shared
 	if shared {
 		clear(s.ports) // with one blackboard for both, format 3 has nothing to remap
 	} else if s.format == "4" && !automatic {
@@ -35,19 +60,22 @@ func (s *conversion) call() blueprint.Node {
 	arguments := map[string]any{}
 	for _, port := range slices.Sorted(maps.Keys(s.ports)) {
 		callee.declare(port)
+		callee.has[port], s.names[port] = true, s.names[port]|written
 		text := s.ports[port]
-		if _, isPointer := pointer(port, text); !isPointer && bareKeys && text != "" {
-			text = "{" + text + "}"
+		if _, isPointer := s.pointer(port, text); !isPointer && hasBareKeys && s.namesEntry(port, text) {
+			arguments[port] = s.keyOnTrust(text)
+		} else {
+			arguments[port] = s.argument(port, text)
 		}
-		arguments[port] = s.argument(port, text)
 	}
 	for _, v := range callee.tree.Variables {
-		if s.Stopped() {
-			break
+		if s.Stopped() || !callee.declared[v.Name] {
+			continue
 		}
-		isGlobal, isPrivate := strings.HasPrefix(v.Name, "@"), strings.HasPrefix(v.Name, "_")
-		if arguments[v.Name] == nil && (isGlobal || shared || automatic && !isPrivate) {
-			arguments[v.Name] = s.key(v.Name)
+		name := cmp.Or(callee.globals[v.Name], v.Name)
+		isGlobal, isPrivate := strings.HasPrefix(name, "@"), strings.HasPrefix(name, "_")
+		if arguments[v.Name] == nil && (isGlobal || withPrivate || automatic && !isPrivate) {
+			arguments[v.Name] = s.key(name)
 			s.Repeat(s.source, v.Name)
 		}
 		if arguments[v.Name] != nil {
@@ -55,31 +83,32 @@ func (s *conversion) call() blueprint.Node {
 		}
 	}
 	s.Grow(s.source, len(callee.tree.Variables))
-
-	n := blueprint.Call(callee.tree)
-	if len(arguments) > 0 {
-		n.Ports = arguments
-	}
-	return n
+	return arguments
 }
 
-// hasBareKeys reports whether an attribute without braces names an entry, as
-// on the SubTree of format 3, rather than being a literal.
-func (s *conversion) hasBareKeys() bool {
-	if _, isNew := s.ports["_autoremap"]; isNew || s.format == "4" || s.tag == "SubTreePlus" {
-		return false
+var likeName = regexp.MustCompile(`^[\pL_][\pL\pN_./-]*$`)
+
+// namesEntry reports whether an attribute without braces names an entry, as on the SubTree of format 3,
+// or is a literal, as in format 4. In a file that may be of either, it names one that the caller has.
+func (s *conversion) namesEntry(port, text string) bool {
+	if text == "" || s.format == "3" || !s.isCall() {
+		return text != ""
 	}
-	var braced, bare bool
-	for port, text := range s.ports {
-		_, isPointer := pointer(port, text)
-		braced = braced || isPointer
-		bare = bare || !isPointer && !strings.HasPrefix(port, "_")
+	// What one subtree writes, another may read.
+	passage := s.name() + " " + port
+	if first := s.within.passed[text]; first == "" {
+		s.within.passed[text] = passage
+	} else if first != passage && likeName.MatchString(text) {
+		s.within.has[text] = true
 	}
-	if braced && bare && s.format == "" {
-		s.Errorf(s.source, "an attribute without braces names an entry in format 3, but is a literal in format 4; "+
-			"give <root> a BTCPP_format to say which is meant")
+	if _, isKept := s.keptByGame(text, true); s.within.has[text] || isKept {
+		return true
 	}
-	return true
+	if likeName.MatchString(text) {
+		s.Errorf(s.source, "%s=%.60q names an entry in format 3, but is a literal in format 4, and nothing else here uses such an entry; "+
+			"give <root> a BTCPP_format to say which is meant", port, text)
+	}
+	return false
 }
 
 // addDefaults gives the ports that the callee's model declares and the call leaves out.
@@ -89,7 +118,7 @@ func (s *conversion) addDefaults() {
 		return
 	}
 	for _, port := range slices.Sorted(maps.Keys(model.defaults)) {
-		if _, given := s.ports[port]; given {
+		if s.has(port) {
 			continue
 		}
 		s.Repeat(s.source, port)

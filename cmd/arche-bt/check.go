@@ -23,8 +23,9 @@ func defineCheck(flags *flag.FlagSet) action {
 			return err
 		}
 		bad := 0
+		paths = expandFolders(paths)
 		for _, path := range paths {
-			if !checkPath(path, options, catalogue, stderr) {
+			if !checkPath(path, paths, options, catalogue, stderr) {
 				bad++
 			}
 		}
@@ -36,8 +37,8 @@ func defineCheck(flags *flag.FlagSet) action {
 }
 
 // checkPath prints the problems of a file or folder, and reports whether they are only warnings.
-func checkPath(path string, options *treefile.Options, catalogue *blueprint.Catalogue, stderr io.Writer) (isSound bool) {
-	s, err := open(path, options, catalogue)
+func checkPath(path string, all []string, options *treefile.Options, catalogue *blueprint.Catalogue, stderr io.Writer) (isSound bool) {
+	s, err := openAmong(path, all, options, catalogue)
 	if err != nil {
 		fmt.Fprintln(stderr, err)
 		return false

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
@@ -69,15 +70,15 @@ func open(path string, options *treefile.Options, catalogue *blueprint.Catalogue
 	return source{File: file}, err
 }
 
-// openSound returns what the one path of a command holds, if that has no errors.
+// openSound returns what the paths of a command hold together, if that has no errors.
 func openSound(paths []string, options *treefile.Options) (source, error) {
-	switch {
+	switch paths = expandFolders(paths); {
 	case len(paths) == 0:
 		return source{}, errNoTree
-	case len(paths) > 1:
+	case len(paths) > 1 && slices.ContainsFunc(paths, func(path string) bool { return !isXML(path) }):
 		return source{}, wrongCall(fmt.Sprintf("name one tree file, not %d", len(paths)))
 	}
-	s, err := open(paths[0], options, nil)
+	s, err := open(paths[0], together(options, paths[1:]), nil)
 	if err != nil {
 		return s, err
 	}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -49,6 +50,7 @@ func TestConformance(t *testing.T) {
 	files, err := filepath.Glob("../../bttest/testdata/conformance/*.jsonl")
 	require.NoError(t, err)
 	dir, cases := t.TempDir(), 0
+	spareLeaf := regexp.MustCompile(`.*: warning: the tree has no leaf .*\n`) // that of a subtree which nothing calls
 	for _, file := range files {
 		data, err := os.ReadFile(file)
 		require.NoError(t, err)
@@ -65,12 +67,15 @@ func TestConformance(t *testing.T) {
 			}
 			script, xml := writeFile(t, dir+"/script.json", string(c.Script)), writeFile(t, dir+"/tree.xml", c.XML)
 			converted := writeFile(t, dir+"/tree.json", call("convert", xml).stdout)
-			assert.Equal(t, want, call("sim", "-json", "-script", script, xml), c.Name)
-			assert.Equal(t, want, call("sim", "-json", "-script", script, converted), c.Name+", converted")
+			for _, path := range []string{xml, converted} {
+				got := call("sim", "-json", "-script", script, path)
+				got.stderr = spareLeaf.ReplaceAllString(got.stderr, "")
+				assert.Equal(t, want, got, "%s in %s", c.Name, filepath.Base(path))
+			}
 			cases++
 		}
 	}
-	assert.Equal(t, 213, cases)
+	assert.Equal(t, 358, cases)
 }
 
 // Each of other people's trees is drawn and runs with no flag but -root, and runs the same after conversion.

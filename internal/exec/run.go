@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/archebt/arche-bt/internal/agents"
@@ -255,6 +256,11 @@ func bind(arguments []program.Argument, callee *Tree) *binding {
 	b := &binding{}
 	if len(callee.agentOnly) > 0 {
 		return &binding{fault: callee.Problem(callee.agentOnly[0], "this external task would run on a sub-entity; make its system handle branches and register it with OnBranches")}
+	}
+	for _, need := range callee.Needs {
+		if !slices.ContainsFunc(arguments, func(a program.Argument) bool { return a.Name == need.ID }) {
+			return &binding{fault: callee.Explain(need, "give it as a port")}
+		}
 	}
 	for k := range arguments {
 		a := &arguments[k]

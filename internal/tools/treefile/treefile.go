@@ -37,13 +37,16 @@ type Options struct {
 	Main string
 	// Registered names the project's own control nodes in an imported file.
 	Registered []string
-	// trust takes any other for one too, with a warning.
-	trust bool
+	// With holds the paths of XML files whose trees that of an XML file may call.
+	With []string
+	// trust takes any other control node for one of the project's too, with a warning.
+	trust     bool
+	catalogue *blueprint.Catalogue
 }
 
 // WithControlNodes adds to Registered what a game has registered that takes children. With no catalogue, all such nodes are taken on trust.
 func (o Options) WithControlNodes(catalogue *blueprint.Catalogue) Options {
-	if o.trust = catalogue == nil; o.trust {
+	if o.trust, o.catalogue = catalogue == nil, catalogue; o.trust {
 		return o
 	}
 	for _, leaf := range catalogue.Leaves {
@@ -78,7 +81,14 @@ func Open(path string, options Options) (*File, error) {
 	warn := func(warning blueprint.Problem) { f.Warnings = append(f.Warnings, warning) }
 	switch f.Format {
 	case BTCPP:
-		given := []btcpp.Option{btcpp.Main(options.Main), btcpp.Registered(options.Registered...), btcpp.Warnings(warn)}
+		given := []btcpp.Option{btcpp.Main(options.Main), btcpp.Registered(options.Registered...), btcpp.Warnings(warn), btcpp.Catalogue(options.catalogue)}
+		for _, path := range options.With {
+			other, err := Find(path, f.root)
+			if err != nil {
+				return nil, err
+			}
+			given = append(given, btcpp.With(other.Name))
+		}
 		if options.trust {
 			given = append(given, btcpp.Trust())
 		}
