@@ -108,7 +108,7 @@ func (r reader) readValues(object *jsonfile.Value) map[string]any {
 	for i := 0; i < len(object.Items) && !r.isFull(); i++ {
 		v := &object.Items[i]
 		values[v.Name] = r.argument(v)
-		if fault := faultOfConstant(v.Name, values[v.Name]); fault != "" {
+		if fault := faultOfConstant(v.Name, values[v.Name]); fault != "" && !r.verbatim {
 			r.Errorf(v, "%s", fault)
 		}
 	}

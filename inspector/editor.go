@@ -52,9 +52,16 @@ func (in *Inspector) setup(ctx context.Context, _ struct{}) (setup, error) {
 	s := newSetup(catalogue)
 	running, err := in.runningTrees(ctx)
 	s.Live, s.Documents = in.source != nil, append(s.Documents, running...)
+	var others []string
 	for _, f := range in.files {
-		if !slices.Contains(s.Documents, f.document) {
-			s.Documents = append(s.Documents, f.document)
+		others = append(others, f.document)
+	}
+	for _, d := range in.folders {
+		others = append(others, d.index()...)
+	}
+	for _, name := range others {
+		if !slices.Contains(s.Documents, name) {
+			s.Documents = append(s.Documents, name)
 		}
 	}
 	if err == nil {
@@ -86,7 +93,13 @@ func (in *Inspector) errNoDocument(name string) error {
 func (in *Inspector) open(ctx context.Context, request struct{ Name string }) (document, error) {
 	d, f := document{Name: request.Name}, in.file(request.Name)
 	if f != nil {
-		d.Origin, d.Writable, d.Shown, d.File = f.absolute, !f.imported, f.options.Main, f.read(f.Name, "")
+		d.Origin, d.Writable, d.Shown, d.File = f.absolute, !f.imported, f.options.Main, wireFile{Trees: []wireTree{}}
+		if f.folder != nil {
+			d.Folder = &wireFolder{f.folder.prefix(), f.folder.absolute}
+		}
+		if !f.isWholeFolder() {
+			d.File = f.read(f.Name, "")
+		}
 	}
 	running, err := in.runningTrees(ctx)
 	switch d.Running = slices.Contains(running, d.Name); {
@@ -120,6 +133,8 @@ func (in *Inspector) standIn(ctx context.Context, f *treeFile) (*wireFile, error
 type readRequest struct {
 	Name  string
 	Files []fileVersion
+	// Folder asks for the rest of the document's folder too.
+	Folder bool
 }
 
 type fileVersion struct{ Path, Version string }
@@ -133,6 +148,17 @@ func (in *Inspector) read(_ context.Context, request readRequest) ([]wireFile, e
 		return nil, in.errNoDocument(request.Name)
 	case len(request.Files) > maxFilesRead:
 		return nil, refuse(http.StatusBadRequest, "a tree may be read from at most %d files", maxFilesRead)
+	}
+	if request.Folder && f.folder != nil {
+		names, err := f.folder.list()
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			if name != f.Name && !slices.ContainsFunc(request.Files, func(known fileVersion) bool { return known.Path == name }) {
+				request.Files = append(request.Files, fileVersion{Path: name})
+			}
+		}
 	}
 	changed, room := []wireFile{}, int64(jsonfile.MaxSize)
 	for _, known := range request.Files {

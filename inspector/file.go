@@ -28,6 +28,8 @@ type treeFile struct {
 	options        treefile.Options
 	imported       bool
 	treefile.Place
+	// folder is the one that was given, if the file was not.
+	folder *folder
 }
 
 func newTreeFile(path string, options treefile.Options) (f *treeFile, err error) {
@@ -39,6 +41,23 @@ func newTreeFile(path string, options treefile.Options) (f *treeFile, err error)
 	f.imported = data != nil && treefile.Detect(path, data) != treefile.Native
 	f.Place, err = treefile.Find(path, options.Root)
 	return f, err
+}
+
+// openToEdit returns the one document of an editor without a game.
+func openToEdit(path string, options treefile.Options) (*treeFile, error) {
+	if isFolder(path) {
+		d, err := newFolder(path, options.Root)
+		if err != nil {
+			return nil, err
+		}
+		return d.whole(options), nil
+	}
+	f, err := newTreeFile(path, options)
+	if err != nil {
+		return nil, err
+	}
+	f.document = f.absolute
+	return f, f.checkEditable()
 }
 
 // checkEditable refuses a file that the page could not show, or not create.
@@ -70,11 +89,19 @@ func (in *Inspector) file(document string) *treeFile {
 	if i := slices.IndexFunc(in.files, func(f *treeFile) bool { return f.document == document }); i >= 0 {
 		return in.files[i]
 	}
+	for _, d := range in.folders {
+		if f := d.fileOf(document); f != nil {
+			return f
+		}
+	}
 	return nil
 }
 
 // bytes reads the file that the user named, even through a link that leaves the root.
 func (f *treeFile) bytes() ([]byte, error) {
+	if f.folder != nil {
+		return jsonfile.Read(f.FS, f.Name)
+	}
 	return jsonfile.Read(os.DirFS(filepath.Dir(f.path)), filepath.Base(f.path))
 }
 
@@ -109,15 +136,37 @@ func (f *treeFile) read(name, known string) wireFile {
 		wire = f.parse(name, data)
 	}
 	wire.Version = version
+	wire.Writable = f.folder != nil && f.folder.holds(name)
 	return wire
 }
 
 func (f *treeFile) parse(name string, data []byte) wireFile {
-	main, err := blueprint.UnmarshalVerbatim(data, name)
+	file, err := f.parseVerbatim(name, data)
 	if err != nil {
 		return wireFile{Path: name, Fault: f.Locate(err).Error(), Trees: []wireTree{}}
 	}
-	return wireFile{Path: name, Schema: main.Schema, Trees: encodeTrees(treesOfFile(main), verbatimValue)}
+	return file
+}
+
+func (f *treeFile) parseVerbatim(name string, data []byte) (wireFile, error) {
+	// The file that the user named must be a tree.
+	if top, bad := jsonfile.Parse(data); bad == nil && (name != f.Name || f.folder != nil) {
+		if holdsConstants(top) {
+			file, problems := parseTable(name, top)
+			if problems != nil {
+				return file, problems
+			}
+			return file, nil
+		}
+		if isForeign(top) {
+			return wireFile{Path: name, Trees: []wireTree{}}, nil
+		}
+	}
+	main, err := blueprint.UnmarshalVerbatim(data, name)
+	if err != nil {
+		return wireFile{}, err
+	}
+	return wireFile{Path: name, Schema: main.Schema, Trees: encodeTrees(treesOfFile(main), nil)}, nil
 }
 
 // readImported takes its version from the trees, which may come from several files.

@@ -53,7 +53,7 @@ func checkText(t *testing.T, h http.Handler, d document, text string) []problem 
 }
 
 func replacing(d document, text string) saveRequest {
-	return saveRequest{Name: d.Name, Version: d.File.Version, Text: text}
+	return saveRequest{d.Name, []fileEdit{{Version: d.File.Version, Text: text}}}
 }
 
 func writeFile(t *testing.T, folder, name, text string) string {

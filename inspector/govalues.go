@@ -92,15 +92,15 @@ func (v goValues) restore(tree *blueprint.Tree) (inOrder []*goValue, problems bl
 				Source: at.source(), Tree: at.tree.Name, Message: "the game no longer has the Go value that was given here; give another",
 			})
 		case held == nil:
-			at.set(marker["json"])
+			at.give(marker["json"])
 		case marker["edited"] != true:
-			at.set(held.value)
+			at.give(held.value)
 		default:
 			edited := *held
 			edited.edit, inOrder[len(inOrder)-1] = literalJSON(marker["json"]), &edited
-			at.set(marker["json"]) // if it does not fit the type, compiling says why
+			at.give(marker["json"]) // if it does not fit the type, compiling says why
 			if typed, err := program.Convert(marker["json"], reflect.TypeOf(held.value)); err == nil {
-				at.set(typed.Interface())
+				at.give(typed.Interface())
 			}
 		}
 	}
@@ -113,6 +113,14 @@ func sitesOf(main *blueprint.Tree) (sites []site) {
 		for i := range tree.Variables {
 			sites = append(sites, site{tree: tree, variable: &tree.Variables[i]})
 		}
+		for _, set := range tree.Constants {
+			if set == nil {
+				continue
+			}
+			for _, name := range slices.Sorted(maps.Keys(set.Values)) {
+				sites = append(sites, site{tree: tree, set: set, port: name})
+			}
+		}
 		for n := range tree.Nodes() {
 			for _, port := range slices.Sorted(maps.Keys(n.Ports)) {
 				sites = append(sites, site{tree: tree, node: n, port: port})
@@ -123,23 +131,33 @@ func sitesOf(main *blueprint.Tree) (sites []site) {
 }
 
 func (s site) value() any {
-	if s.node == nil {
+	if s.variable != nil {
 		return s.variable.Initial
 	}
-	return s.node.Ports[s.port]
+	return s.values()[s.port]
 }
 
-func (s site) set(value any) {
-	if s.node == nil {
+func (s site) give(value any) {
+	if s.variable != nil {
 		s.variable.Initial = value
 	} else {
-		s.node.Ports[s.port] = value
+		s.values()[s.port] = value
 	}
+}
+
+func (s site) values() map[string]any {
+	if s.set != nil {
+		return s.set.Values
+	}
+	return s.node.Ports
 }
 
 func (s site) source() blueprint.Source {
-	if s.node == nil {
+	switch {
+	case s.variable != nil:
 		return s.variable.Source
+	case s.set != nil:
+		return s.tree.Source
 	}
 	return s.node.Source
 }

@@ -26,7 +26,8 @@ type Inspector struct {
 	game      *game
 	catalogue *blueprint.Catalogue
 
-	files []*treeFile
+	files   []*treeFile
+	folders []*folder
 	// saving keeps a save's test for changes and its write together.
 	saving sync.Mutex
 }
@@ -44,6 +45,9 @@ type options struct {
 // Files names the files that the game's trees were loaded from. A file belongs to
 // the tree of the same name, and saving that tree writes it. No other file is ever
 // written, nor is one of these that is not in the native format.
+//
+// A folder stands for all the trees and constants in it, as for [bttask.Plugin.LoadFolder].
+// They are edited together, and saving installs all that have changed.
 func Files(paths ...string) Option {
 	return func(o *options) { o.paths = append(o.paths, paths...) }
 }
@@ -85,6 +89,15 @@ func New(ai *bttask.Plugin, options ...Option) (*Inspector, error) {
 	in, o := configure(options)
 	o.reading.Main = "" // a file belongs to its main tree
 	for _, path := range o.paths {
+		if isFolder(path) {
+			d, err := newFolder(path, o.reading.Root)
+			if err != nil {
+				return nil, err
+			}
+			d.index()
+			in.folders = append(in.folders, d)
+			continue
+		}
 		f, err := newTreeFile(path, o.reading.WithControlNodes(ai.Catalogue()))
 		if err != nil {
 			return nil, err
@@ -104,19 +117,15 @@ func New(ai *bttask.Plugin, options ...Option) (*Inspector, error) {
 	return in, nil
 }
 
-// Edit returns an editor for one tree file, which need not exist yet.
+// Edit returns an editor for one tree file, which need not exist yet, or for a folder of trees and constants.
 // With a nil catalogue, any leaf and any component is taken on trust.
 // It keeps drafts of unsaved work below [os.UserCacheDir].
 func Edit(path string, catalogue *blueprint.Catalogue, options ...Option) (*Inspector, error) {
 	in, o := configure(options)
-	f, err := newTreeFile(path, o.reading.WithControlNodes(catalogue))
-	if err == nil {
-		err = f.checkEditable()
-	}
+	f, err := openToEdit(path, o.reading.WithControlNodes(catalogue))
 	if err != nil {
 		return nil, err
 	}
-	f.document = f.absolute
 	in.files, in.catalogue = []*treeFile{f}, catalogue
 	in.handler = in.routes()
 	return in, nil

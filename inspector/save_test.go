@@ -33,7 +33,7 @@ func TestSavingWritesOnlyTheFileThatWasGiven(t *testing.T) {
 	folder := t.TempDir()
 	path := writeFile(t, folder, "nap.json", strings.ReplaceAll(nap, "\n", "\r\n"))
 	in, d := edit(t, path)
-	version := call[saved](t, in, "save", replacing(d, napFor("2s"))).Version
+	version := call[[]string](t, in, "save", replacing(d, napFor("2s")))[0]
 
 	assert.Equal(t, strings.ReplaceAll(napFor("2s"), "\n", "\r\n"), readFile(t, path), "line ends stay")
 	assert.Equal(t, version, open(t, in, path).File.Version)
@@ -50,8 +50,8 @@ func TestAFileLaidOutByHandStaysUntilItsMeaningChanges(t *testing.T) {
 	path := writeFile(t, t.TempDir(), "nap.json", byHand)
 	in, d := edit(t, path)
 	request := replacing(d, nap)
-	request.Unchanged = true
-	assert.Equal(t, d.File.Version, call[saved](t, in, "save", request).Version)
+	request.Files[0].Unchanged = true
+	assert.Equal(t, d.File.Version, call[[]string](t, in, "save", request)[0])
 	assert.Equal(t, byHand, readFile(t, path))
 }
 
@@ -71,13 +71,13 @@ func TestSavingKeepsLinksAndPermissions(t *testing.T) {
 	target, link := filepath.Join(folder, "target.json"), filepath.Join(folder, "nap.json")
 	require.NoError(t, os.Symlink(target, link))
 	in, d := edit(t, link)
-	call[saved](t, in, "save", replacing(d, nap))
+	call[[]string](t, in, "save", replacing(d, nap))
 
 	require.NoError(t, os.Chmod(target, 0o444))
 	refused(t, in, "save", replacing(open(t, in, link), napFor("2s")), http.StatusInternalServerError, link+": it is read-only")
 
 	require.NoError(t, os.Chmod(target, 0o660))
-	call[saved](t, in, "save", replacing(open(t, in, link), napFor("2s")))
+	call[[]string](t, in, "save", replacing(open(t, in, link), napFor("2s")))
 	assert.Contains(t, readFile(t, target), "2s")
 	info, _ := os.Stat(target)
 	assert.EqualValues(t, 0o660, info.Mode().Perm())
@@ -92,10 +92,10 @@ func TestOnlyTreeFilesWithinTheRootAreRead(t *testing.T) {
 	writeFile(t, folder, "nap.json", nap)
 	in, d := edit(t, filepath.Join(folder, "new.json"))
 	for path, isRead := range map[string]bool{"nap.json": true, "nap.txt": false, "../out.json": false, "link.json": false} {
-		files := call[[]wireFile](t, in, "read", readRequest{d.Name, []fileVersion{{Path: path}}})
+		files := call[[]wireFile](t, in, "read", readRequest{Name: d.Name, Files: []fileVersion{{Path: path}}})
 		assert.Equal(t, isRead, len(files) == 1 && len(files[0].Trees) == 1, path)
 	}
-	assert.Empty(t, call[[]wireFile](t, in, "read", readRequest{d.Name, []fileVersion{{"nap.json", digest([]byte(nap))}}}))
+	assert.Empty(t, call[[]wireFile](t, in, "read", readRequest{Name: d.Name, Files: []fileVersion{{"nap.json", digest([]byte(nap))}}}))
 }
 
 func TestFilesThatCannotBeEdited(t *testing.T) {
@@ -139,7 +139,7 @@ func TestSavingInAGameReloadsEveryTreeThatUsesTheFile(t *testing.T) {
 		refused(t, g, "save", replacing(open(t, g, "nap"), napFor("soon")), http.StatusUnprocessableEntity, `"soon" is not a duration`)
 		assert.Equal(t, nap, readFile(t, library))
 
-		call[saved](t, g, "save", replacing(open(t, g, "nap"), napFor("7s")))
+		call[[]string](t, g, "save", replacing(open(t, g, "nap"), napFor("7s")))
 		g.between(t, func() { assert.Contains(t, g.ai.Trees()[0].String(), "duration=7s") })
 		onDisk := func() string {
 			return call[checked](t, g, "check", checkRequest{"day", []fileText{{"day.json", readFile(t, main)}}}).Version

@@ -84,6 +84,9 @@ func numberTag(value any) string {
 // takesItsType reports whether nothing but the value says what type it has.
 func (e valueEncoder) takesItsType(at site) bool {
 	switch n := at.node; {
+	case at.set != nil:
+		_, isInt := at.value().(int) // which adapts to its use, as a plain number does
+		return !isInt
 	case n == nil:
 		return e.isUntyped(at.tree, at.variable.Name)
 	case n.Tree != nil:

@@ -17,6 +17,8 @@ type document struct {
 	// Writable and Running say what saving does.
 	Writable bool `json:"writable"`
 	Running  bool `json:"running"`
+	// Folder is the one whose files are edited together with this, if any.
+	Folder *wireFolder `json:"folder,omitempty"`
 	// Shown names the tree to show first.
 	Shown string   `json:"shown,omitempty"`
 	File  wireFile `json:"file"`
@@ -24,21 +26,25 @@ type document struct {
 	StandIn *wireFile `json:"standIn,omitempty"`
 }
 
-// wireFile has either trees or a fault.
+// wireFile has trees, constants or a fault, or nothing if it is JSON of another sort.
 type wireFile struct {
 	Path    string     `json:"path"`
 	Version string     `json:"version"`
 	Fault   string     `json:"fault,omitempty"`
 	Schema  string     `json:"schema,omitempty"`
 	Trees   []wireTree `json:"trees"`
+	Table   *wireTable `json:"table,omitempty"`
+	// Writable marks a file of the document's folder.
+	Writable bool `json:"writable,omitempty"`
 }
 
 type wireTree struct {
-	UID       int            `json:"uid"`
-	Name      string         `json:"name"`
-	Note      string         `json:"note,omitempty"`
-	Variables []wireVariable `json:"variables"`
-	Root      *wireNode      `json:"root"`
+	UID       int             `json:"uid"`
+	Name      string          `json:"name"`
+	Note      string          `json:"note,omitempty"`
+	Constants []wireConstants `json:"constants,omitempty"`
+	Variables []wireVariable  `json:"variables"`
+	Root      *wireNode       `json:"root"`
 }
 
 type wireVariable struct {
@@ -71,31 +77,38 @@ type wirePort struct {
 	Value wireValue `json:"value"`
 }
 
-// site is where a value is given: at a port of a node, or to a variable.
+// site is where a value is given: at a port of a node, to a variable, or to the constant of a set that port names.
 type site struct {
 	tree     *blueprint.Tree
 	node     *blueprint.Node
 	port     string
 	variable *blueprint.Variable
+	set      *blueprint.Constants
 }
 
 type encoder struct {
-	uids  map[*blueprint.Tree]int
-	value func(site, any) wireValue
+	uids     map[*blueprint.Tree]int
+	value    func(site, any) wireValue
+	verbatim bool
 }
 
 // encodeTrees returns the trees' wire form. A call of any other tree leads into that tree's file.
+// Without a function for their values, the trees are from [blueprint.UnmarshalVerbatim].
 func encodeTrees(trees []*blueprint.Tree, value func(site, any) wireValue) (all []wireTree) {
-	e := encoder{map[*blueprint.Tree]int{}, value}
+	e := encoder{map[*blueprint.Tree]int{}, value, value == nil}
+	if e.verbatim {
+		e.value = verbatimValue
+	}
 	for i, tree := range trees {
 		e.uids[tree] = i + 1
 	}
 	for _, tree := range trees {
 		wire := wireTree{UID: e.uids[tree], Name: tree.Name, Note: tree.Note, Variables: []wireVariable{}}
+		wire.Constants = e.constants(tree, trees[0])
 		for i, v := range tree.Variables {
 			variable := wireVariable{Name: v.Name, Type: v.Type, Keep: v.Keep, Required: v.Required}
 			if v.Initial != nil {
-				variable.Initial = new(value(site{tree: tree, variable: &tree.Variables[i]}, v.Initial))
+				variable.Initial = new(e.value(site{tree: tree, variable: &tree.Variables[i]}, v.Initial))
 			}
 			wire.Variables = append(wire.Variables, variable)
 		}

@@ -18,8 +18,8 @@ func defineEdit(flags *flag.FlagSet) action {
 	address := addressFlag(flags)
 	options := treeFlags(flags)
 	return func(paths []string, stdout, stderr io.Writer) error {
-		if len(paths) != 1 || isFolder(paths[0]) {
-			return wrongCall("name one tree file, which need not exist yet")
+		if len(paths) != 1 {
+			return wrongCall("name one folder, or one tree file, which need not exist yet")
 		}
 		catalogue, err := openCatalogue(*cataloguePath)
 		if err != nil {

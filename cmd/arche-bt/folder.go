@@ -18,26 +18,21 @@ func openFolder(path string, options *treefile.Options) (source, error) {
 		return source{}, err
 	}
 	s := source{File: &treefile.File{Format: treefile.Native, Place: place}}
-	if s.folder, err = blueprint.LoadFolder(place.FS, place.Name); err != nil {
+	if s.folder, err = treefile.LoadFolder(place.FS, place.Name); err != nil {
 		return s, s.Locate(err)
 	}
 	named := map[string]*blueprint.Tree{}
 	var problems blueprint.Problems
 	for _, tree := range s.folder {
-		if first := named[tree.Name]; first != nil {
-			message := fmt.Sprintf("a second tree is named %.60q; the first is in %q", tree.Name, first.Source.File)
-			problems = append(problems, blueprint.Problem{Source: tree.Source, Message: message})
-		}
 		named[tree.Name] = tree
 	}
 	switch s.Tree = named[options.Main]; {
-	case problems != nil:
 	case len(s.folder) == 0:
 		problems = blueprint.Problems{{Message: "the folder holds no tree file of arche-bt's own format"}}
 	case options.Main != "" && s.Tree == nil:
 		problems = blueprint.Problems{{Message: fmt.Sprintf("there is no tree %.60q%s", options.Main, suggest.Key(options.Main, named))}}
 	default:
-		return s, s.link()
+		return s, nil
 	}
 	return s, s.Locate(problems)
 }

@@ -15,7 +15,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/archebt/arche-bt/examples/internal/harness"
 )
@@ -62,9 +61,7 @@ func (c *colony) watch(folder string) (*harness.Game, error) {
 		return nil, fmt.Errorf("cannot run %s:\n%w", folder, err)
 	}
 	c.ai.WatchFolder(files, ".", nil)
-	for _, tree := range c.ai.Trees() {
-		game.Files = append(game.Files, filepath.Join(folder, tree.Blueprint().Source.File))
-	}
+	game.Files = []string{folder}
 	game.RealTime = true
 	return game, nil
 }

@@ -56,6 +56,7 @@ export const families = [
       cooldown: 'clock',
       limit: 'shield',
       uninterruptible: 'shield',
+      onHalt: 'shield',
       invert: 'swap',
       forceSuccess: 'tick',
       forceFailure: 'cross',

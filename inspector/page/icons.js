@@ -33,6 +33,7 @@ const paths = {
   final: `${ring}M8 6.5a1.5 1.5 0 1 0 .01 0`,
   edge: 'M3 3v3a4 4 0 0 0 4 4h6M10 7l3 3l-3 3',
   tree: 'M2 6.5h3.5v3H2zM10.5 2.5H14v3h-3.5zM10.5 10.5H14v3h-3.5zM5.5 8H8M10.5 4H8v8h2.5',
+  table: 'M2.5 3h11v10h-11zM2.5 6.5h11M7 3v10',
   undo: 'M3 6h6.5a3.5 3.5 0 0 1 0 7H6M6 3L3 6l3 3',
   redo: 'M13 6H6.5a3.5 3.5 0 0 0 0 7H10M10 3l3 3l-3 3',
   plus: 'M8 3v10M3 8h10',

@@ -15,7 +15,7 @@ export function toast(message) {
  * @param {Record<string, () => unknown>} choices
  */
 export function banner(topic, message, choices = {}) {
-  const old = byID('banner').querySelector(`[data-topic="${topic}"]`);
+  const old = byID('banner').querySelector(`[data-topic="${CSS.escape(topic)}"]`);
   if (!message) return old?.remove();
   const all = { ...choices, Close: () => banner(topic, '') };
   const shown = old ?? byID('banner').appendChild(html('div', { 'data-topic': topic }));

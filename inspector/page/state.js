@@ -19,11 +19,11 @@ export const state = {
   },
   /** @type {Document} */
   document: { name: '', writable: false, running: false, file: { path: '', version: '', trees: [] } },
-  /** @type {File[]} the files that the document calls into, as they are on disk */
+  /** @type {File[]} the rest of the document's folder, and any other files that it uses, which stay as they are on disk */
   others: [],
   /** @type {Map<number, Place>} every node of those files, by uid */
   places: new Map(),
-  /** The uid of the tree on the canvas. */
+  /** The uid of the tree on the canvas, or of the table of constants in its place. */
   shown: 0,
   /** @type {number[]} the subtree nodes that lead to that tree */
   calls: [],
@@ -69,6 +69,12 @@ export function announce(...changed) {
 
 export const allFiles = () => [state.document.file, ...state.others];
 
+/** @param {File | undefined} file */
+export const isOwn = (file) => file === state.document.file || Boolean(file?.writable);
+
+/** Returns the files that may be edited. */
+export const ownFiles = () => allFiles().filter(isOwn);
+
 export const allTrees = () => allFiles().flatMap((file) => file.trees);
 
 /** @returns {Tree | undefined} */
@@ -76,7 +82,9 @@ export const mainTree = () => state.document.file.trees[0];
 
 export const shownTree = () => allTrees().find((tree) => tree.uid === state.shown);
 
-export const shownFile = () => allFiles().find((file) => file.trees.some((tree) => tree.uid === state.shown));
+export const shownTable = () => allFiles().find(({ table }) => table?.uid === state.shown)?.table;
+
+export const shownFile = () => allFiles().find(({ trees, table }) => [...trees, table].some((each) => each?.uid === state.shown));
 
 /** @returns {Node | undefined} */
 export const selectedNode = () => state.places.get(state.selected)?.node;

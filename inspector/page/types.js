@@ -1,4 +1,4 @@
-// What the page and the Go side say to each other. The Go twins are in wire.go, value.go, grammar.go and source.go.
+// What the page and the Go side say to each other. The Go twins are in wire.go, value.go, constants.go and grammar.go.
 
 /**
  * Trees, variables and nodes each have a uid, which is the page's own and which no edit changes.
@@ -36,13 +36,17 @@
  * @property {Node[]} children
  */
 
-/** @typedef {{uid: number, name: string, type?: string, initial?: Value, keep?: boolean}} Variable */
+/** @typedef {{uid: number, name: string, value?: Value}} Constant */
+/** @typedef {{file?: string, values: Constant[]}} Constants an entry of a tree's list; that of a file has no values */
+/** @typedef {{uid: number, note?: string, values: Constant[]}} Table what a file of constants holds */
+/** @typedef {{uid: number, name: string, type?: string, initial?: Value, keep?: boolean, required?: boolean}} Variable */
 
 /**
  * @typedef {object} Tree
  * @property {number} uid
  * @property {string} name
  * @property {string} [note]
+ * @property {Constants[]} [constants] the other trees of a file have those of its first too
  * @property {Variable[]} variables
  * @property {Node | null} root
  */
@@ -54,6 +58,10 @@
  * @property {string} [fault] why it has no trees
  * @property {string} [schema]
  * @property {Tree[]} trees the main one first
+ * @property {Table} [table]
+ * @property {boolean} [writable] whether it is one of the document's folder
+ * @property {string} [seen] the version that the page last heard of, whether or not it took it
+ * @property {string} [replaces] another's version that the user has chosen to overwrite
  */
 
 /**
@@ -63,7 +71,8 @@
  * @property {boolean} writable whether saving writes the file
  * @property {boolean} running whether saving reloads the game's agents
  * @property {string} [shown] the name of the tree to show first
- * @property {File} file its version is the one that saving replaces
+ * @property {{path: string, origin: string}} [folder] within the root, with its last slash, and on disk
+ * @property {File} file its version is the one that saving replaces; that of a whole folder is empty
  * @property {File} [standIn] the game's tree, if the file cannot be read
  */
 
@@ -119,6 +128,7 @@
  * @typedef {object} Setup
  * @property {boolean} live whether there is a game
  * @property {string[]} documents
+ * @property {string[]} [recorded] the documents that only a recording has
  * @property {Entry[]} kinds
  * @property {Entry[]} leaves
  * @property {Entry[]} events
@@ -128,97 +138,6 @@
  * @property {Record<string, Word[] | null>} members by the name of a type; that of a list is "[]"
  * @property {Type[]} types
  * @property {{name: string, type: Type}[]} tags
- */
-
-/** @typedef {{node: string, inside: number, succeeded: number, failed: number, interrupted: number, mean: number}} Count */
-/** @typedef {{name: string, value: string}} Field */
-/** @typedef {string} AgentID "run:ID:generation", which never comes to mean another entity */
-
-/**
- * A node of one version of a tree.
- * @typedef {object} Spot
- * @property {string} tree
- * @property {string} version
- * @property {string} id
- * @property {Node} node enough of it for its title
- * @property {boolean} [inMachine]
- */
-
-/** @typedef {{id: number, at: Spot, agent: AgentID}} Breakpoint agent "" is any agent */
-
-/**
- * @typedef {object} Agent
- * @property {AgentID} id
- * @property {string} tree
- * @property {string} status
- * @property {boolean} isGone
- * @property {{path: Spot[], task: Field[]}[]} branches
- * @property {Field[]} variables
- */
-
-/** @typedef {'unwatched' | 'reloaded'} Gap where an agent may have moved without a step */
-
-/**
- * Either a gap, or an event at a node.
- * @typedef {object} Step
- * @property {number} serial
- * @property {Gap} [gap]
- * @property {number} frame
- * @property {number} time in seconds
- * @property {Spot} [at]
- * @property {'entered' | 'ended' | 'interrupted'} [event]
- * @property {string} [outcome]
- * @property {string} [reason]
- * @property {Spot} [cause]
- * @property {string} [details]
- */
-
-/**
- * @typedef {object} Shape
- * @property {'circle' | 'ring' | 'box' | 'line' | 'cone'} form
- * @property {number} x
- * @property {number} y
- * @property {number} w
- * @property {number} h
- * @property {number} [spread]
- * @property {string} [colour]
- * @property {string} [label]
- * @property {AgentID} [agent]
- */
-
-/** @typedef {{w: number, h: number, shapes: Shape[], cut?: boolean}} Arena */
-
-/** @typedef {{here: number, elsewhere: number, outside: number, treeless: number}} Totals */
-
-/**
- * @typedef {object} Census
- * @property {string} tree
- * @property {string} version
- * @property {Count[]} counts
- * @property {string} node
- * @property {AgentID[]} agentsAt some of those in that node
- * @property {Totals} totals
- */
-
-/**
- * @typedef {object} Pause
- * @property {'page' | 'step' | 'game' | 'breakpoint'} by
- * @property {{page: string, agent: AgentID, frame: number, at: Spot}} [hit]
- */
-
-/**
- * @typedef {object} Snapshot
- * @property {number} run changes when the game is started again, or its world is reset
- * @property {number} frame the last that has run
- * @property {number} time in seconds
- * @property {Pause} [pause]
- * @property {number} revision changes when a tree is compiled or reloaded
- * @property {Census} [census]
- * @property {Agent} [agent]
- * @property {Arena} [arena]
- * @property {Record<AgentID, Step[]>} [timelines] the steps that the page lacks
- * @property {{id: number, at?: Spot, dropped?: string}[]} [breakpoints]
- * @property {Record<string, unknown>} [outlines]
  */
 
 export {};

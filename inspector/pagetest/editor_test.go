@@ -24,7 +24,7 @@ func TestMainFlows(t *testing.T) {
 			for name, flow := range map[string]func(*testing.T, tab){
 				"build": buildATreeFromNothing, "rearrange": rearrangeAndUndo, "machine": drawAMachine,
 				"restart": keepWorkThroughRestarts, "disk": chooseBetweenMineAndTheDisks, "debug": debugAGuard,
-				"expression": typeAnExpression,
+				"expression": typeAnExpression, "folder": editAcrossAFolder,
 			} {
 				t.Run(name, func(t *testing.T) { flow(t, browser) })
 			}

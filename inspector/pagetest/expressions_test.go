@@ -61,7 +61,7 @@ func typeAnExpression(t *testing.T, browser tab) {
 	p.awaitOffers("HP", "Max")
 	p.press(kb.ArrowDown + kb.ArrowDown + kb.Enter + " > Wether.Wind[0]")
 	p.await(`$('.expression mark')?.textContent === 'Wether'`)
-	p.awaitText("#own-problems", `did you mean "Weather"`)
+	p.awaitText(".expression + .faults", `did you mean "Weather"`)
 	p.shot("expression")
 	p.press(strings.Repeat(kb.ArrowLeft, len("ther.Wind[0]")))
 	p.press("a" + kb.Enter)

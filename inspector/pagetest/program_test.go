@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 
 var buildPrograms = sync.OnceValues(func() ([]byte, error) {
 	return exec.Command("go", "build", "-o", scratch+"/", "../../cmd/arche-bt",
-		"../../examples/sailor", "../../examples/guard", "../../examples/fighter", "../../examples/beans").CombinedOutput()
+		"../../examples/sailor", "../../examples/guard", "../../examples/fighter", "../../examples/beans", "../../examples/colony").CombinedOutput()
 })
 
 // process is a program of this module that serves the page.

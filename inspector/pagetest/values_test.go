@@ -71,7 +71,8 @@ func TestThePageWritesFilesAsMarshalDoes(t *testing.T) {
 	folder, browser := t.TempDir(), inChromium(t)
 	require.NoError(t, os.CopyFS(folder, os.DirFS("../../blueprint/testdata/v1")))
 	write(t, filepath.Join(folder, "kinds.json"), string(kinds))
-	for _, name := range []string{"kinds.json", "everything.json", "lib/errands.json"} {
+	require.NoError(t, os.CopyFS(folder, os.DirFS("../../blueprint/testdata/expressions")))
+	for _, name := range []string{"kinds.json", "everything.json", "lib/errands.json", "later.json"} {
 		p := edit(t, browser, filepath.Join(folder, name), "-root", folder)
 		_, text := p.download(command("download"))
 		assert.Equal(t, strings.ReplaceAll(read(t, p.path), "\r", ""), text)

@@ -75,7 +75,7 @@ function draw() {
       return svg('path', { ...attributes, d: links.map(pathOf).join('') });
     }),
   );
-  byID('empty').hidden = Boolean(root);
+  byID('empty').hidden = root !== null;
 
   const steady =
     [state.selected, state.places.get(state.selected)?.parent?.uid ?? 0, root?.uid ?? 0].find(

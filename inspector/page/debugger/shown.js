@@ -3,7 +3,7 @@
 /** @import { Spot } from './types.js' */
 import { followSelection } from '../canvas/canvas.js';
 import { open } from '../document/documents.js';
-import { fileName } from '../document/saving.js';
+import { fileName } from '../document/folder.js';
 import { isAtRisk, isDirty, isEdited } from '../model/history.js';
 import { reveal } from '../model/navigation.js';
 import { banner } from '../notice.js';
@@ -45,7 +45,7 @@ export const runsAnother = () => moment()?.census?.tree === state.document.name 
  * @param {number} uid
  */
 export function liveID(uid) {
-  const isCalled = state.calls.length > 0 || state.shown === mainTree()?.uid;
+  const isCalled = (state.places.get(state.calls[0])?.tree.uid ?? state.shown) === mainTree()?.uid;
   const ids = [...state.calls, uid].map((each) => state.places.get(each)?.id);
   return shownCensus() && isCalled && ids.every(Boolean) ? ids.join('/') : '';
 }

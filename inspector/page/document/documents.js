@@ -1,21 +1,21 @@
 // Opening a document, and following its files on disk and its tree in the game.
 
-/** @import { Document, File } from '../types.js' */
+/** @import { Document } from '../types.js' */
 import { call, explain, isUnanswered, sleep } from '../api.js';
+import { hasContents } from '../model/files.js';
 import { announceAll, isAtRisk, relink, startHistory } from '../model/history.js';
 import { identify } from '../model/identity.js';
 import { foldToSize, routes } from '../model/navigation.js';
-import { resolvePath } from '../model/paths.js';
-import { walk } from '../model/tree.js';
+import { relativePath, resolvePath } from '../model/paths.js';
 import { banner, closeBanners, connection } from '../notice.js';
-import { announce, state } from '../state.js';
+import { allTrees, announce, state } from '../state.js';
 import { reconcile } from './conflicts.js';
 import { keepDraft, offerDrafts, startDraft } from './drafts.js';
-import { download, fileName } from './saving.js';
+import { baseOf, emptyTree, fileName } from './folder.js';
+import { readOthers, stamp } from './others.js';
+import { downloadEdited } from './saving.js';
 import { inTurn } from './turns.js';
 
-/** The version of the document's file that the page last heard of, whether or not it took it. */
-let seen = '';
 /** A server that was away may be back with another catalogue, or another file. */
 let wasAway = false;
 
@@ -23,84 +23,66 @@ let wasAway = false;
 function report(error) {
   wasAway = true;
   if (isUnanswered(error)) connection(`Reconnecting: ${explain(error)}`);
-  else banner('reading', `Cannot read the tree: ${explain(error)}`, state.document.name ? { 'Download mine': download } : {});
+  else banner('reading', `Cannot read the tree: ${explain(error)}`, state.document.name ? { 'Download mine': downloadEdited } : {});
 }
 
 /** @param {Document} opened */
 async function adopt(opened) {
   const { shown, standIn, file: theirs } = opened;
-  const file = standIn ?? theirs;
+  const file = { ...(standIn ?? theirs), writable: theirs.writable };
   const ours = { ...opened, file };
   if (file.version === 'absent' && !state.setup.live) {
-    file.trees = [{ uid: 0, name: fileName(opened).replace(/\.json$/, ''), variables: [], root: null }];
+    file.trees = [emptyTree(fileName(opened))];
   } else if (file.fault) {
     banner('reading', `Cannot read the tree: ${file.fault}`);
     wasAway = true;
     return;
   }
   identify(file);
-  const others = await readOthers(ours, []);
+  const { others } = await readOthers(ours, []);
+  if (opened.folder && !hasContents(file) && others.length === 0) {
+    others.push({ path: `${opened.folder.path}tree.json`, version: 'absent', writable: true, trees: [emptyTree('tree')] });
+  }
   for (const tree of file.trees) foldToSize(tree);
   startDraft();
   Object.assign(state, { document: ours, others, shown: 0, calls: [], selected: 0, problems: [] });
   startHistory();
-  const tree = file.trees.find(({ name }) => name === shown);
+  const tree = allTrees().find(({ name }) => name === shown);
   if (tree) Object.assign(state, { shown: tree.uid, calls: routes().get(tree) ?? [] });
   if (state.setup.live) history.replaceState(null, '', `#${encodeURIComponent(opened.name)}`);
-  seen = theirs.version;
   closeBanners();
-  reconcile(opened);
+  reconcile([[file, theirs]]);
   announce('trees', 'view', 'form');
   await offerDrafts();
 }
 
-/**
- * Returns the paths of the other files that a file's calls lead into.
- * @param {File} file
- */
-const pathsCalledBy = (file) =>
-  file.trees.flatMap((tree) =>
-    [...walk(tree.root)].flatMap(({ calls }) => (calls?.file ? [resolvePath(file.path, calls.file)] : [])),
-  );
-
-/**
- * Returns the files that a document calls into, at any depth. Those that have not changed are the same objects.
- * @param {Document} document
- * @param {File[]} known
- */
-async function readOthers({ name, file, writable }, known) {
-  const maxFiles = 256;
-  const found = new Map([[file.path, file]]);
-  for (let callers = writable ? [file] : []; callers.length > 0;) {
-    const paths = [...new Set(callers.flatMap(pathsCalledBy))].filter((path) => !found.has(path)).slice(0, maxFiles - found.size);
-    const earlier = paths.map((path) => known.find((each) => each.path === path) ?? { path, version: '', trees: [] });
-    /** @type {File[]} */
-    const changed = paths.length > 0 ? await call('read', { name, files: earlier.map(stamp) }) : [];
-    callers = earlier.map((old) => {
-      const fresh = changed.find(({ path }) => path === old.path);
-      if (!fresh) return old;
-      identify(fresh, old);
-      for (const tree of fresh.trees) if (!old.trees.some(({ uid }) => uid === tree.uid)) foldToSize(tree);
-      return fresh;
-    });
-    for (const each of callers) found.set(each.path, each);
+async function followOthers() {
+  const { others: read, news } = await readOthers(state.document, state.others);
+  // A file may have been made on the page meanwhile.
+  const made = state.others.filter((file) => file.writable && !read.includes(file) && hasContents(file));
+  const others = [...read.filter(({ path }) => !made.some((file) => file.path === path)), ...made];
+  if (others.length !== state.others.length || others.some((file) => !state.others.includes(file))) {
+    const { shown } = state;
+    // Someone who is typing in the form keeps it.
+    const isTyping = document.activeElement?.closest('fieldset');
+    state.others = others;
+    relink();
+    if (isTyping && shown === state.shown) announce('trees');
+    else announceAll(shown);
   }
-  return [...found.values()].slice(1);
+  if (news.length > 0) reconcile(news);
 }
 
-/** @param {Pick<File, 'path' | 'version'>} file */
-const stamp = ({ path, version }) => ({ path, version });
-
-async function followOthers() {
-  const others = await readOthers(state.document, state.others);
-  if (others.length === state.others.length && others.every((file, i) => file === state.others[i])) return;
-  const { shown } = state;
-  // Someone who is typing in the form keeps it.
-  const isTyping = document.activeElement?.closest('#fields');
-  state.others = others;
-  relink();
-  if (isTyping && shown === state.shown) announce('trees');
-  else announceAll(shown);
+/**
+ * A command that was started again from another folder has another root, and so other paths for the same files.
+ * @param {Document} theirs
+ */
+function follow({ writable, running, folder, file }) {
+  const from = baseOf(state.document);
+  Object.assign(state.document, { writable, running, folder }).file.path = file.path;
+  for (const other of folder ? state.others : []) other.path = resolvePath(folder?.path ?? '', relativePath(from, other.path));
+  // A choice that is still open is offered again.
+  for (const other of state.others) if (other.seen !== other.version) other.seen &&= '';
 }
 
 async function catchUp() {
@@ -117,8 +99,8 @@ async function catchUp() {
   wasAway = false;
   banner('reading', '');
   if (!state.document.name) return adopt(theirs);
-  seen = theirs.file.version;
-  reconcile(theirs);
+  follow(theirs);
+  reconcile([[state.document.file, theirs.file]]);
   await followOthers();
 }
 
@@ -127,7 +109,7 @@ async function lookAtFiles() {
   const { name, file, origin, writable, running } = state.document;
   if (wasAway) return catchUp();
   if (!origin || (running && !writable)) return;
-  const changed = await call('read', { name, files: [stamp({ ...file, version: seen })] });
+  const changed = await call('read', { name, files: [stamp(file)] });
   return changed.length > 0 ? catchUp() : followOthers();
 }
 
@@ -138,7 +120,7 @@ export const refresh = () => inTurn(catchUp, report);
 export const open = (name) =>
   inTurn(
     async () => {
-      const mayLeave = !isAtRisk() || (await keepDraft()) || confirm(`Discard the unsaved changes to ${state.document.name}?`);
+      const mayLeave = !isAtRisk() || (await keepDraft()) || confirm(`Discard the unsaved changes to ${fileName(state.document)}?`);
       if (mayLeave) await adopt(await call('open', { name }));
       announce('setup');
     },

@@ -2,17 +2,20 @@
 // and by "arche-bt edit", which needs neither the same port nor the same browser.
 // Each opening of a document has a draft of its own, so no page overwrites another's.
 
-/** @import { Contents } from '../model/history.js' */
+/** @import { Contents } from '../model/files.js' */
 import { call } from '../api.js';
-import { contents, currentText, isAtRisk, written } from '../model/history.js';
+import { contentsOf } from '../model/files.js';
+import { currentText, isAtRisk, written } from '../model/history.js';
 import { banner } from '../notice.js';
-import { on, state } from '../state.js';
+import { on, ownFiles, state } from '../state.js';
 import { replaceContents } from './conflicts.js';
+import { fileAt, ownPath } from './folder.js';
 
-/** @typedef {{format: number, id: string, time: number, version: string, contents: Contents}} Draft */
+/** @typedef {{format: number, id: string, time: number, files: Drafted[]}} Draft */
+/** @typedef {{path: string, version: string, contents: Contents}} Drafted */
 
 /** A draft holds the page's own form of the trees, so a change to that form needs a new number. */
-const format = 1;
+const format = 2;
 
 /** How long after an edit the draft is written, in milliseconds. */
 const delay = 200;
@@ -23,7 +26,7 @@ let timer = 0;
 /** @type {Promise<unknown>} */
 let lastRequest = Promise.resolve();
 
-const prefix = () => `draft ${JSON.stringify(state.document.origin ?? state.document.name)} `;
+const prefix = () => `draft ${JSON.stringify(state.document.folder?.origin ?? state.document.origin ?? state.document.name)} `;
 
 /**
  * Returns whether either place took the draft.
@@ -62,7 +65,10 @@ export async function keepDraft() {
   clearTimeout(timer);
   exists ||= isAtRisk();
   if (!exists) return true;
-  const draft = { format, id, time: Date.now(), version: state.document.file.version, contents: contents() };
+  const files = ownFiles()
+    .filter((file) => isAtRisk([file]))
+    .map((file) => ({ path: ownPath(file), version: file.version, contents: contentsOf(file) }));
+  const draft = { format, id, time: Date.now(), files };
   const isKept = (await store(id, isAtRisk() ? draft : undefined)) || !isAtRisk();
   banner('no draft', isKept ? '' : 'No draft of your changes could be kept. Save or download them before you close the page.');
   return isKept;
@@ -74,17 +80,27 @@ export function startDraft() {
   [id, exists] = [Math.random().toString(36).slice(2), false];
 }
 
+/** @param {Drafted} drafted */
+const fileOf = ({ path }) => ownFiles().find((file) => ownPath(file) === path);
+
+/** @param {Drafted} drafted */
+function differs(drafted) {
+  const file = fileOf(drafted);
+  return !file || written({ ...file, ...contentsOf(drafted.contents) }).text !== currentText(file);
+}
+
 /** @param {Draft[]} drafts */
 function offer([draft, ...older]) {
   if (!draft) return banner('draft', '');
   const when = new Date(draft.time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-  const since = draft.version === state.document.file.version ? '' : ' The tree has changed since; the draft lacks that change.';
+  const stale = draft.files.find((drafted) => drafted.version !== (fileOf(drafted)?.version ?? 'absent'));
+  const since = stale ? ` ${stale.path || 'The tree'} has changed since; the draft lacks that change.` : '';
   const discard = () => {
     store(draft.id);
     offer(older);
   };
   const restore = async () => {
-    replaceContents(draft.contents);
+    replaceContents(draft.files.map(({ path, contents }) => [fileAt(path), contents]));
     if (await keepDraft()) discard();
   };
   banner('draft', `There is a draft with unsaved changes from ${when}.${since}`, {
@@ -94,10 +110,9 @@ function offer([draft, ...older]) {
 }
 
 export async function offerDrafts() {
-  const { file, writable } = state.document;
-  const text = currentText();
+  const { writable } = state.document;
   const drafts = (await storedDrafts()).filter((draft) => draft.id !== id);
-  const differing = drafts.filter((draft) => written({ ...file, schema: undefined, ...draft.contents }).text !== text);
+  const differing = drafts.filter((draft) => draft.files.some(differs));
   // A draft that only the game has too is still needed.
   for (const draft of drafts) if (writable && !differing.includes(draft)) store(draft.id);
   offer(differing);

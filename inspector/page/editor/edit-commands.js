@@ -12,12 +12,13 @@ import { register } from './commands.js';
 import { add, openPalette } from './palette.js';
 import { focusForm } from './panel.js';
 
-/** @type {{node: Node, path: string} | undefined} with the file that it is from */
+/** @type {{node: Node, path: string, trees: string[]} | undefined} with the file that it is from, and the trees in that */
 let clipboard;
 
 function copy() {
   const node = selectedNode();
-  clipboard = node && { node: structuredClone(node), path: shownFile()?.path ?? '' };
+  const { path, trees } = shownFile() ?? state.document.file;
+  clipboard = node && { node: structuredClone(node), path, trees: trees.map(({ name }) => name) };
 }
 
 /** @param {Node} node */
@@ -25,10 +26,13 @@ const duplicate = (node) => copyOf(node, shownTree()?.root ?? null);
 
 function paste() {
   if (!clipboard) return;
-  const [from, to] = [clipboard.path, state.document.file.path];
+  const { path: from, trees } = clipboard;
+  const to = shownFile()?.path ?? '';
   const node = duplicate(clipboard.node);
-  for (const { calls } of walk(node))
-    if (calls && from && from !== to) calls.file = relativePath(to, resolvePath(from, calls.file));
+  for (const { calls } of from && from !== to ? walk(node) : []) {
+    // A call by name alone of a folder's tree, or of the game's, holds in any file.
+    if (calls && (calls.file || trees.includes(calls.name))) calls.file = relativePath(to, resolvePath(from, calls.file));
+  }
   add(node);
 }
 
@@ -64,13 +68,15 @@ const shift = (direction) =>
 /** @param {Node} node */
 const isPlain = (node) => !isState(node) && !isEdge(node);
 
+const canAdd = () => canEdit() && shownTree();
+
 export function registerEditCommands() {
   register({
     save: { title: 'Save', keys: ['Ctrl+S'], anywhere: true, run: () => save() },
-    download: { title: 'Download as JSON', icon: 'download', run: download },
+    download: { title: 'Download as JSON', icon: 'download', run: () => download() },
     undo: { title: 'Undo', keys: ['Ctrl+Z'], icon: 'undo', enabled: canUndo, run: undo },
     redo: { title: 'Redo', keys: ['Ctrl+Shift+Z', 'Ctrl+Y'], icon: 'redo', enabled: canRedo, run: redo },
-    add: { title: 'Add a node', keys: ['A'], icon: 'plus', enabled: canEdit, run: () => openPalette(false) },
+    add: { title: 'Add a node', keys: ['A'], icon: 'plus', enabled: canAdd, run: () => openPalette(false) },
     wrap: { title: 'Wrap in a node', keys: ['W'], icon: 'brackets', ...onSelected(() => openPalette(true), isPlain) },
     unwrap: { title: 'Replace by its children', keys: ['Shift+Delete', 'Shift+Backspace'], ...onSelected(unwrap, canUnwrap) },
     delete: { title: 'Delete', keys: ['Delete', 'Backspace'], icon: 'bin', ...onSelected(remove) },
@@ -84,7 +90,7 @@ export function registerEditCommands() {
         remove(node, false);
       }),
     },
-    paste: { title: 'Paste', keys: ['Ctrl+V'], enabled: () => clipboard && canEdit(), run: paste },
+    paste: { title: 'Paste', keys: ['Ctrl+V'], enabled: () => clipboard && canAdd(), run: paste },
     duplicate: {
       title: 'Duplicate',
       keys: ['Ctrl+D'],

@@ -20,17 +20,26 @@ function mirror(input, column) {
 }
 
 /**
+ * Shows each error that has a column beneath its field, which then stays still, and returns the other problems.
  * @param {Element} form
  * @param {Problem[]} problems those of the form's node
  */
 export function markColumns(form, problems) {
+  const rest = new Set(problems);
   for (const input of form.querySelectorAll('textarea')) {
-    if (!input.closest('.expression')) continue;
-    const column = problems.find(({ port, column }) => port === input.name && column)?.column;
-    input.setAttribute('aria-invalid', String(Boolean(column)));
-    mirror(input, column);
+    const faults = input.closest('.expression')?.nextElementSibling;
+    if (!faults) continue;
+    const problem = problems.find(({ port, column }) => port === input.name && column);
+    input.setAttribute('aria-invalid', String(Boolean(problem)));
+    mirror(input, problem?.column);
+    fill(faults, [problem && html('p', { class: 'error' }, causeOf(problem))]);
+    if (problem) rest.delete(problem);
   }
+  return [...rest];
 }
+
+/** @param {Problem} problem whose message may first repeat its expression */
+export const causeOf = ({ message, column }) => message.split(`column ${column}: `).at(-1) ?? message;
 
 /**
  * @param {string} name
@@ -113,5 +122,5 @@ export function expressionInput(name, text, change, { placeholder, keyType }) {
   list.addEventListener('mousedown', (event) => event.preventDefault()); // the input keeps the focus
   const field = html('div', { class: 'expression' }, html('div', { class: 'mirror', 'aria-hidden': 'true' }), input, list);
   mirror(input);
-  return field;
+  return html('div', { class: 'checked' }, field, html('div', { class: 'faults' }));
 }

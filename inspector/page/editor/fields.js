@@ -61,3 +61,11 @@ export function rebuilding(input) {
   input.addEventListener('change', () => announce('form'));
   return input;
 }
+
+/** @param {number} uid of a variable or constant, whose name is typed next */
+export function focusThing(uid) {
+  const input = document.querySelector(`[data-thing="${uid}"] input`);
+  if (!(input instanceof HTMLInputElement)) return;
+  input.focus();
+  input.select();
+}

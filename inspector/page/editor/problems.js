@@ -1,16 +1,19 @@
 // Has every edit validated in Go, adds what only the page can know, and lists what is wrong.
 
-/** @import { Problem } from '../types.js' */
+/** @import { File, Problem, Table, Thing, Tree } from '../types.js' */
 import { call, explain, Refusal, sleep } from '../api.js';
 import { followSelection } from '../canvas/canvas.js';
+import { nameOf } from '../document/folder.js';
 import { byID, fill, html } from '../dom.js';
+import { folderTrees, hasContents, ownConstants } from '../model/files.js';
 import { written } from '../model/history.js';
 import { labelOf } from '../model/label.js';
 import { reveal, select, show } from '../model/navigation.js';
 import { resolvePath } from '../model/paths.js';
-import { clashesIn, hidingVariables, unspeakable } from '../model/references.js';
+import { clashesIn, hiding, unspeakable } from '../model/references.js';
 import { connection } from '../notice.js';
-import { allFiles, allTrees, announce, mainTree, on, shownTree, state } from '../state.js';
+import { allFiles, announce, on, ownFiles, state } from '../state.js';
+import { causeOf } from './expression-field.js';
 
 const maxListed = 200;
 
@@ -22,7 +25,7 @@ let reported = [];
 
 /** One request is under way at a time, and an answer counts only if nothing was edited meanwhile. */
 async function check() {
-  if (!mainTree()) return;
+  if (!state.document.name) return;
   edits++;
   byID('problems').setAttribute('aria-busy', 'true');
   if (checking) return;
@@ -42,7 +45,7 @@ async function check() {
 
 /** @returns {Promise<{problems: Problem[], version: string} | undefined>} */
 async function ask() {
-  const files = allFiles().flatMap((file) => (file.trees.length > 0 ? [{ path: file.path, ...written(file, true) }] : []));
+  const files = allFiles().flatMap((file) => (hasContents(file) ? [{ path: file.path, ...written(file, true) }] : []));
   try {
     const request = { name: state.document.name, files: files.map(({ path, text }) => ({ path, text })) };
     /** @type {{problems: {file: string, line: number, message: string}[], version: string}} */
@@ -84,20 +87,33 @@ function nameProblems() {
       uid: thing.uid,
       message: `another ${what} is named "${thing.name ?? ''}" too; saving would number this one`,
     })),
-    ...unspeakable(state.document.file, allFiles()).map(({ uid }) => ({
+    ...unspeakable(ownFiles(), allFiles()).map(({ uid }) => ({
       uid,
       message: 'an expression uses it, so its name may have only letters, digits and _, and no digit first',
     })),
-    ...hidingVariables(state.document.file).map(({ uid, name }) => ({
+    ...hiding(ownFiles(), allFiles()).map(({ uid, name }) => ({
       uid,
-      message: `some keys mean something else by "${name}"; once saved, they will mean this variable`,
+      message: `some nodes mean something else by "${name}"; once saved, they will mean this`,
       warning: true,
     })),
+    ...folderTrees(allFiles())
+      .filter(({ root }) => !root)
+      .map(({ uid }) => ({ uid, message: 'it is empty, so a game passes over its file', warning: true })),
   ];
 }
 
-/** Returns the tree of each tree and variable, by uid. */
-const owners = () => new Map(allTrees().flatMap((tree) => [tree, ...tree.variables].map(({ uid }) => [uid, tree])));
+/** Returns, by uid, each tree, table, variable and constant, with the tree or table that it is shown in. */
+export function owners() {
+  /** @type {Map<number, {thing: Thing, owner: Tree | Table, file: File}>} */
+  const found = new Map();
+  for (const file of allFiles()) {
+    for (const owner of file.table ? [file.table] : file.trees) {
+      const own = 'values' in owner ? owner.values : [...owner.variables, ...ownConstants(owner)];
+      for (const thing of [owner, ...own]) found.set(thing.uid, { thing, owner, file });
+    }
+  }
+  return found;
+}
 
 /**
  * Returns a problem for each call that leads to an error, however deep.
@@ -107,12 +123,12 @@ const owners = () => new Map(allTrees().flatMap((tree) => [tree, ...tree.variabl
 function inherited(problems) {
   const owner = owners();
   const errors = problems.filter(({ warning }) => !warning);
-  const faulty = new Set(errors.map(({ uid }) => state.places.get(uid)?.tree ?? owner.get(uid)));
+  const faulty = new Set(errors.map(({ uid }) => state.places.get(uid)?.tree ?? owner.get(uid)?.owner));
   const callers = Map.groupBy(state.places.values(), ({ node }) => node.calls?.target);
   const marks = [];
   for (const callee of faulty) {
     for (const { node, tree } of (callee && callers.get(callee.uid)) ?? []) {
-      marks.push({ uid: node.uid, message: `tree "${callee?.name}" has an error`, inherited: true });
+      marks.push({ uid: node.uid, message: `tree "${node.calls?.name}" has an error`, inherited: true });
       faulty.add(tree);
     }
   }
@@ -124,17 +140,20 @@ function render() {
   state.problems = [...listed, ...inherited(listed)];
   announce('marks');
   const owner = owners();
-  const rows = listed.slice(0, maxListed).map(({ uid, message, warning }) => {
-    const [node, tree] = [state.places.get(uid)?.node, owner.get(uid)];
+  const rows = listed.slice(0, maxListed).map((problem) => {
+    const { uid, warning } = problem;
+    const [place, named] = [state.places.get(uid), owner.get(uid)];
     const onclick = () => {
-      const now = owners().get(uid);
+      const now = owners().get(uid)?.owner;
       if (!now) reveal(uid);
-      else if (now === shownTree()) select(0);
+      else if (now.uid === state.shown) select(0);
       else show(now);
       followSelection();
     };
-    const title = node ? labelOf(node).title : (tree?.variables.find((variable) => variable.uid === uid) ?? tree)?.name;
-    return html('button', { class: warning ? 'warning' : 'error', onclick }, html('b', {}, title), html('span', {}, message));
+    const file = state.document.folder && (place ?? named)?.file;
+    const title = place ? labelOf(place.node).title : named?.thing.name;
+    const parts = [file && html('i', {}, nameOf(file)), html('b', {}, title), html('span', {}, causeOf(problem))];
+    return html('button', { class: warning ? 'warning' : 'error', onclick }, ...parts);
   });
   fill(byID('problems'), rows).removeAttribute('aria-busy');
 }

@@ -2,11 +2,12 @@
 
 /** @import { Tree } from '../types.js' */
 import { open } from '../document/documents.js';
-import { fileName, isRecorded, isSaving } from '../document/saving.js';
+import { fileName, nameOf } from '../document/folder.js';
+import { isRecorded, isSaving } from '../document/saving.js';
 import { byID, fill, html, refill } from '../dom.js';
 import { isAtRisk, isDirty } from '../model/history.js';
 import { routes, show } from '../model/navigation.js';
-import { allTrees, on, shownTree, state } from '../state.js';
+import { allTrees, on, shownFile, shownTable, shownTree, state } from '../state.js';
 import { commandButton, refreshButtons } from './commands.js';
 
 function renderDocuments() {
@@ -16,8 +17,9 @@ function renderDocuments() {
 }
 
 function renderStatus() {
-  const { origin, writable, running } = state.document;
-  const name = fileName(state.document);
+  const { origin, writable, running, folder } = state.document;
+  const file = folder && shownFile();
+  const name = file ? `${fileName({ ...state.document, origin: folder.origin })}/${nameOf(file)}` : fileName(state.document);
   fill(byID('file'), [
     (origin || state.setup.documents.length < 2) && html('b', { title: origin }, name),
     !writable && name && html('span', {}, origin ? 'imported, never overwritten' : isRecorded() ? 'as recorded' : 'no file'),
@@ -33,19 +35,21 @@ function renderStatus() {
 function renderTrail() {
   const callers = state.calls.map((uid) => state.places.get(uid)?.tree);
   const trail = [...callers, shownTree()].filter((tree) => tree !== undefined);
-  const called = routes();
+  const [called, file] = [routes(), shownFile()];
   /** @type {(tree: Tree, onclick: () => void) => Element} */
   const button = (tree, onclick) =>
     html('button', { onclick, 'aria-current': tree === shownTree() && 'true' }, tree.name || '(no name)');
   fill(
     byID('trail'),
-    trail.map((tree, i) => button(tree, () => show(tree, state.calls.slice(0, i)))),
+    shownTable() && file
+      ? [html('button', { 'aria-current': 'true' }, nameOf(file))]
+      : trail.map((tree, i) => button(tree, () => show(tree, state.calls.slice(0, i)))),
   );
 
   const trees = allTrees();
   const options = trees.map((tree) => html('option', {}, `${tree.name}${called.has(tree) ? '' : ' (never called)'}`));
-  fill(byID('trees'), [html('option', { hidden: true, selected: true }, `${trees.length} trees`), ...options]).hidden =
-    trees.length < 2;
+  fill(byID('trees'), [html('option', { hidden: true, selected: true }, `${trees.length} ${trees.length === 1 ? 'tree' : 'trees'}`), ...options]).hidden =
+    trees.length < (shownTree() ? 2 : 1);
 }
 
 export function startToolbar() {

@@ -1,12 +1,13 @@
 /** @import { Tree, Variable } from '../types.js' */
-import { byID, fill, html } from '../dom.js';
+import { fill, html } from '../dom.js';
 import { icon } from '../icons.js';
 import { typeNamed } from '../model/grammar.js';
 import { edit } from '../model/history.js';
 import { routes } from '../model/navigation.js';
 import { freeName, newUID, walk } from '../model/tree.js';
-import { mainTree, state } from '../state.js';
-import { row, selectInput, textInput } from './fields.js';
+import { shownFile, state } from '../state.js';
+import { constantsFields } from './constants.js';
+import { focusThing, row, selectInput, textInput } from './fields.js';
 import { literalInput } from './values.js';
 
 /** @param {Tree} tree */
@@ -17,20 +18,18 @@ export function treeHeading(tree) {
 
 /** @param {Tree} tree */
 export function treeFields(tree) {
-  const isMain = tree === mainTree();
+  const isMain = tree === shownFile()?.trees[0];
+  const isRunning = isMain && state.setup.live && state.setup.documents.includes(tree.name);
   const addVariable = () => {
     const uid = newUID();
     edit(() => tree.variables.push({ uid, name: freeName('variable', tree.variables) }));
-    const input = byID('fields').querySelector(`[data-variable="${uid}"] input`);
-    if (!(input instanceof HTMLInputElement)) return;
-    input.focus();
-    input.select();
+    focusThing(uid);
   };
   return [
     // A game knows its trees by name.
     row(
       'Name',
-      textInput('tree name', tree.name, (name) => (tree.name = name), { disabled: isMain && state.document.running }),
+      textInput('tree name', tree.name, (name) => (tree.name = name), { disabled: isRunning }),
     ),
     row(
       'Note',
@@ -42,26 +41,28 @@ export function treeFields(tree) {
       'Variables',
       html('button', { name: 'add variable', title: 'Add a variable', onclick: addVariable }, icon('plus')),
     ),
-    ...tree.variables.map((variable) => variableFields(tree, variable, isMain)),
+    ...tree.variables.map((variable) => variableFields(tree, variable, isMain && !state.document.folder)),
     tree.variables.length === 0 &&
       html('p', { class: 'hint' }, 'A variable carries a value from one node to another. Each agent has its own.'),
-    !routes().has(tree) &&
+    ...constantsFields(tree),
+    !isMain &&
+      !routes().has(tree) &&
       html('button', { onclick: () => removeTree(tree) }, icon('bin'), 'Delete this tree, which nothing calls'),
   ];
 }
 
 /** @param {Tree} tree */
 function removeTree(tree) {
-  const { trees } = state.document.file;
+  const trees = shownFile()?.trees ?? [];
   edit(() => trees.splice(trees.indexOf(tree), 1));
 }
 
 /**
  * @param {Tree} tree
  * @param {Variable} variable
- * @param {boolean} isMain
+ * @param {boolean} isNeverCalled
  */
-function variableFields(tree, variable, isMain) {
+function variableFields(tree, variable, isNeverCalled) {
   const initial = html('div');
   const showInitial = () =>
     fill(initial, [
@@ -76,7 +77,7 @@ function variableFields(tree, variable, isMain) {
   const remove = () => edit(() => tree.variables.splice(tree.variables.indexOf(variable), 1));
   return html(
     'div',
-    { class: 'variable', 'data-variable': variable.uid },
+    { class: 'variable', 'data-thing': variable.uid },
     html(
       'div',
       { class: 'heading' },
@@ -92,7 +93,13 @@ function variableFields(tree, variable, isMain) {
       }),
     ),
     row('Initial', initial),
-    !isMain &&
+    // Only imported files begin with such variables, so the others are spared the row.
+    variable.required !== undefined &&
+      row(
+        'Unset',
+        selectInput('required', variable.required ? 'an error' : 'zero', ['zero', 'an error'], (how) => (variable.required = how !== 'zero')),
+      ),
+    !isNeverCalled &&
       row(
         'Next call',
         selectInput(

@@ -1,18 +1,31 @@
 // What may be typed next in a key or an expression.
 
 /** @import { Tree, Variable, Word } from '../types.js' */
-import { state } from '../state.js';
+import { allFiles, shownFile, state } from '../state.js';
 import { mentionsOf, nameAt } from './expression.js';
+import { constantsOf } from './files.js';
 import { anyType, portsOf } from './grammar.js';
 import { portOf, walk } from './tree.js';
+import { members } from './value.js';
 
 const entity = 'ecs.Entity';
 const maxOffers = 100;
 /** How many keys are looked at for those that fit a port, shortest first. */
 const maxKeys = 5000;
 
-/** @param {string | undefined} type */
-const membersOf = (type = '') => (Object.hasOwn(state.setup.members, type) && state.setup.members[type]) || [];
+/** @typedef {Word & {json?: string}} Offer with the value of a constant, whose type is open */
+
+/** @type {(name: string, json?: string) => Offer} */
+const constantOffer = (name, json = 'null') => ({ name, json, hint: `= ${json.slice(0, 100)}` });
+
+/**
+ * @param {Offer} word
+ * @returns {Offer[]}
+ */
+function membersOf({ json, type = '' }) {
+  if (json) return [...(members(json) ?? [])].map(([name, value]) => constantOffer(name, value));
+  return (Object.hasOwn(state.setup.members, type) && state.setup.members[type]) || [];
+}
 
 /**
  * Returns a variable's type, or else that of a port that it is bound to.
@@ -32,20 +45,27 @@ function typeOf({ uid, name, type }, tree) {
 /**
  * Returns what a key may start with. Of two with one name, the first counts.
  * @param {Tree} tree
- * @returns {Word[]}
+ * @returns {Offer[]}
  */
-const rootsOf = (tree) => [...tree.variables.map((v) => ({ name: v.name, type: typeOf(v, tree) })), ...state.setup.keys];
+function rootsOf(tree) {
+  const constants = constantsOf(tree, shownFile() ?? state.document.file, allFiles());
+  return [
+    ...tree.variables.map((variable) => ({ name: variable.name, type: typeOf(variable, tree) })),
+    ...constants.map(({ name, value }) => constantOffer(name, value?.json)),
+    ...state.setup.keys,
+  ];
+}
 
 /**
  * Returns the whole keys that may have a type, and then the entities through which more can be reached.
- * @param {Word[]} roots
+ * @param {Offer[]} roots
  * @param {string} wanted
  */
 function keysFitting(roots, wanted) {
   const keys = [...roots];
   for (let i = 0; i < keys.length && keys.length < maxKeys; i++) {
     const { name, type } = keys[i];
-    const fields = type === entity || type?.startsWith('*') ? [] : membersOf(type).filter((member) => member.name !== '[]');
+    const fields = type === entity || type?.startsWith('*') ? [] : membersOf(keys[i]).filter((member) => member.name !== '[]');
     keys.push(...fields.map((field) => ({ ...field, name: `${name}.${field.name}` })));
   }
   return [
@@ -69,7 +89,7 @@ export function completions(text, caret, tree, keyType) {
   for (const step of path) {
     const word = words.find(({ name }) => name === step);
     // What has no known type may be an entity.
-    words = word ? membersOf(word.type ?? entity) : [];
+    words = word ? membersOf({ ...word, type: word.type ?? entity }) : [];
   }
   if (path.length > 0) words = words.filter(({ name }) => name !== '[]');
   else if (keyType && start === 0) words = keysFitting(words, keyType);

@@ -2,7 +2,8 @@
 
 /** @import { Node } from '../types.js' */
 /** @import { Spot } from './placing.js' */
-import { parentOf, shownTree, state } from '../state.js';
+import { allTrees, parentOf, shownFile, shownTree, state } from '../state.js';
+import { ownConstants } from './files.js';
 import { entryOf, newNode } from './grammar.js';
 import { edit } from './history.js';
 import { fits, put, replace } from './placing.js';
@@ -97,8 +98,11 @@ export function extract(node) {
     const targets = new Set(mentionedIn(node));
     const used = (shownTree()?.variables ?? []).filter(({ uid }) => targets.has(uid));
     const variables = used.map(({ name, type }) => ({ uid: newUID(), name, type }));
-    const { trees } = state.document.file;
-    const tree = { uid: newUID(), name: freeName('subtree', trees), variables, root: node };
+    const trees = shownFile()?.trees ?? [];
+    // It has the constants of the file's first tree anyway.
+    const constants = shownTree() === trees[0] ? undefined : structuredClone(shownTree()?.constants);
+    const tree = { uid: newUID(), name: freeName('subtree', allTrees()), constants, variables, root: node };
+    for (const constant of ownConstants(tree)) constant.uid = newUID();
     const call = newNode({ kind: 'subtree', calls: { name: tree.name, target: tree.uid } });
     used.forEach(({ name, uid }, i) => setPort(call, name, { key: name, parts: [{ name, target: uid }] }, variables[i].uid));
     retarget(node, new Map(used.map(({ uid }, i) => [uid, variables[i].uid])));

@@ -1,7 +1,7 @@
 // Writes a tree file, laid out as blueprint.Marshal does. The page does this itself, so that its
 // work never depends on a server. How a kind is written follows from the grammar; see blueprint/form.go.
 
-/** @import { Entry, File, Node, Tree, Value } from '../types.js' */
+/** @import { Constant, Entry, File, Node, Tree, Value } from '../types.js' */
 import { byName, isEdge, portOf } from './tree.js';
 import { keyIn, members, plain } from './value.js';
 
@@ -138,39 +138,59 @@ function writeNode(node, level, style) {
 }
 
 /**
+ * @param {Constant[]} constants
+ * @param {number} level
+ * @param {Style} style
+ */
+function writeConstants(constants, level, style) {
+  const fields = constants.map(({ uid, name, value = {} }) => `${lineOf(uid, style)}${quote(name)}: ${writeValue(value, style)}`);
+  return block('{}', fields, level, style);
+}
+
+/**
  * @param {Tree} tree
  * @param {number} level
  * @param {Style} style
  */
 function treeFields(tree, level, style) {
-  const variables = tree.variables.map(({ uid, name, type, initial, keep }) => {
+  const variables = tree.variables.map(({ uid, name, type, initial, keep, required }) => {
     const first = field('initial', initial && writeValue(initial, style));
-    return (
-      lineOf(uid, style) +
-      inline([...field('name', quote(name)), ...optional('type', type), ...first, ...field('keep', keep && 'true')])
-    );
+    const flags = [...field('keep', keep && 'true'), ...field('required', required && 'true')];
+    return lineOf(uid, style) + inline([...field('name', quote(name)), ...optional('type', type), ...first, ...flags]);
   });
+  const constants = (tree.constants ?? []).map(
+    ({ file, values }) => lineOf(tree.uid, style) + (file ? quote(file) : writeConstants(values.toSorted(byName), level, style)),
+  );
   return [
     ...field('name', quote(tree.name)),
     ...optional('note', tree.note),
+    ...field('constants', constants.length > 0 && `[${constants.join(', ')}]`),
     ...field('variables', variables.length > 0 && block('[]', variables, level, style)),
     ...field('root', tree.root ? writeNode(tree.root, level, style) : `${lineOf(tree.uid, style)}null`),
   ];
 }
 
 /**
- * @param {File} file which has a tree
+ * @param {Tree[]} trees
+ * @param {Style} style
+ */
+function treesFields([main, ...rest], style) {
+  const subtrees = rest.map((tree) => lineOf(tree.uid, style) + block('{}', treeFields(tree, 3, style), 2, style));
+  return [...treeFields(main, 1, style), ...field('subtrees', rest.length > 0 && block('[]', subtrees, 1, style))];
+}
+
+/**
+ * @param {File} file
  * @param {Style} style
  * @returns {{text: string, uids: number[]}} for the server, the uids of the things on its lines, from line 1 at index 1
  */
-export function writeFile({ schema, trees: [main, ...rest] }, style) {
-  const subtrees = rest.map((tree) => lineOf(tree.uid, style) + block('{}', treeFields(tree, 3, style), 2, style));
-  const fields = [
-    ...optional('$schema', schema),
-    ...field('version', '1'),
-    ...treeFields(main, 1, style),
-    ...field('subtrees', rest.length > 0 && block('[]', subtrees, 1, style)),
-  ];
+export function writeFile({ schema, trees, table }, style) {
+  const main = table ?? trees.at(0);
+  if (!main) return { text: '', uids: [] };
+  const own = table
+    ? [...optional('note', table.note), ...field('constants', writeConstants(table.values, 1, style))]
+    : treesFields(trees, style);
+  const fields = [...optional('$schema', schema), ...field('version', '1'), ...own];
   const parts = `${block('{}', fields, 0, style)}\n`.split(mark);
   return {
     text: parts.filter((_, i) => i % 2 === 0).join('\n'),

@@ -1,5 +1,5 @@
 /** @import { Entry, Node, Port, Tree, Type } from '../types.js' */
-import { allTrees, calleeOf, mainTree, shownTree, state } from '../state.js';
+import { allFiles, allTrees, calleeOf, shownFile, shownTree, state } from '../state.js';
 import { relativePath } from './paths.js';
 import { isEdge, keepPorts, newUID, portOf, setPort, walk } from './tree.js';
 import { plain, stringValue } from './value.js';
@@ -11,16 +11,16 @@ export const anyType = { name: 'any', form: 'json' };
 export const typeNamed = (name) => state.setup.types.find((type) => type.name === name) ?? { ...anyType, name: name || 'any' };
 
 /**
- * Describes the call of a tree from the document's file as if it were a leaf.
+ * Describes the call of a tree from the shown file as if it were a leaf.
  * @param {Tree} tree
  * @returns {Entry}
  */
 export function callEntry(tree) {
-  const other = state.others.find((file) => file.trees.includes(tree));
+  const [from, to] = [shownFile(), allFiles().find((file) => file.trees.includes(tree))];
   return {
     kind: 'subtree',
     name: tree.name,
-    calls: { name: tree.name, file: other && relativePath(state.document.file.path, other.path), target: tree.uid },
+    calls: { name: tree.name, file: from && to && relativePath(from.path, to.path), target: tree.uid },
     description: tree.note || 'Runs this tree, whose variables are its ports.',
     maxChildren: 0,
     named: true,
@@ -36,9 +36,12 @@ export function callEntry(tree) {
 /** Returns the calls that the shown tree could make: of the files' trees, and then of the game's other ones. */
 export function callEntries() {
   const trees = allTrees();
+  const here = shownFile();
+  // The other files of a folder keep their subtrees to themselves.
+  const callable = allFiles().flatMap((file) => file.trees.slice(Number(file === here), file !== here && file.writable ? 1 : undefined));
   const compiled = state.setup.trees.filter(({ name }) => !trees.some((tree) => tree.name === name));
   return [
-    ...trees.filter((tree) => tree !== mainTree() && tree !== shownTree()).map(callEntry),
+    ...callable.filter((tree) => tree !== shownTree()).map(callEntry),
     ...compiled.map((entry) => ({ ...entry, calls: { name: entry.name ?? '' } })),
   ];
 }

@@ -1,15 +1,24 @@
-// Every change to the document's file goes through here, and can be undone: one that came from the disk too.
+// Every change to the document's files goes through here, and can be undone: one that came from the disk too.
+// They have one history, since a step such as renaming a constant may change many.
 
 /** @import { File } from '../types.js' */
-import { allFiles, announce, mainTree, shownFile, shownTree, state } from '../state.js';
+import { allFiles, allTrees, announce, isOwn, ownFiles, shownFile, shownTree, state } from '../state.js';
+import { contentsOf, hasContents } from './files.js';
 import { writeFile } from './format.js';
 import { bind, bindByName, clashesIn, respell, separateNames } from './references.js';
 import { locate } from './tree.js';
 
 const maxUndo = 200;
 
-/** @typedef {Pick<File, 'schema' | 'trees'>} Contents */
-/** @typedef {{contents: string, selected: number, shown: number, calls: number[]}} Moment */
+/** @typedef {{contents: Map<File, string>, selected: number, shown: number, calls: number[]}} Moment */
+
+/**
+ * @typedef {object} Texts
+ * @property {string} current as the file is on the page
+ * @property {string} saved as it was last saved
+ * @property {string} kept as it could be had again without the page
+ * @property {boolean} [stranded] whether the file has gone or cannot be read, so that even what was saved is only on the page
+ */
 
 /** @type {Moment[]} */
 let past = [];
@@ -17,20 +26,31 @@ let past = [];
 let future = [];
 /** @type {unknown} */
 let lastField;
-/** The text of the file as it is on the page, as it was last saved, and as it could be had again without the page. */
-const texts = { current: '', saved: '', kept: '' };
-/** Whether the file has gone or cannot be read, so that even what was saved is only on the page. */
-let stranded = false;
+/** @type {WeakMap<File, Texts>} */
+const texts = new WeakMap();
 
-export const isEdited = () => texts.current !== texts.saved;
-export const isDirty = () => stranded || isEdited();
+/** @param {File} file is as it was saved when it is first met */
+function textsOf(file) {
+  let found = texts.get(file);
+  if (!found) {
+    const { text } = written(file);
+    texts.set(file, (found = { current: text, saved: text, kept: text }));
+  }
+  return found;
+}
+
+/** @param {File} file */
+export const currentText = (file) => textsOf(file).current;
+/** @param {File} file */
+export const savedText = (file) => textsOf(file).saved;
+
+export const isEdited = (files = ownFiles()) => files.map(textsOf).some(({ current, saved }) => current !== saved);
+export const isDirty = (files = ownFiles()) => isEdited(files) || files.some((file) => textsOf(file).stranded);
 /** Applying a tree to a game does not keep it. */
-export const isAtRisk = () => stranded || texts.current !== texts.kept;
+export const isAtRisk = (files = ownFiles()) => files.map(textsOf).some(({ current, kept, stranded }) => stranded || current !== kept);
 export const canUndo = () => past.length > 0;
 export const canRedo = () => future.length > 0;
-export const canEdit = () => shownFile() === state.document.file;
-export const currentText = () => texts.current;
-export const savedText = () => texts.saved;
+export const canEdit = () => isOwn(shownFile());
 
 /**
  * Writes a file as saving would.
@@ -40,82 +60,97 @@ export const savedText = () => texts.saved;
 export function written(file, forServer) {
   const clashes = clashesIn(file).length > 0;
   const distinct = clashes ? structuredClone(file) : file;
-  if (clashes) separateNames(distinct, [distinct, ...allFiles().filter(({ path }) => path !== file.path)]);
+  if (clashes) separateNames([distinct], [distinct, ...allFiles().filter(({ path }) => path !== file.path)]);
   return writeFile(distinct, { kinds: state.setup.kinds, forServer });
 }
 
 /** Forgets all edits, for a document that was just opened. */
 export function startHistory() {
-  [past, future] = [[], []];
+  [past, future, lastField] = [[], [], undefined];
   relink();
-  markSaved(state.document.file, true);
 }
 
 /**
- * @param {File} file as it was saved; the page's may have been edited since
+ * @param {File} file
  * @param {boolean} isKept
+ * @param {string} text as it was saved; the page's may have been edited since
  */
-export function markSaved(file, isKept) {
-  texts.saved = written(file).text;
-  if (isKept) texts.kept = texts.saved;
-  [lastField, stranded] = [undefined, false];
+export function markSaved(file, isKept, text = currentText(file)) {
+  Object.assign(textsOf(file), { saved: text, stranded: false }, isKept && { kept: text });
+  lastField = undefined;
 }
 
-export function markDownloaded() {
-  texts.kept = texts.current;
+/** @param {File} file */
+export function markDownloaded(file) {
+  textsOf(file).kept = currentText(file);
 }
 
-/** @param {boolean} is */
-export function markStranded(is) {
-  stranded = is;
+/**
+ * @param {File} file
+ * @param {boolean} is
+ */
+export function markStranded(file, is) {
+  textsOf(file).stranded = is;
 }
 
 function takeStock() {
-  const files = allFiles();
-  respell(state.document.file, files);
-  for (const other of state.others) bindByName(other, files);
+  const [own, files] = [ownFiles(), allFiles()];
+  respell(own, files);
+  bindByName(
+    files.filter((file) => !isOwn(file)),
+    files,
+  );
   state.places = locate(files);
-  texts.current = written(state.document.file).text;
+  for (const file of own) textsOf(file).current = written(file).text;
 }
 
 /** Takes stock of a change that did not come from typing, such as one to another file. */
 export function relink() {
-  bind(state.document.file, allFiles());
+  bind(ownFiles(), allFiles());
   takeStock();
-  if (!shownTree() || !state.calls.every((uid) => state.places.has(uid))) {
-    Object.assign(state, { shown: mainTree()?.uid ?? 0, calls: [] });
+  if (!shownFile() || !state.calls.every((uid) => state.places.has(uid))) {
+    const first = allTrees().at(0) ?? allFiles().find(({ table }) => table)?.table;
+    Object.assign(state, { shown: first?.uid ?? 0, calls: [] });
   }
   if (state.places.get(state.selected)?.tree !== shownTree()) state.selected = 0;
 }
 
-/** @returns {Contents} */
-export const contents = () => ({ schema: state.document.file.schema, trees: state.document.file.trees });
+/** @returns {Moment} which shares with the last one the files that have not changed */
+function now() {
+  const last = past.at(-1)?.contents;
+  const contents = new Map();
+  for (const file of ownFiles()) {
+    const json = JSON.stringify(contentsOf(file));
+    contents.set(file, last?.get(file) === json ? last.get(file) : json);
+  }
+  return { contents, selected: state.selected, shown: state.shown, calls: state.calls };
+}
 
-/** @returns {Moment} */
-const now = () => ({ contents: JSON.stringify(contents()), selected: state.selected, shown: state.shown, calls: state.calls });
+/** @param {Moment} before */
+const differsFrom = (before) => [...now().contents].some(([file, json]) => before.contents.get(file) !== json);
 
 /**
- * Makes a change to the document's file that can be undone.
+ * Makes a change to the document's files that can be undone.
  * @param {() => void} change
  * @param {unknown} [field] the form field that is being typed in: its changes are one step, and it is not rebuilt
  */
-export function editFile(change, field) {
+export function editFiles(change, field) {
   const goesOn = field && field === lastField;
   const { shown } = state;
   // A name that is still being typed attracts no references.
-  if (!goesOn) bind(state.document.file, allFiles());
+  if (!goesOn) bind(ownFiles(), allFiles());
   const before = !goesOn && now();
   change();
   if (field) takeStock();
   else relink();
-  if (before && before.contents !== now().contents) [past, future, lastField] = [[...past.slice(1 - maxUndo), before], [], field];
+  if (before && differsFrom(before)) [past, future, lastField] = [[...past.slice(1 - maxUndo), before], [], field];
   if (field) announce('trees');
   else announceAll(shown);
 }
 
-/** @type {typeof editFile} for a change to the shown tree, which may be in another file */
+/** @type {typeof editFiles} for a change to what is shown, which may be in a file that is only read */
 export function edit(change, field) {
-  if (canEdit()) editFile(change, field);
+  if (canEdit()) editFiles(change, field);
 }
 
 /** @param {number} wasShown */
@@ -135,7 +170,11 @@ function travel(from, to) {
   to.push(before);
   const { contents, ...view } = moment;
   Object.assign(state, view);
-  Object.assign(state.document.file, { schema: undefined }, JSON.parse(contents));
+  for (const [file, json] of contents) {
+    const earlier = contentsOf(JSON.parse(json));
+    // The page deletes no file, so the making of one that is on disk is not undone.
+    if (hasContents(earlier) || file.version === 'absent') Object.assign(file, earlier);
+  }
   lastField = undefined;
   relink();
   announceAll(before.shown);

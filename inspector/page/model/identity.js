@@ -1,6 +1,7 @@
 // Giving uids to what comes from outside the page's trees: from the server, a draft or the clipboard.
 
 /** @import { File, Node, Thing } from '../types.js' */
+import { ownConstants } from './files.js';
 import { holdersIn, retarget } from './references.js';
 import { freeName, isResettable, locate, newUID, walk } from './tree.js';
 
@@ -17,7 +18,9 @@ function describe(file) {
   for (const tree of file.trees) {
     add(tree);
     for (const variable of tree.variables) add(variable, tree.name);
+    tree.constants?.forEach(({ values }, i) => values.forEach((constant) => add(constant, tree.name, i)));
   }
+  for (const thing of file.table ? [file.table, ...file.table.values] : []) add(thing, 0);
   const places = locate([file]);
   for (const { node, tree, id } of places.values()) add(node, tree.name, id, node.kind);
   return things;
@@ -32,11 +35,10 @@ export function identify(file, earlier) {
   /** @type {Map<number, number>} */
   const successors = new Map();
   const given = new Map();
-  for (const tree of file.trees) {
-    for (const thing of [tree, ...tree.variables, ...walk(tree.root)]) {
-      given.set(thing, thing.uid);
-      thing.uid = newUID();
-    }
+  const inTrees = file.trees.flatMap((tree) => [tree, ...tree.variables, ...ownConstants(tree), ...walk(tree.root)]);
+  for (const thing of file.table ? [file.table, ...file.table.values] : inTrees) {
+    given.set(thing, thing.uid);
+    thing.uid = newUID();
   }
   const known = new Map(earlier && describe(earlier));
   for (const [description, thing] of describe(file)) {

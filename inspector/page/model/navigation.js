@@ -1,29 +1,37 @@
 // Which tree is shown, and what is selected and folded in it.
 
-/** @import { Node, Tree } from '../types.js' */
-import { announce, calleeOf, parentOf, shownTree, state } from '../state.js';
+/** @import { Node, Table, Tree } from '../types.js' */
+import { allFiles, announce, calleeOf, parentOf, shownTree, state } from '../state.js';
+import { folderTrees } from './files.js';
 import { walk } from './tree.js';
 
 /** A tree with more nodes than this opens folded. */
 const comfortable = 60;
 
 /**
- * Returns the first chain of subtree nodes that leads to each tree that is called.
- * @returns {Map<Tree, number[]>}
+ * Returns the first chain of subtree nodes that leads to each tree that is called: from the
+ * document's own tree if that can be, and else from any of its folder.
  */
 export function routes() {
-  const found = new Map(state.document.file.trees.slice(0, 1).map((tree) => [tree, /** @type {number[]} */ ([])]));
-  for (const [tree, calls] of found) {
-    for (const node of walk(tree.root)) {
-      const callee = calleeOf(node);
-      if (callee && !found.has(callee)) found.set(callee, [...calls, node.uid]);
+  /** @type {Map<Tree | Table, number[]>} */
+  const found = new Map();
+  for (const roots of [state.document.file.trees.slice(0, 1), folderTrees(allFiles())]) {
+    const reached = roots.filter((root) => !found.has(root));
+    for (const root of reached) found.set(root, []);
+    for (const tree of reached) {
+      for (const node of walk(tree.root)) {
+        const callee = calleeOf(node);
+        if (!callee || found.has(callee)) continue;
+        found.set(callee, [...(found.get(tree) ?? []), node.uid]);
+        reached.push(callee);
+      }
     }
   }
   return found;
 }
 
 /**
- * @param {Tree} tree
+ * @param {Tree | Table} tree
  * @param {number[]} calls
  */
 export function show(tree, calls = routes().get(tree) ?? []) {

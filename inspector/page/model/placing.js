@@ -26,7 +26,7 @@ function hasRoom(parent, node) {
  * @param {Spot} spot
  */
 export function fits(node, { relation, target }) {
-  if (!target) return !shownTree()?.root && !isState(node) && !isEdge(node);
+  if (!target) return shownTree()?.root === null && !isState(node) && !isEdge(node);
   if ([...walk(node)].includes(target)) return false;
   if (relation === 'into') return hasRoom(target, node);
   if (relation !== 'around') return hasRoom(parentOf(target), node);

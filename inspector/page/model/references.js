@@ -1,10 +1,11 @@
-// A call names a tree, its ports name variables, and so do keys and expressions; an edge names a state,
+// A call names a tree, and its ports variables; keys and expressions name variables and constants, an edge a state,
 // and a reset a node. Each such reference holds the uid of its thing as its target, and its name is spelt anew
 // from that after every edit. So a thing may have any name for a while, even another's. Only a reference
 // without a thing goes by its name.
 
 /** @import { File, Node, Thing, Tree, Value } from '../types.js' */
 import { isName, mentionsOf, rejoin, split, textOf } from './expression.js';
+import { constantsOf, folderTrees } from './files.js';
 import { resolvePath } from './paths.js';
 import { edgesOf, freeName, isResettable, isState, portOf, walk } from './tree.js';
 import { plain, stringValue } from './value.js';
@@ -28,6 +29,8 @@ const scopeOf = (things) => ({
   byUID: new Map(things.map((thing) => [thing.uid, thing])),
   byName: new Map(things.toReversed().map((thing) => [thing.name ?? '', thing])),
 });
+
+const nothing = scopeOf([]);
 
 /**
  * @param {Value} value
@@ -54,39 +57,50 @@ function* mentionsIn(value, text, scope) {
 }
 
 /**
- * Yields a file's references. A call comes before its ports, whose scope depends on it.
- * @param {File} file
+ * Yields the references of some files. A call comes before its ports, whose scope depends on it.
+ * @param {File[]} some
  * @param {File[]} files
  * @returns {Generator<Reference>}
  */
-function* referencesIn(file, files) {
+function* referencesIn(some, files) {
   const trees = new Map(files.map((each) => [each.path, scopeOf(each.trees)]));
   const variables = new Map(files.flatMap((each) => each.trees).map((tree) => [tree.uid, scopeOf(tree.variables)]));
-  const nothing = scopeOf([]);
-  for (const tree of file.trees) {
-    const nodes = [...walk(tree.root)];
-    const resettable = scopeOf(nodes.filter(isResettable).map(({ uid, id }) => ({ uid, name: id })));
-    for (const node of nodes) {
-      const { calls } = node;
-      if (calls) {
-        const scope = trees.get(resolvePath(file.path, calls.file)) ?? nothing;
-        yield { holder: calls, scope, name: calls.name, spell: (to) => (calls.name = to) };
-        const callee = variables.get(calls.target ?? 0) ?? nothing;
-        const taken = new Set(node.ports.filter(({ target }) => callee.byUID.has(target)).map(({ name }) => name));
-        for (const port of node.ports) {
-          const scope = callee.byUID.has(port.target) || !taken.has(port.name) ? callee : nothing;
-          yield { holder: port, scope, name: port.name, spell: (to) => (port.name = to) };
+  for (const file of some) {
+    const byNameAlone = scopeOf([...file.trees, ...folderTrees(files)]);
+    for (const tree of file.trees) {
+      const nodes = [...walk(tree.root)];
+      const names = scopeOf([...tree.variables, ...constantsOf(tree, file, files)]);
+      const resettable = scopeOf(nodes.filter(isResettable).map(({ uid, id }) => ({ uid, name: id })));
+      for (const node of nodes) {
+        const { calls } = node;
+        if (calls) {
+          const scope = calls.file ? (trees.get(resolvePath(file.path, calls.file)) ?? nothing) : byNameAlone;
+          yield { holder: calls, scope, name: calls.name, spell: (to) => (calls.name = to) };
+          yield* argumentReferences(node, variables.get(calls.target ?? 0) ?? nothing);
         }
+        for (const port of node.ports) {
+          const text = textOf(node, port);
+          if (text !== undefined) yield* mentionsIn(port.value, text, names);
+        }
+        if (node.kind === 'reset' && (node.name || node.target)) {
+          yield { holder: node, scope: resettable, name: node.name ?? '', spell: (to) => (node.name = to) };
+        }
+        if (node.kind === 'machine') yield* edgeReferences(node);
       }
-      for (const port of node.ports) {
-        const text = textOf(node, port);
-        if (text !== undefined) yield* mentionsIn(port.value, text, variables.get(tree.uid) ?? nothing);
-      }
-      if (node.kind === 'reset' && (node.name || node.target)) {
-        yield { holder: node, scope: resettable, name: node.name ?? '', spell: (to) => (node.name = to) };
-      }
-      if (node.kind === 'machine') yield* edgeReferences(node);
     }
+  }
+}
+
+/**
+ * @param {Node} call
+ * @param {Scope} callee
+ * @returns {Generator<Reference>}
+ */
+function* argumentReferences({ ports }, callee) {
+  const taken = new Set(ports.filter(({ target }) => callee.byUID.has(target)).map(({ name }) => name));
+  for (const port of ports) {
+    const scope = callee.byUID.has(port.target) || !taken.has(port.name) ? callee : nothing;
+    yield { holder: port, scope, name: port.name, spell: (to) => (port.name = to) };
   }
 }
 
@@ -109,19 +123,19 @@ function* edgeReferences(machine) {
 export const mentionedIn = (root) =>
   [...walk(root)].flatMap((node) => node.ports.flatMap(({ value }) => mentionsOf(value).map(({ target }) => target)));
 
-/** @param {File} file */
-const variablesInUse = (file) => new Set(file.trees.flatMap((tree) => mentionedIn(tree.root)));
+/** @param {File[]} files */
+const inUseIn = (files) => new Set(files.flatMap(({ trees }) => trees.flatMap((tree) => mentionedIn(tree.root))));
 
 /**
  * Gives each reference that has no thing the one of its name, if there is one.
- * @param {File} file
+ * @param {File[]} some
  * @param {File[]} files
- * @param {boolean} [asRead] as a reader of the file would. Otherwise, a variable that is in use does not
+ * @param {boolean} [asRead] as a reader of the file would. Otherwise, a variable or constant that is in use does not
  *   take over the keys of a component, whose name it may have only in passing.
  */
-export function bind(file, files, asRead = false) {
-  const inUse = variablesInUse(file);
-  for (const { holder, scope, name, within } of referencesIn(file, files)) {
+export function bind(some, files, asRead = false) {
+  const inUse = inUseIn(some);
+  for (const { holder, scope, name, within } of referencesIn(some, files)) {
     if (scope.byUID.has(holder.target)) continue;
     const thing = scope.byName.get(name);
     if (thing && (asRead || holder.target !== 0 || !inUse.has(thing.uid))) holder.target = thing.uid;
@@ -130,21 +144,21 @@ export function bind(file, files, asRead = false) {
 }
 
 /**
- * Binds by name alone, for a file that is not being edited and so does not follow a thing that is renamed.
- * @param {File} file
+ * Binds by name alone, for files that are not being edited and so do not follow a thing that is renamed.
+ * @param {File[]} some
  * @param {File[]} files
  */
-export function bindByName(file, files) {
-  for (const { holder, scope, name } of referencesIn(file, files)) holder.target = scope.byName.get(name)?.uid;
+export function bindByName(some, files) {
+  for (const { holder, scope, name } of referencesIn(some, files)) holder.target = scope.byName.get(name)?.uid;
 }
 
 /**
  * Gives each reference the name that its thing has now.
- * @param {File} file
+ * @param {File[]} some
  * @param {File[]} files
  */
-export function respell(file, files) {
-  for (const { holder, scope, spell } of referencesIn(file, files)) {
+export function respell(some, files) {
+  for (const { holder, scope, spell } of referencesIn(some, files)) {
     const thing = scope.byUID.get(holder.target);
     if (thing) spell(thing.name ?? '');
   }
@@ -171,24 +185,28 @@ export function retarget(root, successors, otherwise = (target) => target) {
 }
 
 /**
- * Returns the variables that have the name with which some key means a component.
- * @param {File} file
+ * Returns the things that have a name by which some reference means something else, such as a component or another file's tree.
+ * @param {File[]} some
+ * @param {File[]} files
  */
-export function hidingVariables(file) {
-  const inUse = variablesInUse(file);
-  const named = [...referencesIn(file, [file])].flatMap(
-    ({ holder, scope, name }) => (holder.target === 0 && scope.byName.get(name)) || [],
-  );
-  return [...new Set(named)].filter(({ uid }) => inUse.has(uid));
+export function hiding(some, files) {
+  const inUse = inUseIn(some);
+  const clashing = new Set(some.flatMap(clashesIn).map(({ thing }) => thing.uid));
+  const things = [...referencesIn(some, files)].flatMap(({ holder: { target }, scope, name }) => {
+    const thing = scope.byName.get(name);
+    if (!thing || thing.uid === target || clashing.has(target ?? 0)) return [];
+    return scope.byUID.has(target) || (target === 0 && inUse.has(thing.uid)) ? [thing] : [];
+  });
+  return [...new Map(things.map((thing) => [thing.uid, thing])).values()];
 }
 
 /**
  * Returns the things that some expression uses, and whose names it would read as something else.
- * @param {File} file
+ * @param {File[]} some
  * @param {File[]} files
  */
-export function unspeakable(file, files) {
-  const things = [...referencesIn(file, files)].flatMap(({ holder, scope, name, within }) => {
+export function unspeakable(some, files) {
+  const things = [...referencesIn(some, files)].flatMap(({ holder, scope, name, within }) => {
     if (!within || isName(name)) return [];
     const text = within.key ?? plain(within);
     const isPlainKey = within.key !== undefined && !text.includes('[') && !name.includes('.');
@@ -213,20 +231,21 @@ export function clashesIn(file) {
   /** @param {Tree} tree */
   const within = (tree) => [
     ...among('variable', tree.variables),
+    ...(tree.constants ?? []).flatMap(({ values }) => among('constant', values)),
     ...[...walk(tree.root)].flatMap((node) => (node.kind === 'machine' ? among('state', node.children.filter(isState)) : [])),
   ];
-  return [...among('tree', file.trees), ...file.trees.flatMap(within)];
+  return [...among('tree', file.trees), ...among('constant', file.table?.values ?? []), ...file.trees.flatMap(within)];
 }
 
 /**
  * Numbers the names that clash, so that each reference leads to the same thing once the file is read again.
- * @param {File} file
+ * @param {File[]} some
  * @param {File[]} files
  */
-export function separateNames(file, files) {
-  bind(file, files, true);
-  const clashes = clashesIn(file);
+export function separateNames(some, files) {
+  bind(some, files, true);
+  const clashes = some.flatMap(clashesIn);
   for (const { thing, what, peers } of clashes) thing.name = freeName(thing.name || what, peers);
-  respell(file, files);
-  return clashes;
+  respell(some, files);
+  bindByName(some, files);
 }
