@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
@@ -34,7 +35,7 @@ func (e editor) awaitServerDrafts(count int) {
 			return nil
 		})
 		return found == count
-	}, patience, patience/4000)
+	}, patience, 10*time.Millisecond)
 }
 
 func keepWorkThroughRestarts(t *testing.T, browser tab) {

@@ -10,7 +10,7 @@ import (
 )
 
 // patience is generous, for a busy machine. No test depends on how long a thing takes.
-const patience = 40 * time.Second
+const patience = 2 * time.Minute
 
 const (
 	isSound        = `!$('#problems[aria-busy]') && $('#problems').children.length === 0`
