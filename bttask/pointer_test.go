@@ -21,7 +21,7 @@ type cargo struct {
 	Map     map[int]int
 }
 
-func cargoLabel(n int) string { return strconv.Itoa(1e15 + n) }
+func cargoLabel(n int) string { return strconv.FormatInt(1e15+int64(n), 10) }
 
 func cargoOf(n int) cargo {
 	return cargo{n, &[4]int{n, n, n, n}, []int{n, n, n, n}, cargoLabel(n), map[int]int{0: n}}

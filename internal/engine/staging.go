@@ -50,7 +50,9 @@ func (w *Worker) stage(step *exec.Step) {
 			m.FillTask(move.Lane, move.Staged, false)
 		}
 		if w.moves = append(w.moves, *move); move.Lane.Result == program.Starting {
+			m.View().Staged = move.Staged
 			m.StartTask(move)
+			m.View().Staged = nil
 		}
 	}
 	if m.SwitchTo(0); m.View().HasReports() {

@@ -95,6 +95,7 @@ func (b *Behaviours) prepare(workers int) []*Worker {
 	t := &b.team
 	for len(t.workers) < workers {
 		w := &Worker{b: b, aside: &aside{env: b.env, number: len(t.workers)}}
+		w.env.Raised = nil // the one list that it does not share
 		w.machine, w.switched, w.restored.Fill = exec.NewMachine(&w.env, b.store), w.fill, w.fill
 		t.workers = append(t.workers, w)
 	}
@@ -130,7 +131,7 @@ func (t *team) do(worker int) {
 		if cause := recover(); cause != nil {
 			w.fault = cause
 		}
-		w.spent = time.Since(start)
+		w.spent, w.machine.View().Staged = time.Since(start), nil
 	}()
 	t.job(w)
 	w.fault = nil

@@ -35,7 +35,11 @@ func (v *View) stamp(cursor *components.TaskTree) uint32 {
 	d.Add(uint64(v.env.Agents.Clock().Read().Frame))
 	d.Add(uint64(*a.Stream()))
 	if task := tree.Leaf(lane.Node); task != nil {
-		if data := v.env.World.Get(a.Runner(lane).Entity, task.ID); data != nil {
+		data := v.Staged
+		if data == nil {
+			data = v.env.World.Get(a.Runner(lane).Entity, task.ID)
+		}
+		if data != nil {
 			d.AddValue(value.At(task.Type, data))
 		}
 	}

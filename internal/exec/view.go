@@ -3,6 +3,7 @@ package exec
 import (
 	"math/rand/v2"
 	"time"
+	"unsafe"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/components"
@@ -16,6 +17,8 @@ type View struct {
 	// Delta is the time step of all rows, in seconds, if they are Uniform.
 	Delta   float64
 	Uniform bool
+	// Staged is the task whose start hook a worker is calling, which its runner is yet to be given.
+	Staged unsafe.Pointer
 
 	env *Env
 	// agent is that of a machine's view, which saves looking for it.

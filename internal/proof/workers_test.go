@@ -2,6 +2,7 @@ package proof
 
 import (
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -67,7 +68,7 @@ func TestTheRunIsTheSameForAnyNumberOfWorkers(t *testing.T) {
 		for k, s := range twins {
 			data, err := s.ai.Save()
 			require.NoError(g, err)
-			saves[k] = string(data)
+			saves[k] = strings.ReplaceAll(string(data), ",", ",\n") // for a short diff
 			s.close()
 		}
 		require.Equal(g, saves[0], saves[1])
