@@ -52,6 +52,8 @@ type taken struct {
 	newest   int
 	// waiter is the latest wait that an event has ended, until a loop has taken that as progress.
 	waiter index
+	// heir is the lane that a branch has given all this back to.
+	heir *lane
 }
 
 // firing is an event node that has held for one event, which it will not do again.
@@ -61,6 +63,33 @@ type firing struct {
 	node  index
 	// path is that of the node's context.
 	path uint64
+	// previous is the node's firing before this one, or -1.
+	previous int
+}
+
+// fire notes that node i has held for an event.
+func (m *Machine) fire(i index, k int) {
+	if len(m.latest) <= int(i) {
+		m.latest = append(m.latest, make([]int, len(m.insts)-len(m.latest))...)
+	}
+	m.fired = append(m.fired, firing{m.lane, k, i, m.path, m.latestFiring(i)})
+	m.latest[i] = len(m.fired) - 1
+}
+
+// latestFiring returns that of node i, or -1. What an earlier think has left in the index does not lead to the node.
+func (m *Machine) latestFiring(i index) int {
+	if int(i) < len(m.latest) && m.latest[i] >= 0 && m.latest[i] < len(m.fired) && m.fired[m.latest[i]].node == i {
+		return m.latest[i]
+	}
+	return -1
+}
+
+// owner is the lane that the firing was in or, if that was a branch which has closed, has passed to.
+func (f firing) owner() *lane {
+	for f.lane.taken.heir != nil {
+		f.lane = f.lane.taken.heir
+	}
+	return f.lane
 }
 
 // hear is an event node. It picks an event, and writes its data to the node's outputs.
@@ -69,7 +98,7 @@ func (m *Machine) hear(i index) bool {
 	if k < 0 {
 		return false
 	}
-	m.fired = append(m.fired, firing{m.lane, k, i, m.path})
+	m.fire(i, k)
 	link := &m.links[i]
 	if link.outputs == nil {
 		return true
@@ -83,9 +112,9 @@ func (m *Machine) hear(i index) bool {
 
 // pick returns the event that node i would hold for, or -1: the one for which it is being read, else one that has just been taken, else the oldest.
 func (m *Machine) pick(i index) int {
-	best := -1
+	best, spent := -1, m.firedFor(i)
 	for k := 0; k <= m.horizon && k < len(m.events); k++ {
-		if m.bitOf(k) != 1<<m.insts[i].Arg || m.hasFired(i, k) {
+		if spent.has(k) || m.bitOf(k) != 1<<m.insts[i].Arg {
 			continue
 		}
 		switch t := &m.lane.taken; {
@@ -105,8 +134,14 @@ func (m *Machine) pick(i index) int {
 
 func (m *Machine) bitOf(k int) uint64 { return m.tree.eventBit(m.events[k].Type) }
 
-func (m *Machine) hasFired(i index, k int) bool {
-	return slices.ContainsFunc(m.fired, func(f firing) bool { return f.node == i && f.event == k && f.path == m.path })
+// firedFor returns the events that node i has held for.
+func (m *Machine) firedFor(i index) (events eventSet) {
+	for f := m.latestFiring(i); f >= 0; f = m.fired[f].previous {
+		if m.fired[f].path == m.path {
+			events.add(m.fired[f].event)
+		}
+	}
+	return events
 }
 
 // isFor reports whether node i may see an event, while the guards of a node, or none, are being read.
@@ -125,7 +160,7 @@ func (m *Machine) isFor(k int, i, guards index) bool {
 
 // isUsed reports whether a node of a lane, or of a branch that it had, has held for an event.
 func (m *Machine) isUsed(l *lane, k int) bool {
-	return l.taken.all.has(k) || slices.ContainsFunc(m.fired, func(f firing) bool { return f.event == k && f.lane == l })
+	return l.taken.all.has(k) || slices.ContainsFunc(m.fired, func(f firing) bool { return f.event == k && f.owner() == l })
 }
 
 // take reads the condition of a wait or an edge. If that holds, it uses up the events that it held for.
@@ -156,6 +191,9 @@ func (m *Machine) take(condition index, preferred int) (holds bool) {
 // unfire gives back the events for which nodes have held since a bookmark, unless anything came of that.
 func (m *Machine) unfire(since bookmark) {
 	if m.effects == since.effects {
+		for _, f := range slices.Backward(m.fired[since.fired:]) {
+			m.latest[f.node] = f.previous
+		}
 		m.fired = m.fired[:since.fired]
 	}
 }
@@ -172,12 +210,8 @@ func (m *Machine) waitedWithin(i index) bool {
 
 // giveBack passes what a branch has used on to the lane that it was opened from, which stands on a node.
 func (m *Machine) giveBack(branch, to *lane, at index) {
-	for k := range m.fired {
-		if m.fired[k].lane == branch {
-			m.fired[k].lane = to
-		}
-	}
 	from, t := &branch.taken, &to.taken
+	from.heir = to
 	if from.newest > t.newest {
 		t.last, t.lastPass, t.newest = from.last, from.lastPass, from.newest
 	}
@@ -216,7 +250,7 @@ func (m *Machine) keepFor(l *lane) {
 			continue
 		}
 		// A round that has had its chance and did not ask would keep the event for ever.
-		isNext := slices.ContainsFunc(m.fired, func(f firing) bool { return f.lane == l && m.events[f.event].Type == m.events[k].Type })
+		isNext := slices.ContainsFunc(m.fired, func(f firing) bool { return f.owner() == l && m.events[f.event].Type == m.events[k].Type })
 		if l.result != pending || !l.wasPending || isNext {
 			m.kept = append(m.kept, keeping{k, agents.Subtree, audience, m.tree.Index})
 		}

@@ -106,6 +106,8 @@ type Machine struct {
 	// effects counts the nodes that have done something.
 	effects uint64
 	hearing
+	// latest holds the place of each node's last firing.
+	latest  []int
 	anyWoke bool
 	held    []heldOff
 	trial   trial

@@ -10,7 +10,7 @@ func (m *Machine) peek(i index) (answer result) {
 		return running
 	case n.Op == program.OpEvent && m.links[i].outputs != nil:
 		if k := m.pick(i); k >= 0 {
-			m.fired = append(m.fired, firing{m.lane, k, i, m.path})
+			m.fire(i, k)
 			return running // what follows may depend on its data
 		}
 		return failure

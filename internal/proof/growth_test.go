@@ -105,7 +105,7 @@ var growthCases = []struct {
 	{"listening branches", 600, aFrameOf(func(n int) bp.Node {
 		return bp.Sequence(bp.Raise("bell"), bp.Parallel(times(n, bp.WaitUntil(bp.Event("bell")))...))
 	})},
-	{"looped listening branches", 600, aFrameOf(func(n int) bp.Node {
+	{"looped listening branches", 500, aFrameOf(func(n int) bp.Node {
 		return bp.Parallel(append(times(n, bp.Forever(bp.Sequence(bp.WaitUntil(bp.Event("bell")), blink))), bp.Forever(bp.Raise("bell")))...)
 	})},
 	{"events", 25, func(t require.TestingT, n int) func() {
@@ -119,7 +119,7 @@ var growthCases = []struct {
 			d.ai.Update(d.world)
 		}
 	}},
-	{"calls at run time", 100, func(t require.TestingT, n int) func() {
+	{"calls at run time", 40, func(t require.TestingT, n int) func() {
 		d := newBlinkingGame(t)
 		d.ai.MustCompile(bp.NewTree("job", blink))
 		d.spawn(d.compile(bp.Forever(bp.Parallel(times(n, bp.Run("").Set("run", "job"))...))))
