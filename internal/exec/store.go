@@ -5,6 +5,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/archebt/arche-bt/components"
 	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/program"
 	"github.com/archebt/arche-bt/internal/storage"
@@ -149,13 +150,17 @@ func (m *Machine) Committing(move *Move) {
 }
 
 // FillTask gives the task of a lane that has moved its ports. A component that is blank has just been added, so it is zero.
+// If the rest of the step has taken an input away, the task fails without its start.
 func (m *Machine) FillTask(l agents.Lane, data unsafe.Pointer, blank bool) {
 	link := &m.links[l.Node]
 	if link.copy != nil && (!blank || !link.blank) {
 		link.copy(data, link.template)
 	}
-	m.place.Node = uint16(l.Node)
-	m.read(link, data)
+	if m.place.Node = uint16(l.Node); !m.read(link, data) {
+		run := *m.place
+		run.Run, l.Result = l.Run, running
+		m.view.reports = append(m.view.reports, Report{TaskTree: run, Outcome: components.Failure})
+	}
 }
 
 // StartTask calls the start hook of a lane whose runner has just been given a task. From here on it is owed a stop.

@@ -235,6 +235,9 @@ func (g *generator) node(depth int, instant bool) bp.Node {
 			func() bp.Node { // branches that would hold off whatever is above them for ever
 				return bp.Parallel(several(2, 2, func() bp.Node { return bp.Forever(bp.Uninterruptible(g.leaf(false))) })...)
 			},
+			func() bp.Node { // a task that may lose its input between its entry and its start
+				return bp.Parallel(g.ported(oneOf(g, "Walk", "Errand", "Chore")).Set("in", bp.Expression("3 % b")), bp.Assign("b", g.value()))
+			},
 			func() bp.Node { return bp.Delay(g.duration(), one()) },
 			func() bp.Node { return g.every(bp.WaitUntil(test())) },
 			func() bp.Node { return g.ported(oneOf(g, "Pick", "Rota")).Over(some()...) },

@@ -225,10 +225,13 @@ func (n *node) start() {
 	if r.started = true; n.Name == "Nap" {
 		return
 	}
+	if !n.fill(&r.ports) { // the rest of the step has taken its input away
+		r.outcome, r.over = failure, true
+		return
+	}
 	if n.Name == "Errand" {
 		n.m.tickets = append(n.m.tickets, r)
 	}
-	n.fill(&r.ports)
 	r.outcome = n.m.start(&r.ports)
 	n.firstIn = r.In
 }
