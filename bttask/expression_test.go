@@ -57,21 +57,23 @@ const targetsStamina = "Trooper.Squad.Briefing.Target.Stamina"
 
 func TestWhatAnExpressionCanRead(t *testing.T) {
 	for expression, want := range map[string]string{
-		"Stamina.Left < 0.3*Stamina.Most && !false": "true",
-		"Stamina.Wounds + Stamina.Wounds":           "400",
-		"1/2":                                       "0.5",
-		targetsStamina + ".Left":                    "3",
-		targetsStamina + ".Pet.Left":                "1",
-		"Trooper.Squad.Briefing.Route[Winter - 1]":  "6",
-		"self.Stamina.Most * Forecast.Rain":         "5",
-		"hypot(" + targetsStamina + ".Left, 4)":     "5",
-		"has(Stamina.Pet.Left) || has(Briefing)":    "false",
-		"alive(Trooper.Squad)":                      "true",
-		"Stamina.Serial == Stamina.Serial":          "true",
-		"Stamina.Serial + 1":                        "",
-		"Stamina.Pet.Left":                          "",
-		"Trooper.Squad.Stamina.Left":                "",
-		"!(Briefing.Tries > 0)":                     "",
+		"Stamina.Left < 0.3*Stamina.Most && !false":                          "true",
+		"Stamina.Wounds + Stamina.Wounds":                                    "400",
+		"Stamina.Left == 0.1 && 0.1 == Stamina.Left && Stamina.Left == 1/10": "true",
+		"0.3*Stamina.Most":           "3",
+		"1/2":                        "0.5",
+		targetsStamina + ".Left":     "3",
+		targetsStamina + ".Pet.Left": "1",
+		"Trooper.Squad.Briefing.Route[Winter - 1]": "6",
+		"self.Stamina.Most * Forecast.Rain":        "5",
+		"hypot(" + targetsStamina + ".Left, 4)":    "5",
+		"has(Stamina.Pet.Left) || has(Briefing)":   "false",
+		"alive(Trooper.Squad)":                     "true",
+		"Stamina.Serial == Stamina.Serial":         "true",
+		"Stamina.Serial + 1":                       "",
+		"Stamina.Pet.Left":                         "",
+		"Trooper.Squad.Stamina.Left":               "",
+		"!(Briefing.Tries > 0)":                    "",
 	} {
 		s := newTroop(newStage(t))
 		s.start(tell(expression))
@@ -165,6 +167,15 @@ func TestAKeyThatGoesAbsentFailsItsNode(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestATaskWhoseInputGoesLaterInTheStepFailsWithoutStarting(t *testing.T) {
+	inEveryMode(t, func(_ *testing.T, st *stage) {
+		s := newTroop(st)
+		chase := endless("A").Set("Frames", bp.Expression("round("+targetsStamina+".Left)"))
+		s.start(bp.Parallel(chase, s.do("Finish off", func(bttask.Run) { s.Remove(s.target) })))
+		s.expect("1 =failure")
+	})
 }
 
 func TestALivePortFollowsItsKey(t *testing.T) {

@@ -179,11 +179,7 @@ func (c *compiler) unify(args ...*Operand) (t reflect.Type, err error) {
 		}
 	}
 	t = cmp.Or(map[Class]reflect.Type{Truth: truthType, Text: textType, Integer: integerType, Real: realType}[lead.Class()], lead.Type)
-	isSingle := func(o *Operand) bool { return o.Kind == reflect.Float32 }
 	for k := 0; k < len(args) && err == nil; k++ {
-		if f, _ := args[k].Number(); args[k].untyped != nil && args[k].Class() == Real && slices.ContainsFunc(args, isSingle) {
-			args[k] = constantOperand(float64(float32(f))) // as Go does, so that x == 0.1 can hold
-		}
 		args[k], err = c.as(args[k], t)
 	}
 	return t, err
@@ -220,6 +216,12 @@ func (c *compiler) unary(operator string, o *Operand) (*Operand, error) {
 func (c *compiler) comparison(operator string, left, right *Operand) (*Operand, error) {
 	args, t := []*Operand{left, right}, left.Type
 	if t != right.Type {
+		// Beside a float32, what is written or worked out has that precision, so that x == 0.1 and x == 1/10 can hold.
+		for k, side := range args {
+			if args[1-k].Kind == reflect.Float32 && side.Kind == reflect.Float64 && (side.Source == Literal || side.Source == Computed) {
+				args[k] = computed(Conversion, args[1-k].Type, side)
+			}
+		}
 		var err error
 		if t, err = c.unify(args...); err != nil {
 			return nil, fmt.Errorf("%s cannot be compared with %s", c.describe(left.Type), c.describe(right.Type))
