@@ -95,7 +95,7 @@ func TestAWellFormedButWrongSaveDoesNoHarm(t *testing.T) {
 			slots := slotsIn(file, "")
 			victim := oneOf(g, slots...)
 			namesakes := slices.DeleteFunc(slots, func(s slot) bool { return s.name != victim.name })
-			wrong, err := json.Marshal(oneOf(g, oneOf(g, namesakes...).value, oneOf(g, namesakes...).value, oneOf[any](g, nil, 0, -1, 2, 1<<31, math.MaxInt64, true, "")))
+			wrong, err := json.Marshal(oneOf(g, oneOf(g, namesakes...).value, oneOf(g, namesakes...).value, oneOf[any](g, nil, 0, -1, 2, int64(1<<31), int64(math.MaxInt64), true, "")))
 			require.NoError(g, err)
 			g.Logf("%s: %v becomes %s", victim.name, victim.value, wrong)
 			victim.set(json.RawMessage(wrong))
