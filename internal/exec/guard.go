@@ -47,7 +47,10 @@ func (t *Tree) linkGuards() {
 
 // holds is [Machine.unchanged] for the agent's first reading in a think. It notes the answers only if a step will need them.
 func (m *Machine) holds(g *guard) bool {
-	for t, mayBeGone := g.first, true; !mayBeGone || !m.Gone(); t, mayBeGone = t.next, t.asks < askPresence {
+	if !m.world.Alive(m.place.Agent) {
+		return false
+	}
+	for t := g.first; ; t = t.next {
 		var answer bool
 		switch t.asks {
 		case askPresence:
@@ -69,8 +72,10 @@ func (m *Machine) holds(g *guard) bool {
 		if t == g.last {
 			return true
 		}
+		if t.asks < askPresence && m.Gone() {
+			return false
+		}
 	}
-	return false
 }
 
 // recall notes the answers of some tests: each as it was wanted, but the last.

@@ -10,7 +10,10 @@ import (
 )
 
 // Reader reaches components and moves nothing, so several goroutines may use it together.
-type Reader struct{ world *ecs.World }
+type Reader struct {
+	world   *ecs.World
+	private *private
+}
 
 // Alive reports whether an entity that once lived in this world still does. The zero entity does not.
 func (r Reader) Alive(entity Entity) bool { return r.world.Alive(entity) }
@@ -50,10 +53,10 @@ func (s *Store) ResourceType(id ResourceID) reflect.Type {
 	return t
 }
 
-// Exists is [Reader.Alive] for any handle.
+// Exists is [Reader.Alive] for any handle. arche panics on one that it has not given out, as from before a reset or in a corrupt save.
 func (r Reader) Exists(entity Entity) bool {
-	_, exists := (&Column{world: r.world}).Lookup(entity)
-	return exists
+	index, id := *r.private.index, uint(entity.ID())
+	return id < uint(len(index)) && index[id].arch != nil && r.world.Alive(entity)
 }
 
 // Holders yields every entity that matches a mask, with one of its components. The world is locked meanwhile.

@@ -8,7 +8,7 @@ import (
 // Restore puts back a whole image of this store: the same handles, in the same rows, and the same to be given out next.
 // As after a reset, the world's listener is not told.
 func (s *Store) Restore(image *Image) {
-	p, listener := &s.private, *s.private.listener
+	p, listener := s.private, *s.private.listener
 	s.world.SetListener(nil)
 	defer s.world.SetListener(listener)
 	if !p.relations.IsZero() {
@@ -78,7 +78,7 @@ func (s *Store) dissolveRelations(image *Image) {
 
 // relate has arche find or make the archetype for a table's target, with room for its rows, and points the entities at that.
 func (s *Store) relate(t *table) (archetype unsafe.Pointer) {
-	p := &s.private
+	p := s.private
 	issued, available, target := len(p.pool.entities), p.pool.available, p.pool.entities[t.target.ID()]
 	// The target may be gone, and the entities that make the room must leave no trace in the pool.
 	p.pool.available, p.pool.entities[t.target.ID()].gen = 0, t.target.Generation()

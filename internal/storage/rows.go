@@ -17,8 +17,8 @@ type Column struct {
 	// Index is the column's place in the tables of [Rows]. It is never 0, which a zero value would have.
 	Index uint8
 
-	size  uintptr
-	world *ecs.World
+	size uintptr
+	Reader
 }
 
 // Column returns the one column for a component.
@@ -26,27 +26,19 @@ func (s *Store) Column(id ID) *Column {
 	if i := slices.IndexFunc(s.columns, func(c *Column) bool { return c != nil && c.ID == id }); i >= 0 {
 		return s.columns[i]
 	}
-	s.columns = append(s.columns, &Column{ID: id, Index: uint8(len(s.columns)), size: s.TypeOf(id).Size(), world: s.world})
+	s.columns = append(s.columns, &Column{ID: id, Index: uint8(len(s.columns)), size: s.TypeOf(id).Size(), Reader: s.Reader})
 	return s.columns[len(s.columns)-1]
 }
 
 // ZeroColumn is the mistake of using a Component that was never assigned.
 const ZeroColumn = "bttask: this Component is zero; get it from Access"
 
-// Lookup returns the column's component of any handle, or nil, and reports whether the entity exists. arche panics
-// on a handle that it has not given out, as from before a reset or in a corrupt save, and has no call that tells.
+// Lookup returns the column's component of any handle, or nil, and reports whether the entity exists.
 func (c *Column) Lookup(entity Entity) (found unsafe.Pointer, exists bool) {
-	returned := false
-	defer func() {
-		if !returned {
-			_ = recover()
-		}
-	}()
-	if c.world.Alive(entity) {
-		found, exists = c.world.GetUnchecked(entity, c.ID), true
+	if !c.Exists(entity) {
+		return nil, false
 	}
-	returned = true
-	return found, exists
+	return c.world.GetUnchecked(entity, c.ID), true
 }
 
 // Rows is what user code sees at a time: a chunk of a pass, or the one agent of an instant leaf or hook.

@@ -36,7 +36,6 @@ type Store struct {
 	marked, withTask, signalled, everything ecs.CachedFilter
 	claimed                                 counts
 
-	private private
 	shapes  shapes
 	held    []unsafe.Pointer
 	touched []*shape
@@ -69,7 +68,7 @@ func (f filter) Matches(mask *ecs.Mask) bool { return f(mask) }
 
 // New registers the library's components with a world.
 func New(world *ecs.World) (*Store, error) {
-	s := &Store{Reader: Reader{world: world}, private: findPrivate(world), shapes: newShapes(), columns: []*Column{nil}}
+	s := &Store{Reader: Reader{world, new(findPrivate(world))}, shapes: newShapes(), columns: []*Column{nil}}
 	for _, own := range []struct {
 		id *ID
 		of any
