@@ -12,7 +12,7 @@ import (
 )
 
 // Raise queues an event for the agent's next think, in which a [blueprint.Event] holds for it. Every raise counts.
-// A name that no tree of the plugin has, and that was not declared with [EventOf], is told as a problem; see [OnProblem].
+// A name that no tree of the plugin asks for, and that was not declared with [EventOf], is told as a problem; see [OnProblem].
 func (p *Plugin) Raise(agent ecs.Entity, event string) { p.state().RaiseNamed(agent, event) }
 
 // Dropped returns how many events of a name no node has acted on.

@@ -210,9 +210,13 @@ func TestAnEventRaisedThroughoutAPauseCrowdsOutNoOther(t *testing.T) {
 
 func TestAMisspeltEventIsReportedOnce(t *testing.T) {
 	withProblems(t, func(t *testing.T, s *stage, problems *[]string) {
-		s.start(await("alarm"))
-		s.expect("", raiseAt(1, "alram"), raiseAt(2, "alram"))
-		assert.Equal(t, []string{`the event "alram" was raised, but no tree asks for it; did you mean "alarm"?`}, *problems)
+		s.compile(await("wave"))
+		s.start(bp.Parallel(await("alarm"), bp.Forever(bp.Sequence(bp.Raise("wave"), bp.Raise("alar")))))
+		s.expect("", raiseAt(2, "alram"), raiseAt(3, "alram"))
+		assert.Equal(t, []string{
+			`the event "alar" was raised, but no tree asks for it; did you mean "alarm"?`,
+			`the event "alram" was raised, but no tree asks for it; did you mean "alarm"?`,
+		}, *problems)
 	})
 }
 

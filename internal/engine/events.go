@@ -48,7 +48,7 @@ func (b *Behaviours) DeclareEvent(name string, data reflect.Type, lasts time.Dur
 		panic(fmt.Sprintf("bttask: declaring the event %q: %v", name, err))
 	}
 	t := b.eventType(name)
-	if t.Type, t.Lasts = data, lasts; data.Size() > 0 {
+	if t.Type, t.Lasts, t.Wanted = data, lasts, true; data.Size() > 0 {
 		t.Fields, t.Ports, t.Pool, t.Copy = fields, ports, b.table.Pool(data), value.Cloner(data)
 	}
 	b.declared, b.catalogue = append(b.declared, t), nil
@@ -66,8 +66,18 @@ func (b *Behaviours) RaiseNamed(agent agents.Entity, name string) {
 	if t := b.eventNamed[name]; t != nil {
 		b.Raise(agent, t, nil)
 	} else if b.IsNewProblem("event " + name) {
-		b.Complain(fmt.Errorf("the event %.100q was raised, but no tree asks for it%s", name, suggest.Key(name, b.eventNamed)))
+		b.Complain(b.unwanted(name))
 	}
+}
+
+func (b *Behaviours) unwanted(name string) error {
+	var wanted []string
+	for _, t := range b.env.Events {
+		if t.Wanted {
+			wanted = append(wanted, t.Name)
+		}
+	}
+	return fmt.Errorf("the event %.100q was raised, but no tree asks for it%s", name, suggest.Hint(name, wanted))
 }
 
 // Raised returns the events that Guard is yet to hand on.
@@ -75,17 +85,21 @@ func (b *Behaviours) Raised() []exec.Raised { return b.env.Raised }
 
 // HandOnEvents puts each in the queue of its agent, if that has a tree which may ask for it.
 func (b *Behaviours) HandOnEvents() {
-	var overflows []exec.Raised
+	var problems []error
 	for _, raised := range b.env.Raised {
 		t, queued, replaced, fate := b.env.Events[raised.Type], false, false, exec.Unwanted
-		if a, tree, found := b.Find(raised.Agent); found && a.Active() && tree.Hears(raised.Type) {
+		a, tree, found := b.Find(raised.Agent)
+		if found && a.Active() && tree.Hears(raised.Type) {
 			e := agents.Event{Type: raised.Type, Data: raised.Data}
 			if fate = exec.Crowded; t.Lasts > 0 {
 				e.Expires = agents.Later(a.Now(), t.Lasts)
 			}
 			if queued, replaced = a.Enqueue(e, t.Pool != nil); !queued && b.IsNewProblem("overflow "+t.Name) {
-				overflows = append(overflows, raised)
+				problems = append(problems, fmt.Errorf("the event %q was dropped, since agent %d has %d waiting", t.Name, raised.Agent.ID(), agents.MaxQueued))
 			}
+		}
+		if found && !t.Wanted && b.IsNewProblem("event "+t.Name) {
+			problems = append(problems, b.unwanted(t.Name))
 		}
 		if !queued || replaced {
 			t.Dropped++
@@ -98,7 +112,7 @@ func (b *Behaviours) HandOnEvents() {
 		}
 	}
 	b.env.Raised = b.env.Raised[:0]
-	for _, overflow := range overflows {
-		b.Complain(fmt.Errorf("the event %q was dropped, since agent %d has %d waiting", b.env.Events[overflow.Type].Name, overflow.Agent.ID(), agents.MaxQueued))
+	for _, problem := range problems {
+		b.Complain(problem)
 	}
 }

@@ -26,6 +26,8 @@ type EventType struct {
 	Copy   value.Copier
 	// Lasts is how long one may wait for a node that wants it.
 	Lasts time.Duration
+	// Wanted: it was declared, or a tree asks for it. A name that trees only raise is taken to be misspelt.
+	Wanted bool
 	// Dropped counts those on which no node has acted.
 	Dropped int
 }

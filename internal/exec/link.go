@@ -83,7 +83,8 @@ func Link(p *program.Program, env *Env, catalogue Catalogue) *Tree {
 		l.readings(i, &t.links[i])
 	}
 	for _, name := range p.Events {
-		t.eventTypes = append(t.eventTypes, l.EventNamed(name).Index)
+		event := l.EventNamed(name)
+		event.Wanted, t.eventTypes = true, append(t.eventTypes, event.Index)
 	}
 	t.linkGuards()
 	return t
