@@ -257,7 +257,7 @@ func (w *writer) ports(n *Node, f *form) {
 	for _, port := range f.Ports {
 		argument, given := n.Ports[port.Name]
 		switch isHead := port.Name == f.headPort; {
-		case isHead && fitsHead(argument):
+		case isHead && fitsHead(n, argument):
 			w.field(f.head, take(port.Name))
 		case isHead:
 			w.field(f.head, "null")
@@ -278,11 +278,11 @@ func (w *writer) ports(n *Node, f *form) {
 	w.write("}")
 }
 
-// fitsHead is false for null, which in a head means omitted, and for a list,
-// which there is taken for misplaced children.
-func fitsHead(argument any) bool {
+// fitsHead is false for null, which in a head means omitted, and for the list of
+// a node without children, which there is taken for misplaced ones.
+func fitsHead(n *Node, argument any) bool {
 	text, _ := formatArgument(argument, false)
-	return text != "null" && !strings.HasPrefix(text, "[")
+	return text != "null" && (len(n.Children) > 0 || !strings.HasPrefix(text, "["))
 }
 
 // givesType reports whether a variable may take its type from the literal at a port.

@@ -193,7 +193,7 @@ func (r reader) readPorts(v *jsonfile.Value, f *form, n *Node) {
 		n.Ports[port] = r.argument(given)
 	}
 	if head := v.Field(f.head); f.headPort != "" && head != nil && head.Token != nil {
-		if head.IsList() {
+		if head.IsList() && v.Field(f.children) == nil {
 			r.Errorf(head, `%q holds the port %s; children go in %q`, f.head, f.headPort, f.children)
 		}
 		set(f.headPort, head)
