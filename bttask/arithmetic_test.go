@@ -116,7 +116,7 @@ func (g terms) real(depth int) term[float64] {
 		return drawn(g, []term[float64]{
 			{"0.25", func(*Operands) float64 { return 0.25 }},
 			{"1e3", func(*Operands) float64 { return 1e3 }},
-			{"(1 * Operands.F32)", func(o *Operands) float64 { return float64(o.F32) }},
+			{"(Operands.F32 * (Operands.I8 | 1))", func(o *Operands) float64 { return float64(o.F32) * float64(o.I8|1) }},
 			{"Operands.F64", func(o *Operands) float64 { return o.F64 }},
 		}...)
 	}

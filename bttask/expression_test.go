@@ -57,23 +57,22 @@ const targetsStamina = "Trooper.Squad.Briefing.Target.Stamina"
 
 func TestWhatAnExpressionCanRead(t *testing.T) {
 	for expression, want := range map[string]string{
-		"Stamina.Left < 0.3*Stamina.Most && !false":                          "true",
-		"Stamina.Wounds + Stamina.Wounds":                                    "400",
-		"Stamina.Left == 0.1 && 0.1 == Stamina.Left && Stamina.Left == 1/10": "true",
-		"0.3*Stamina.Most":           "3",
-		"1/2":                        "0.5",
-		targetsStamina + ".Left":     "3",
-		targetsStamina + ".Pet.Left": "1",
-		"Trooper.Squad.Briefing.Route[Winter - 1]": "6",
-		"self.Stamina.Most * Forecast.Rain":        "5",
-		"hypot(" + targetsStamina + ".Left, 4)":    "5",
-		"has(Stamina.Pet.Left) || has(Briefing)":   "false",
-		"alive(Trooper.Squad)":                     "true",
-		"Stamina.Serial == Stamina.Serial":         "true",
-		"Stamina.Serial + 1":                       "",
-		"Stamina.Pet.Left":                         "",
-		"Trooper.Squad.Stamina.Left":               "",
-		"!(Briefing.Tries > 0)":                    "",
+		"Stamina.Left < 0.3*Stamina.Most && !false": "true",
+		"Stamina.Wounds + Stamina.Wounds":           "400",
+		"0.3*Stamina.Most":                          "3",
+		"1/2":                                       "0.5",
+		targetsStamina + ".Left":                    "3",
+		targetsStamina + ".Pet.Left":                "1",
+		"Trooper.Squad.Briefing.Route[Winter - 1]":  "6",
+		"self.Stamina.Most * Forecast.Rain":         "5",
+		"hypot(" + targetsStamina + ".Left, 4)":     "5",
+		"has(Stamina.Pet.Left) || has(Briefing)":    "false",
+		"alive(Trooper.Squad)":                      "true",
+		"Stamina.Serial == Stamina.Serial":          "true",
+		"Stamina.Serial + 1":                        "",
+		"Stamina.Pet.Left":                          "",
+		"Trooper.Squad.Stamina.Left":                "",
+		"!(Briefing.Tries > 0)":                     "",
 	} {
 		s := newTroop(newStage(t))
 		s.start(tell(expression))
@@ -83,6 +82,29 @@ func TestWhatAnExpressionCanRead(t *testing.T) {
 			s.expect("0 " + want + " =success")
 		}
 	}
+}
+
+func TestAFloat32IsComparedAtItsOwnPrecision(t *testing.T) {
+	for _, expression := range []string{
+		"Stamina.Left == 0.1", "1/10 == Stamina.Left", "-Stamina.Left == -0.1", "2*Stamina.Left <= 0.2", "Stamina.Left/2 == 0.05",
+		"max(Stamina.Left, 0) == 0.1", "cond(true, Stamina.Left, 0) == 0.1", "Stamina.Left*Stamina.Most == 1",
+		"Stamina.Left*Forecast.Rain > 0.05", // which is a float64
+	} {
+		s := newTroop(newStage(t))
+		s.start(bp.Expr(expression))
+		s.step(1)
+		assert.Equal(t, bp.Success, first(s.Result(s.agent)), expression)
+	}
+}
+
+type Boxed[T any] struct{ Value T }
+
+func TestAKeyMayNameAGenericComponent(t *testing.T) {
+	s := newTroop(newStage(t))
+	bttask.Access[Boxed[int]](s.Plugin).Set(s.agent, Boxed[int]{7})
+	bttask.Access[Boxed[int]](s.Plugin).Set(s.squad, Boxed[int]{8})
+	s.start(bp.Sequence(bp.Compare("Boxed[int].Value", "==", 7), bp.Compare("Trooper.Squad.Boxed[int].Value", "==", 8)))
+	s.expect("0 =success")
 }
 
 func TestANumberThatDoesNotFitItsKeyFailsTheNode(t *testing.T) {
@@ -204,6 +226,13 @@ func TestForEach(t *testing.T) {
 	}
 	plays(t, "runs its child for each", each([]int{5, 7}, bp.Sequence(tell("10*i + item"), job("A", 1))), "0 5 +A | 1 A:success 17 +A | 2 A:success =success")
 	plays(t, "until it fails", each([]int{5, 7, 9}, bp.Sequence(tell("item"), bp.Expr("item < 7"))), "0 5 7 =failure")
+	const file = `{"forEach": [5, 7], "item": "{item}", "do": {"action": "Say", "ports": {"Text": {"$expr": "item"}}}}`
+	read, err := bp.Unmarshal([]byte(`{"version": 1, "name": "each", "variables": [{"name": "item", "type": "int"}], "root": `+file+`}`), nil, "each.json")
+	require.NoError(t, err)
+	plays(t, "of a list in a file", bp.Call(read), "0 5 7 =success")
+	written, err := bp.Marshal(read)
+	require.NoError(t, err)
+	assert.Contains(t, string(written), `"forEach": [5, 7]`)
 	plays(t, "succeeds for none", each([]int{}, bp.Fail()), "0 =success")
 	inEveryMode(t, func(_ *testing.T, st *stage) {
 		s := newTroop(st)

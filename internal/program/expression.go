@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/archebt/arche-bt/internal/base/shape"
@@ -134,6 +135,9 @@ func (c *compiler) describe(t reflect.Type) string {
 	case anyType:
 		return "a value without a type (declare one for the variable)"
 	}
+	if name := c.typeName(t); strings.HasPrefix(name, "int") || strings.HasPrefix(name, "ecs.") {
+		return "an " + name
+	}
 	return "a " + c.typeName(t)
 }
 
@@ -214,14 +218,16 @@ func (c *compiler) unary(operator string, o *Operand) (*Operand, error) {
 
 // comparison leaves two sides of one type as they are, so that it is exact for any.
 func (c *compiler) comparison(operator string, left, right *Operand) (*Operand, error) {
-	args, t := []*Operand{left, right}, left.Type
-	if t != right.Type {
-		// Beside a float32, what is written or worked out has that precision, so that x == 0.1 and x == 1/10 can hold.
+	args := []*Operand{left, right}
+	if left.isSingle() || right.isSingle() { // so that x == 0.1 and 2*x == 1/5 can hold
 		for k, side := range args {
-			if args[1-k].Kind == reflect.Float32 && side.Kind == reflect.Float64 && (side.Source == Literal || side.Source == Computed) {
-				args[k] = computed(Conversion, args[1-k].Type, side)
+			if side.Kind == reflect.Float64 && (side.Source == Literal || side.Source == Computed) {
+				args[k] = computed(Conversion, reflect.TypeFor[float32](), side)
 			}
 		}
+	}
+	t := args[0].Type
+	if t != args[1].Type {
 		var err error
 		if t, err = c.unify(args...); err != nil {
 			return nil, fmt.Errorf("%s cannot be compared with %s", c.describe(left.Type), c.describe(right.Type))
@@ -234,6 +240,23 @@ func (c *compiler) comparison(operator string, left, right *Operand) (*Operand, 
 		return nil, fmt.Errorf("values of type %s have no order; only == and != apply", c.typeName(t))
 	}
 	return computed(operator, truthType, args...), nil
+}
+
+// isSingle reports whether an operand would be a float32 in Go: it is one, or is worked out from such and from literals alone.
+func (o *Operand) isSingle() bool {
+	single, other := o.numbersRead()
+	return single && !other
+}
+
+func (o *Operand) numbersRead() (single, other bool) {
+	if o.Kind != reflect.Float64 || o.Source != Computed || o.Operator == Function {
+		return o.Kind == reflect.Float32, o.Kind != reflect.Float32 && o.Source != Literal && o.Class() != Truth
+	}
+	for _, arg := range o.Args {
+		s, another := arg.numbersRead()
+		single, other = single || s, other || another
+	}
+	return single, other
 }
 
 // operators holds those that apply to two values of each class.

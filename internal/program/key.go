@@ -26,10 +26,13 @@ func (c *compiler) resolve(s *scope, key blueprint.Key) (*Operand, error) {
 		k, err := c.resolveName(s, string(key))
 		return spelt(k, string(key)), err
 	}
-	if strings.Contains(string(key), "[") && c.components[string(key)] == nil {
+	parts := strings.Split(string(key), ".")
+	hasIndex := func(part string) bool { // the brackets may also belong to the name, as those of a generic type do
+		return strings.Contains(part, "[") && s.variables[part] == nil && c.components[part] == nil && c.resources[part] == nil
+	}
+	if slices.ContainsFunc(parts, hasIndex) {
 		return c.expression(s, string(key))
 	}
-	parts := strings.Split(string(key), ".")
 	if len(parts) > syntax.MaxDepth {
 		return nil, fmt.Errorf("a key may be at most %d deep", syntax.MaxDepth)
 	}
