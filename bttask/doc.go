@@ -6,17 +6,19 @@
 //
 // # By task
 //
-//   - Set up and run: [New], [Plugin.Update], [Plugin.Advance], [Merged], [Detached].
+//   - Set up and run: [New], [Plugin.Update], [Plugin.Advance], [Merged], [Detached], [Workers].
 //   - Register leaves: [Task], [External], [Condition], [Has], [Action], [Score].
-//   - Extend the tree language: [Scope], [Control].
-//   - Write a leaf: [Run], [Running], [Access], [OnStart], [OnStop].
+//   - Extend the tree language: [Scope], [Control], [EventOf], [Constant], [Func1].
+//   - Write a leaf: [Run], [Running], [Access], [OnStart], [OnStop], [Concurrent].
 //   - Compile: [Plugin.Compile], [Plugin.Reload], [Plugin.Catalogue], [Plugin.LoadFolder], [Plugin.WatchFolder].
 //   - Direct agents: [Plugin.Start], [Plugin.Stop], [Plugin.Remove], [Plugin.Raise],
 //     [Plugin.Pause], [Plugin.SetPace], [Plugin.Finish], [Plugin.End].
-//   - Ask about agents: [Plugin.Result], [Plugin.IsRunning], [Plugin.IsAt], [Plugin.Inspect].
+//   - Ask about agents: [Plugin.Alive], [Plugin.Result], [Plugin.IsRunning], [Plugin.IsAt], [Plugin.Inspect].
 //   - Save and move agents: [Plugin.Save], [Plugin.Load], [Plugin.Export], [Plugin.Import],
 //     [Plugin.TaskTypes], [Plugin.CheckSaving], [Persistent].
-//   - Debug: [Plugin.Observe], [Plugin.Census], [Plugin.Gate], [Tree.Version].
+//   - Run a server: [Plugin.Snapshot], [Plugin.Restore], [Plugin.Feed].
+//   - Run a model: [TimeStep], [Plugin.SetSeed], [Shuffled], [Plugin.Census].
+//   - Debug: [Plugin.Observe], [Plugin.Record], [Plugin.Profile], [Plugin.Gate], [Tree.Version].
 //
 // # Ports
 //
