@@ -110,6 +110,29 @@ func TestReusedIDInheritsNothing(t *testing.T) {
 	})
 }
 
+func TestRemovedAgentsAreStoppedInOrderWhereverTheirIDsHaveGone(t *testing.T) {
+	for _, newcomers := range []int{0, 1, 2, 1000} {
+		inEveryMode(t, func(t *testing.T, s *stage) {
+			var stopped []ecs.Entity
+			tree := s.start(bttask.Task[probe](s.Plugin, "Live", nil, bttask.OnStop(func(run bttask.Run, _ *probe, _ bttask.End) {
+				stopped = append(stopped, run.Agent())
+			})))
+			for range 500 { // more than Reap samples
+				s.spawn(tree)
+			}
+			removed := []ecs.Entity{s.spawn(tree), s.spawn(tree)}
+			s.step(1)
+			s.world.RemoveEntity(removed[0])
+			s.world.RemoveEntity(removed[1])
+			for range newcomers {
+				s.world.NewEntity()
+			}
+			s.step(1)
+			assert.Equal(t, removed, stopped, "%d new entities", newcomers)
+		})
+	}
+}
+
 func TestAgentRemovedBeforeItsFirstStep(t *testing.T) {
 	inEveryMode(t, func(_ *testing.T, s *stage) {
 		s.start(holding("H", endless("A")))

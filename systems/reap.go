@@ -14,7 +14,7 @@ import (
 // Reap begins a frame, and notices what the game did with plain arche calls. It stops an agent that
 // was removed or lost its TaskTree, has a removed task or branch fail, and makes the copy of a runner inert.
 //
-// It compares counts, and looks at all agents only in a frame in which they differ by more than arche's list of free IDs explains.
+// It compares counts, and looks at all agents only in a frame in which they differ by more than the IDs that arche has just recycled explain.
 // The world's one listener is left to the user.
 type Reap struct {
 	b       *engine.Behaviours
@@ -52,16 +52,16 @@ func (s *Reap) Update(*ecs.World) {
 	})
 }
 
-// recentlyRemoved returns, in order, the agents at the head of the list of free IDs, if they are all that is missing.
+// recentlyRemoved returns, in order, the agents whose IDs arche has just recycled, if they are all that is missing.
 func (s *Reap) recentlyRemoved() []uint32 {
 	missing := s.b.Store().Missing()
 	s.removed = s.removed[:0]
 	for id := range s.b.Store().Recycled {
+		if a, found := s.b.Agents().Occupant(storage.EntityOf(id, 0)); found && a.Is(agents.Placed) && !s.b.Store().Alive(a.Entity()) {
+			s.removed = append(s.removed, id)
+		}
 		if len(s.removed) >= missing {
 			break
-		}
-		if a, found := s.b.Agents().Occupant(storage.EntityOf(id, 0)); found && a.Is(agents.Placed) {
-			s.removed = append(s.removed, id)
 		}
 	}
 	if slices.Sort(s.removed); len(s.removed) != missing {

@@ -3,6 +3,7 @@ package storage
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/mlange-42/arche/ecs"
@@ -93,10 +94,27 @@ func (s *Store) Registered() int { return len(*s.private.components) + len(*s.pr
 // Issued returns the highest ID that the world has given out.
 func (s *Store) Issued() uint32 { return uint32(len(s.private.pool.entities) - 1) }
 
-// Recycled yields the IDs that are free, the most recently freed first.
+// newestRows is how many of an archetype's last rows are taken for new entities.
+const newestRows = 256
+
+// Recycled yields the IDs that are free, the most recently freed first. It goes on with those that may
+// just have been given out again: of the newest entities that are neither runners nor detached agents.
 func (s *Store) Recycled(yield func(id uint32) bool) {
 	pool := s.private.pool
-	for id, left := pool.next, pool.available; left > 0 && yield(id); left-- {
-		id = pool.entities[id].id
+	for id, left := pool.next, pool.available; left > 0; id, left = pool.entities[id].id, left-1 {
+		if !yield(id) {
+			return
+		}
+	}
+	for _, archetype := range s.archetypes() {
+		rows := s.private.rowsOf(archetype)
+		if s.Has(rows[0], s.cursor) || s.Has(rows[0], s.detached) {
+			continue
+		}
+		for _, entity := range slices.Backward(rows[max(len(rows)-newestRows, 0):]) {
+			if !yield(entity.ID()) {
+				return
+			}
+		}
 	}
 }
