@@ -183,6 +183,16 @@ func TestAnEntityIsNotAliveFromTheMomentOfItsRemoval(t *testing.T) {
 	}
 }
 
+func TestACensusCountsAnActionThatRemovesItsAgentAsEnded(t *testing.T) {
+	inEveryMode(t, func(t *testing.T, s *stage) {
+		census := s.Census()
+		tree := s.start(bp.Sequence(s.do("Die", func(run bttask.Run) { s.Remove(run.Agent()) }), say("never")))
+		s.step(1)
+		// Inside, succeeded, failed, interrupted and seconds, for each node.
+		assert.Equal(t, []float64{0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0}, census.Row(tree).Values(s.world))
+	})
+}
+
 func TestAQueuedRemovalDoesNotDoomTheNextEntityWithThatID(t *testing.T) {
 	s := newStage(t)
 	query := s.world.Query(ecs.All())

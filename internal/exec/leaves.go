@@ -64,6 +64,9 @@ func (m *Machine) act(i index) result {
 	data := m.ports[link.slot]
 	m.changed()
 	answer := m.verdict(link, m.callLeaf(i, link, data))
+	if m.tracing && m.insts[i].Op == program.OpAction && m.Gone() && !m.stopping {
+		m.note(i, Finished, answer) // the step ends here, but the action was not interrupted
+	}
 	m.AfterUserCode()
 	return m.withOutputs(link, data, answer)
 }
