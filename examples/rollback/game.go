@@ -64,7 +64,7 @@ func newGame(s harness.Settings) *game {
 	g.ai, g.planner = bttask.New(&g.world, s.Options()...), planner{}
 	g.deer = bttask.Access[Deer](g.ai)
 	plan := bttask.Task[Plan](g.ai, "Plan", nil, bttask.OnStart(g.askPlanner)).Bind("from", "Deer.At").Bind("to", "goal")
-	walk := bttask.Task(g.ai, "Walk", g.walking).Bind("to", "goal")
+	walk := bttask.Task(g.ai, "Walk", g.walking, bttask.Concurrent()).Bind("to", "goal")
 	g.tree = g.ai.MustCompile(bp.NewTree("deer", bp.Forever(bp.ReactiveSelector(
 		bp.Sequence(bp.Event("shout"), plan.WithID("startle"), walk.Set("speed", 7.0).WithID("flee")),
 		bp.Sequence(

@@ -24,6 +24,8 @@ func TestTheSeedDecidesTheRun(t *testing.T) {
 	assert.Contains(t, exampletest.Repeats(t, example), "end in the same state")
 }
 
+func TestWorkersChangeNothing(t *testing.T) { exampletest.SameForAnyWorkers(t, example) }
+
 func TestLateInputsGiveTheSameStateAndTheClientStaysRight(t *testing.T) {
 	for seed, lag := range []int{0, 1, 7, 40} {
 		m := played(t, uint64(seed), lag, 400)

@@ -107,12 +107,14 @@ func (e Example) Run(args []string, out io.Writer) error {
 
 	report := newReport(game)
 	camera := newCamera(game, o)
+	clock := game.Stages[0].AI
+	began := clock.Now()
 	frames, err := play(game, o, camera, server)
 	if err != nil {
 		return errors.Join(err, writeRecordings(recordings, out))
 	}
 
-	fmt.Fprintf(out, "%s: %d agents, %d frames (%.1f s), seed %d\n", e.Name, o.Agents, frames, float64(frames)/Rate, o.Seed)
+	fmt.Fprintf(out, "%s: %d agents, %d frames (%s), seed %d\n", e.Name, o.Agents, frames, picture.Time(clock.Now()-began, 1), o.Seed)
 	report.write(out)
 	if game.Summary != nil {
 		fmt.Fprintln(out)
