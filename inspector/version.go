@@ -97,7 +97,7 @@ func (v *version) idsSince(key string, outline func() json.RawMessage) map[strin
 
 // titleNode returns as much of a node as page/model/label.js needs for its title.
 func titleNode(n *blueprint.Node) *wireNode {
-	wire := &wireNode{Kind: n.Kind, Name: n.Name, Ports: []wirePort{}, Children: []wireNode{}}
+	wire := &wireNode{Kind: n.Kind, Name: n.Name, ID: n.ID, Ports: []wirePort{}, Children: []wireNode{}}
 	if n.Tree != nil {
 		wire.Calls = &wireCall{Name: n.Tree.Name}
 	}

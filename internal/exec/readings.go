@@ -12,7 +12,7 @@ import (
 	"github.com/archebt/arche-bt/internal/program"
 )
 
-// A walk that takes notes also notes the values that a condition, score or switch reads. Each expression
+// A walk that takes notes also notes the values that a condition, score, switch or assignment reads. Each expression
 // is linked a second time for that, so the first pays nothing, and no function of the game's is called twice.
 
 // Reading is a key or call whose value a node notes. A note names it by its place in [Tree.Readings].
@@ -50,6 +50,8 @@ type readings struct {
 	test  eval[bool]
 	score eval[float64]
 	keys  []place
+	// written is the key of an assignment.
+	written place
 }
 
 // noted is the source of an operand that notes its argument, as reading number Slot of node Entry.
@@ -72,6 +74,12 @@ func (l *linker) readings(i index, to *link) {
 		r.score = l.real(r.noting(i, expression))
 	case op == program.OpSwitch:
 		l.keysIn(r, i, l.tree.Operand(i, program.First))
+	case op == program.OpAssign:
+		l.keysIn(r, i, l.tree.Operand(i, program.Second))
+		if key := *l.tree.Operand(i, program.First); !callsFunction(&key) {
+			key.Spelling = "new " + key.Spelling
+			r.written = l.place(r.add(i, &key))
+		}
 	case op == program.OpCondition:
 		for _, w := range to.inputs {
 			l.keysIn(r, i, w.operand)
@@ -181,20 +189,26 @@ func (m *Machine) noteText(i index, which uint16, text string) {
 	}
 }
 
-// hasReadings reports whether node i is a condition that has any.
+// hasReadings reports whether node i is a condition or assignment that has any.
 func (m *Machine) hasReadings(i index) bool {
-	return m.links[i].readings != nil && m.tree.IsCondition(i)
+	return m.links[i].readings != nil && (m.tree.IsCondition(i) || m.insts[i].Op == program.OpAssign)
 }
 
-// answerNoting runs such a condition.
+// answerNoting runs such a node.
 func (m *Machine) answerNoting(i index) result {
 	r := m.links[i].readings
 	if m.place.Node = uint16(i); r.test != nil {
 		holds, ok := r.test(m)
 		return m.noteEnd(i, program.Verdict(holds && ok))
 	}
-	m.noteKeys(r)
-	return m.noteEnd(i, program.Verdict(m.ask(i)))
+	if m.noteKeys(r); m.tree.IsCondition(i) {
+		return m.noteEnd(i, program.Verdict(m.ask(i)))
+	}
+	answer := m.assign(i)
+	if r.written != nil && !answer.Failed() {
+		r.written(m)
+	}
+	return m.noteEnd(i, answer)
 }
 
 func (m *Machine) noteKeys(r *readings) {

@@ -30,7 +30,7 @@ function renderBranches(all) {
         html(
           'div',
           {},
-          html('h3', {}, all.length > 1 ? `Branch ${i + 1}` : 'Running', hasCalls && ` · tree ${path[0].tree}`),
+          html('h3', {}, all.length > 1 ? `Branch ${i + 1}` : 'Running', hasCalls && html('span', {}, ` · tree ${path[0].tree}`)),
           html('div', { class: 'path' }, ...path.map((spot) => html('button', { onclick: () => goToLive(spot) }, titleOf(spot)))),
           html('div', { class: 'task' }),
         ),

@@ -72,7 +72,9 @@ function draw() {
     pen.arc(followed.x, followed.y, radiusOf(followed) + 4, 0, 2 * Math.PI);
     pen.stroke();
   }
-  /** @type {Element} */ (figure.lastElementChild).textContent = arena.cut ? 'the first 2,000 shapes' : '';
+  /** @type {Element} */ (figure.lastElementChild).textContent = [live.recalled && 'the present', arena.cut && 'the first 2,000 shapes']
+    .filter(Boolean)
+    .join(', ');
 }
 
 /** @param {PointerEvent} event */

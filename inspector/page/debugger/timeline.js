@@ -126,7 +126,7 @@ function stepRow(step, isCurrent) {
     'button',
     { class: isHit(step) && 'hit', 'aria-current': isCurrent && 'true', tabindex: -1, onpointerdown },
     html('span', { class: `swatch ${toneOf(step)}` }, toneOf(step)),
-    html('b', {}, at ? titleOf(at) : `Event ${name}`),
+    html('b', {}, at ? titleOf(at) : `Event ${name}`, step.event === 'scored' && at?.node.id && ` #${at.node.id}`),
     details && html('span', { class: 'hint details', title: details }, fewerDigits(details)),
   );
 }

@@ -66,7 +66,7 @@ function causeOf({ by, hit }) {
 
 function status() {
   const { pause, replay } = live.snapshot ?? {};
-  if (replay) return [`Recording ${replay.file}`];
+  if (replay) return [`Replay of ${replay.file}`];
   if (pending) return [underWay[pending.order]];
   if (live.frame !== undefined) return [`Looking back, while the game ${pause ? 'is paused' : 'runs on'}`];
   return pause ? causeOf(pause) : [];
