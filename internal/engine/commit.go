@@ -32,7 +32,7 @@ func (b *Behaviours) Commit(step *exec.Step) {
 	if m.SwitchTo(0); m.View().HasReports() {
 		b.Deliver(m.View())
 	}
-	if schedule(m, step); m.HasNotes() || len(step.Problems) > 0 {
+	if schedule(m, step); len(step.Problems) > 0 || m.HasNotes() && !b.recordStep(m) {
 		b.endStep()
 	}
 }

@@ -66,7 +66,7 @@ func (b *Behaviours) notePresence(a agents.Agent, write func(agents.Entity, *exe
 
 // recordStep is [Behaviours.endStep] for when the ring is all that listens, which runs no code of the game's. It reports whether that is so.
 func (b *Behaviours) recordStep(m *exec.Machine) bool {
-	if !b.env.Terse || m.Tree().Runs || len(m.Leftovers().Problems) > 0 {
+	if !b.env.Terse || m.Tree().Runs {
 		return false
 	}
 	b.ringOfEpoch().Write(m.Agent().Entity(), m.Tree(), m.TakeNotes())

@@ -124,7 +124,7 @@ type Machine struct {
 
 // NewMachine returns a machine for the agents of a store.
 func NewMachine(env *Env, store *storage.Store) *Machine {
-	m := &Machine{env: env, world: env.World, treeIndex: -1}
+	m := &Machine{env: env, world: env.World, treeIndex: -1, trace: trace{counted: &rereads{}}}
 	env.machines = append(env.machines, m)
 	m.view.Init(env, store)
 	m.ForgetTrees()

@@ -24,7 +24,7 @@ func (m *Machine) Next(thinkers *agents.Thinkers) bool {
 			}
 			if m.holds(guard) {
 				if m.env.Counting {
-					m.countTests(m.sites[top.Node].Sole)
+					m.rereadsOf(m.tree).addQuiet(top.Node)
 				}
 				continue
 			}

@@ -9,38 +9,57 @@ import "github.com/archebt/arche-bt/internal/program"
 type rereads struct {
 	tree   *Tree
 	counts []reread
-	// asked are the nodes that have a count.
-	asked []index
+	// asked are the nodes that have answers, and sites those that have a count of quiet agents.
+	asked, sites []index
 }
 
 type reread struct {
 	held, failed uint32
 	// by is the last agent to be counted. A step may go over the answers that were counted before it began.
 	by uint32
+	// quiet counts the agents that waited here, and to which every test of the [program.Site.Sole] watch gave its answer.
+	quiet uint32
 }
 
 func (m *Machine) rereadsOf(tree *Tree) *rereads {
+	if m.counted.tree != tree {
+		m.countIn(tree)
+	}
+	return m.counted
+}
+
+func (m *Machine) countIn(tree *Tree) {
 	for int(tree.Index) >= len(m.rereads) {
 		m.rereads = append(m.rereads, rereads{})
 	}
-	r := &m.rereads[tree.Index]
-	if r.tree != tree {
-		*r = rereads{tree: tree, counts: make([]reread, len(tree.Insts))}
+	if m.counted = &m.rereads[tree.Index]; m.counted.tree != tree {
+		*m.counted = rereads{tree: tree, counts: make([]reread, len(tree.Insts))}
 	}
-	return r
+}
+
+// addQuiet is for an agent that takes no step. Its tests are counted once a frame, for all such agents together.
+func (r *rereads) addQuiet(site index) {
+	if r.counts[site].quiet++; r.counts[site].quiet == 1 {
+		r.sites = append(r.sites, site)
+	}
 }
 
 func (r *rereads) add(agent uint32, i index, held bool) {
+	if c := &r.counts[i]; c.by != agent {
+		c.by = agent
+		r.addTimes(i, held, 1)
+	}
+}
+
+func (r *rereads) addTimes(i index, held bool, times uint32) {
 	c := &r.counts[i]
-	if c.by == agent {
-		return
-	} else if c.by == 0 {
+	if c.held|c.failed == 0 {
 		r.asked = append(r.asked, i)
 	}
-	if c.by = agent; held {
-		c.held++
+	if held {
+		c.held += times
 	} else {
-		c.failed++
+		c.failed += times
 	}
 }
 
@@ -70,7 +89,7 @@ func (t *Tree) IsCondition(i program.Index) bool {
 func (e *Env) TakeRereads(tell func(*Tree, []Note)) {
 	for _, m := range e.machines {
 		for k := range m.rereads {
-			if r := &m.rereads[k]; len(r.asked) > 0 {
+			if r := &m.rereads[k]; len(r.asked)+len(r.sites) > 0 {
 				e.taken = r.take(e.taken[:0])
 				tell(r.tree, e.taken)
 			}
@@ -79,13 +98,19 @@ func (e *Env) TakeRereads(tell func(*Tree, []Note)) {
 }
 
 func (r *rereads) take(notes []Note) []Note {
+	for _, i := range r.sites {
+		for _, test := range r.tree.Sites[i].Sole.Tests {
+			r.addTimes(test.Node, test.Want, r.counts[i].quiet)
+		}
+		r.counts[i].quiet = 0
+	}
 	for _, i := range r.asked {
 		if c := r.counts[i]; r.tree.IsCondition(i) {
 			notes = append(notes, Note{Node: i, Tree: r.tree.Index, Cause: none, Happening: Reread, Value: uint64(c.held)<<32 | uint64(c.failed)})
 		}
 		r.counts[i] = reread{}
 	}
-	r.asked = r.asked[:0]
+	r.asked, r.sites = r.asked[:0], r.sites[:0]
 	return notes
 }
 

@@ -88,8 +88,9 @@ type trace struct {
 	// loadedAt is the number of notes that there were when the lanes were read.
 	loadedAt int
 	why      why
-	// rereads are indexed by tree.
+	// rereads are indexed by tree, and counted are those that were used last.
 	rereads []rereads
+	counted *rereads
 }
 
 type why struct {
