@@ -39,7 +39,7 @@ func TestContendersDoTheSameWork(t *testing.T) {
 
 func TestNoWorkloadAllocatesPerFrame(t *testing.T) {
 	for _, w := range workloads {
-		for _, c := range contenders {
+		for _, c := range append([]contender{recorded}, contenders...) {
 			if strings.HasPrefix(c.name, "arche-bt") {
 				sim := c.make(w, 500)
 				steps(sim, 2*guardPeriod)

@@ -4,6 +4,7 @@
 //	go run ./bench                                      the whole table
 //	go run ./bench -workload patrol -agents 10000 -json  one cell
 //	go run ./bench -stalls                              the calls between frames
+//	go run ./bench -recorder                            the recorder's cost
 package main
 
 import (
@@ -37,6 +38,7 @@ func main() {
 	agents := flag.Int("agents", 0, "the number of agents (default: the sizes of the table)")
 	asJSON := flag.Bool("json", false, "print a line of JSON for each contender")
 	onlyStalls := flag.Bool("stalls", false, "time only a colony's snapshot, restore, reload, save and load")
+	onlyRecorder := flag.Bool("recorder", false, "time only what the recorder adds to patrol and colony")
 	flag.Parse()
 
 	cells, err := choose(*name, *agents, flag.Args())
@@ -44,9 +46,12 @@ func main() {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(2)
 	}
-	if *onlyStalls {
+	switch {
+	case *onlyStalls:
 		err = reportStalls(os.Stdout, *agents, *asJSON)
-	} else {
+	case *onlyRecorder:
+		err = printRecorded(os.Stdout)
+	default:
 		err = run(cells, *asJSON, os.Stdout, os.Stderr)
 	}
 	if err != nil {

@@ -41,6 +41,11 @@ func printExtras(out, progress io.Writer) error {
 	fmt.Fprintln(progress, "patrol in two worlds")
 	fmt.Fprintf(out, "\npatrol, %d agents a world: two worlds on two goroutines do %.2f times the work of one.\n", agents, twoWorlds(patrol, agents))
 
+	fmt.Fprintln(progress, "patrol and colony with the recorder")
+	if err := printRecorded(out); err != nil {
+		return err
+	}
+
 	fmt.Fprintln(progress, "patrol with the inspector")
 	cost, err := inspected(patrol, agents)
 	if err == nil {
