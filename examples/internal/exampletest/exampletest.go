@@ -4,6 +4,7 @@ package exampletest
 import (
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/bttask"
 	"github.com/archebt/arche-bt/examples/internal/harness"
+	"github.com/archebt/arche-bt/inspector"
 	"github.com/archebt/arche-bt/internal/base/pool"
 )
 
@@ -47,7 +49,7 @@ func Record(ai *bttask.Plugin, agent ecs.Entity) *[]Spell {
 }
 
 // Repeats checks that the seed, and only the seed, decides an example's report, and that
-// its animation can be drawn without changing it. It returns the report for the default seed.
+// its animation and its recording can be made without changing it. It returns the report for the default seed.
 func Repeats(t *testing.T, example harness.Example) string {
 	t.Helper()
 	run := func(args ...string) string {
@@ -59,7 +61,13 @@ func Repeats(t *testing.T, example harness.Example) string {
 	report := run()
 	assert.Equal(t, report, run())
 	assert.NotEqual(t, report, run("-seed", "2"))
-	assert.Equal(t, run("-frames", "90"), run("-frames", "90", "-gif", filepath.Join(t.TempDir(), "film.gif")))
+	file := filepath.Join(t.TempDir(), "run.rec")
+	watched := run("-frames", "90", "-gif", filepath.Join(t.TempDir(), "film.gif"), "-record", file)
+	assert.Contains(t, watched, "arche-bt replay "+file)
+	assert.Equal(t, run("-frames", "90"), regexp.MustCompile("\nTo look back: .*\n").ReplaceAllString(watched, ""))
+	replay, err := inspector.Replay(file)
+	require.NoError(t, err)
+	assert.NoError(t, replay.Close())
 	return report
 }
 

@@ -106,6 +106,7 @@ func TestBadCommandLines(t *testing.T) {
 		"-seed -1":                 `invalid value "-1" for flag -seed`,
 		"film.gif":                 `"film.gif" is not a flag`,
 		"-gif nowhere/film.gif":    "-gif: there is no folder nowhere",
+		"-record nowhere/run.rec":  "-record: there is no folder nowhere",
 		"-save .":                  "-save needs a file, but . is a folder",
 		"-load missing.json":       "-load: open missing.json",
 		"-load cut.json":           "cut.json is not a save",
