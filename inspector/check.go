@@ -122,6 +122,9 @@ func (in *Inspector) unmarshal(ctx context.Context, request checkRequest) ([]*bl
 		fsys = treefile.Overlay(f.FS, texts)
 	}
 	tree, err := blueprint.Unmarshal([]byte(request.Files[0].Text), fsys, request.Files[0].Path)
+	if err == nil && fsys != nil && in.game == nil && f.options.Root != "" {
+		_, _, err = treefile.LinkToRoot(tree, fsys) // the command has printed the warnings
+	}
 	if err != nil || fsys != nil {
 		return []*blueprint.Tree{tree}, err
 	}

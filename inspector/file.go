@@ -14,6 +14,7 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/base/jsonfile"
+	"github.com/archebt/arche-bt/internal/base/suggest"
 	"github.com/archebt/arche-bt/internal/tools/treefile"
 )
 
@@ -49,6 +50,9 @@ func openToEdit(path string, options treefile.Options) (*treeFile, error) {
 		d, err := newFolder(path, options.Root)
 		if err != nil {
 			return nil, err
+		}
+		if trees := d.index(); options.Main != "" && !slices.Contains(trees, options.Main) {
+			return nil, fmt.Errorf("%s: there is no tree %.60q%s", path, options.Main, suggest.Hint(options.Main, trees))
 		}
 		return d.whole(options), nil
 	}

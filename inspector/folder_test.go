@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/synctest"
 
@@ -49,10 +50,13 @@ func TestAFolderListsWhatAGameWouldLoad(t *testing.T) {
 		"trees/script.json": "0 false false", "trees/typo.json": "0 false true",
 	}, sorts)
 
+	_, err := Edit(folder, nil, Main("nab"))
+	assert.ErrorContains(t, err, `there is no tree "nab"; did you mean "nap"?`)
+
 	for i := range maxFilesRead {
 		writeFile(t, folder, fmt.Sprint(i, ".json"), "{}")
 	}
-	_, err := Edit(folder, nil)
+	_, err = Edit(folder, nil)
 	assert.ErrorContains(t, err, "at most 256 .json files")
 }
 
@@ -67,6 +71,18 @@ func TestAFolderIsCheckedWithThePagesFiles(t *testing.T) {
 	assert.Contains(t, problems(fileText{"trees/new/copy.json", day})[0].Message, `a second tree is named "day"`)
 }
 
+func TestAFileCallsTheTreesOfAGivenRootByName(t *testing.T) {
+	folder := newFolderOfTrees(t)
+	path := filepath.Join(folder, "day.json")
+	in, err := Edit(path, nil, Root(folder))
+	require.NoError(t, err)
+	d := open(t, in, path)
+	assert.Empty(t, checkText(t, in, d, day))
+	problems := checkText(t, in, d, strings.Replace(day, `"nap"`, `"nap", "ports": {"time": 1}`, 1))
+	require.Len(t, problems, 1)
+	assert.Contains(t, problems[0].Message, `tree "nap" has no variable "time"`)
+}
+
 func TestAFolderIsSavedWholeOrNotAtAll(t *testing.T) {
 	folder := newFolderOfTrees(t)
 	in, d := edit(t, folder)
@@ -75,6 +91,15 @@ func TestAFolderIsSavedWholeOrNotAtAll(t *testing.T) {
 	assert.Equal(t, tuning(`"1s"`), readFile(t, filepath.Join(folder, "tuning.json")))
 
 	edits[1] = editOf("nap.json", doze, nap)
+	for _, locked := range []string{"nap.json", "tuning.json"} {
+		require.NoError(t, os.Chmod(filepath.Join(folder, locked), 0o444))
+		refused(t, in, "save", saveRequest{d.Name, edits}, http.StatusInternalServerError, locked+": it is read-only")
+		require.NoError(t, os.Chmod(filepath.Join(folder, locked), 0o644))
+		assert.Equal(t, tuning(`"1s"`)+doze, readFile(t, filepath.Join(folder, "tuning.json"))+readFile(t, filepath.Join(folder, "nap.json")))
+		begun, _ := os.ReadDir(filepath.Join(folder, "jobs"))
+		assert.Empty(t, begun)
+	}
+
 	call[[]string](t, in, "save", saveRequest{d.Name, edits})
 	for _, edit := range edits {
 		assert.Equal(t, edit.Text, readFile(t, filepath.Join(folder, edit.Path)))

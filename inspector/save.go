@@ -106,9 +106,9 @@ func (in *Inspector) saveFolder(ctx context.Context, request saveRequest, d *fol
 	return versions, nil
 }
 
-// writeFiles writes none if any has changed, since one edit may span several.
+// writeFiles writes none if any has changed or cannot be written, since one edit may span several.
 func writeFiles(files []*treeFile, edits []fileEdit) ([]string, error) {
-	versions, changes := []string{}, make([][]byte, len(files))
+	versions, changes := []string{}, map[string][]byte{}
 	for i, f := range files {
 		data := []byte(edits[i].Text)
 		old, err := f.bytes()
@@ -124,19 +124,16 @@ func writeFiles(files []*treeFile, edits []fileEdit) ([]string, error) {
 			data = bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))
 		}
 		if versions = append(versions, digest(data)); !bytes.Equal(data, old) {
-			changes[i] = data
+			changes[f.path] = data
 		}
 	}
-	for i, f := range files {
-		if changes[i] == nil {
-			continue
-		}
+	for _, f := range files {
 		if f.folder != nil && isFolder(f.folder.path) {
 			_ = os.MkdirAll(filepath.Dir(f.path), 0o777) // writing tells of an error
 		}
-		if err := treefile.Write(f.path, changes[i]); err != nil {
-			return nil, refusal{http.StatusInternalServerError, err}
-		}
+	}
+	if err := treefile.WriteAll(changes); err != nil {
+		return nil, refusal{http.StatusInternalServerError, err}
 	}
 	return versions, nil
 }

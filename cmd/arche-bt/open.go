@@ -64,7 +64,7 @@ func open(path string, options *treefile.Options, catalogue *blueprint.Catalogue
 		return openFolder(path, options)
 	}
 	file, err := treefile.Open(path, options.WithControlNodes(catalogue))
-	if err == nil && options.Root != "" && file.Format == treefile.Native && needsOthers(file.Tree) {
+	if err == nil && options.Root != "" && file.Format == treefile.Native {
 		return withRootFolder(file)
 	}
 	return source{File: file}, err

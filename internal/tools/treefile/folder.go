@@ -1,8 +1,10 @@
 package treefile
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/program"
@@ -24,10 +26,40 @@ func LoadFolder(fsys fs.FS, folder string) ([]*blueprint.Tree, error) {
 		}
 		named[tree.Name] = tree
 	}
-	if problems == nil {
-		problems = program.Link(trees, func(string) *blueprint.Tree { return nil })
-	}
 	if problems != nil {
+		return nil, problems
+	}
+	return link(trees)
+}
+
+// LinkToRoot lets a tree call those of its root folder by name. It returns them all, or none if it has no such call.
+func LinkToRoot(main *blueprint.Tree, root fs.FS) (trees []*blueprint.Tree, warnings blueprint.Problems, err error) {
+	if !needsOthers(main) {
+		return nil, nil, nil
+	}
+	others, err := blueprint.LoadFolder(root, ".")
+	if problems, bad := errors.AsType[blueprint.Problems](err); bad {
+		warnings = problems[:1]
+		warnings[0].Warning, warnings[0].Message = true, "the other trees of the root folder are left out: "+warnings[0].Message
+	}
+	trees, err = link(append(slices.DeleteFunc(others, func(tree *blueprint.Tree) bool { return tree.Name == main.Name }), main))
+	return trees, warnings, err
+}
+
+// needsOthers reports whether a tree calls others by name alone.
+func needsOthers(main *blueprint.Tree) bool {
+	for _, tree := range slices.Concat(main.Trees(), main.Subtrees) {
+		for n := range tree.Nodes() {
+			if n.Kind == blueprint.KindRun || n.Kind == blueprint.KindSubtree && n.Tree == nil {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func link(trees []*blueprint.Tree) ([]*blueprint.Tree, error) {
+	if problems := program.Link(trees, func(string) *blueprint.Tree { return nil }); problems != nil {
 		return nil, problems
 	}
 	return trees, nil
