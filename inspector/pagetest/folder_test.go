@@ -1,6 +1,7 @@
 package pagetest
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -60,25 +61,31 @@ func (files texts) replaced(oldAndNew ...string) texts {
 	return next
 }
 
-func editFolder(t *testing.T, browser tab, files texts) editor {
+func newFolder(t *testing.T, files texts) string {
 	folder := filepath.Join(t.TempDir(), "trees")
 	require.NoError(t, os.MkdirAll(filepath.Join(folder, "lib"), 0o755))
 	for name, text := range files {
 		write(t, filepath.Join(folder, name), text)
 	}
-	return edit(t, browser, folder)
+	return folder
 }
 
-func (e editor) onDisk() texts {
+func editFolder(t *testing.T, browser tab, files texts) editor {
+	return edit(t, browser, newFolder(t, files))
+}
+
+func textsIn(t *testing.T, folder string) texts {
 	files := texts{}
 	for _, pattern := range []string{"*.json", "*/*.json"} {
-		paths, _ := filepath.Glob(filepath.Join(e.path, pattern))
+		paths, _ := filepath.Glob(filepath.Join(folder, pattern))
 		for _, path := range paths {
-			files[filepath.ToSlash(path[len(e.path)+1:])] = read(e.t, path)
+			files[filepath.ToSlash(path[len(folder)+1:])] = read(t, path)
 		}
 	}
 	return files
 }
+
+func (e editor) onDisk() texts { return textsIn(e.t, e.path) }
 
 func (e editor) savedFolder() texts {
 	e.t.Helper()
@@ -87,6 +94,7 @@ func (e editor) savedFolder() texts {
 }
 
 func listed(name string) string { return query(`[data-file="` + name + `"]`) }
+func constant(n int) string     { return fmt.Sprintf(`$$('[name=constant]')[%d]`, n) }
 
 func editAcrossAFolder(t *testing.T, browser tab) {
 	p := editFolder(t, browser, routine)
@@ -184,21 +192,91 @@ func TestWorkInAFolderIsNeverLost(t *testing.T) {
 	assert.NotContains(t, p.onDisk(), "spare.json")
 }
 
+func TestNamesThatClashAcrossFilesStayApart(t *testing.T) {
+	t.Parallel()
+	files := routine.replaced(`"{Pause}"`, `"{Home.Y}"`, `{"subtree": "nap", "ports"`, `{"subtree": "spare"},`+"\n    "+`{"subtree": "nap", "ports"`)
+	settled := files.replaced(`"nap"`, `"spare2"`, "Home", "Home2", "Pause", "Home")
+	browser := inChromium(t)
+	clash := func() editor {
+		p := editFolder(t, browser, files)
+		p.click(listed("lib/nap.json"))
+		p.fill("tree name", "spare")
+		p.awaitText("#own-problems", `another tree is named "spare" too`)
+		p.click(listed("tuning.json"))
+		p.fill("constant", "Home")
+		p.awaitText("#table .error", `another constant is named "Home" too`)
+		p.click(listed("day.json"))
+		return p
+	}
+	p := clash()
+	_, text := p.download(command("download"))
+	assert.Equal(t, settled["day.json"], text)
+	assert.Equal(t, settled, p.savedFolder())
+	p.awaitText("#banner", "is now spare2")
+
+	p = clash()
+	p.open(p.server.url)
+	p.click(choice("Restore it"))
+	assert.Equal(t, settled, p.savedFolder())
+}
+
+func copyOfTheColony(t *testing.T) string {
+	folder := filepath.Join(t.TempDir(), "trees")
+	require.NoError(t, os.CopyFS(folder, os.DirFS("../../examples/colony/trees")))
+	return folder
+}
+
+func TestATableOfConstantsIsEditedByTheCell(t *testing.T) {
+	t.Parallel()
+	p := edit(t, inChromium(t), copyOfTheColony(t))
+	files, path := p.onDisk(), filepath.Join(p.path, "plan.json")
+	p.await(isSound)
+	p.click(listed("plan.json"))
+	p.fill("Plan.8.Job", kb.Backspace+"field")
+	p.fill("Plan.8.At.Y", "-7.50")
+	p.fill("Plan.8.Tool", "true")
+	p.fill("Plan.9.Tool", kb.Backspace)
+	p.click(`$$('[title="Duplicate the row"]')[0]`)
+	p.fill("Plan.1.At.X", "12")
+	p.click(`$$('[title="Delete the row"]')[2]`)
+	p.shot("plan")
+	p.save(path)
+	assert.Equal(t, files.replaced(
+		`"oven", "Serves": "work", "At": {"X": 0, "Y": -7}`, `"field", "Serves": "work", "At": {"X": 0, "Y": -7.50}, "Tool": true`,
+		`"Y": 1}, "Tool": true`, `"Y": 1}`, `{"X": 3, "Y": -3}`, `{"X": 12, "Y": -3}`,
+	), p.onDisk())
+
+	p.click(named("cells"))
+	p.fill("value", `[{"Job": "bed"`)
+	p.await(query("#table .unparsed"))
+	p.shot("plan-text")
+	p.press("}]")
+	p.await("!" + query("#table .unparsed"))
+	p.click(named("cells"))
+	p.await(named("Plan.0.Job") + `.value === 'bed'`)
+}
+
 func TestTheColonyIsTunedAsItRuns(t *testing.T) {
 	t.Parallel()
-	folder := t.TempDir()
-	require.NoError(t, os.CopyFS(folder, os.DirFS("../../examples/colony/trees")))
-	path := filepath.Join(folder, "tuning.json")
-	before := read(t, path)
+	folder := copyOfTheColony(t)
+	files, path := textsIn(t, folder), filepath.Join(folder, "tuning.json")
 	p := visitGame(t, start(t, "colony", "-serve", ":0", "-watch", folder).url+"#colonist")
 	p.await(isSound + ` && inside('Parallel') > 0`)
 	p.shot("colony")
 	p.click(listed("tuning.json"))
-	p.typeOver(`$$('[name=constant]').find((name) => name.value === 'Bravery').closest('.constant').querySelector('[name=value]')`, "0.125")
+	p.fill("Damage.Raider", "21")
 	p.shot("tuning")
-	assert.Regexp(t, `"Bravery": 0\.125,`, p.save(path))
-	assert.Equal(t, strings.Count(before, "\n"), strings.Count(read(t, path), "\n"))
+
+	// Another tree of the game brings its own figures, and the edit stays.
+	p.click(listed("squad.json"))
+	p.await(`location.hash === '#squad' && ` + isUnsaved)
+	p.save(path)
+	assert.Equal(t, files.replaced(`"Raider": 22`, `"Raider": 21`), textsIn(t, folder))
 	p.awaitText("#toast", "Saved tuning.json and reloaded the agents")
+	p.await(`inside('Forever') > 0`)
 	p.click(listed("colonist.json"))
 	p.await(`inside('Parallel') > 0`)
+	p.press("z", ctrl)
+	p.save(path)
+	assert.Equal(t, files, textsIn(t, folder))
 }

@@ -5,15 +5,16 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"regexp"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/require"
 )
 
-var seeds = flag.Int("seeds", 2, "how many runs of random edits to make")
+var seeds = flag.Int("seeds", 2, "how many runs of random edits to make; every other one is in a folder")
 
 // template is a file with values that a careless editor would respell. Each <slot> is something that the test edits.
 const template = `{
@@ -55,29 +56,62 @@ const template = `{
 }
 `
 
-var slotPattern = regexp.MustCompile(`<\w+>`)
+// folderTemplates add a tree and constants in files of their own.
+var folderTemplates = texts{
+	"tree.json": strings.NewReplacer(
+		`"<main>",`, `"<main>",`+"\n  "+`"constants": ["tuning.json"],`,
+		`{"machine"`, `{"subtree": "<far>", "name": "Far", "ports": {"<span>": {"$expr": "2*<Gap> + <Odds>[0].Rest"}}},`+"\n    "+`{"machine"`,
+	).Replace(template),
+	"lib/far.json": `{
+  "version": 1,
+  "name": "<far>",
+  "constants": ["../tuning.json"],
+  "variables": [
+    {"name": "<span>"}
+  ],
+  "root": {"wait": "{<span>}", "upTo": "{<Gap>}"}
+}
+`,
+	"tuning.json": `{
+  "version": 1,
+  "constants": {
+    "<Gap>": {"$duration": "0.50s"},
+    "<Odds>": [
+      {"Rest": "1.0s", "At": {"Y": 1.50, "X": <cell>}},
+      {"Serial": 18446744073709551615, "Rest": "12"}
+    ]
+  }
+}
+`,
+}
 
 type slots map[string]string
 
-func (s slots) text() string {
-	return slotPattern.ReplaceAllStringFunc(template, func(slot string) string {
-		if value, isSlot := s[slot[1:len(slot)-1]]; isSlot {
-			return value
-		}
-		return slot
-	})
+func (s slots) fill(templates texts) texts {
+	var pairs []string
+	for name, value := range s {
+		pairs = append(pairs, "<"+name+">", value)
+	}
+	return templates.replaced(pairs...)
 }
 
 // session edits through the page, and keeps its own account of what the file should hold.
 type session struct {
 	editor
-	random *rand.Rand
+	templates texts
+	folder    string
 	// steps has an entry for each step of the page's history, and at is the present one.
-	steps  []slots
-	at     int
-	onDisk string
-	serial int
+	steps   []slots
+	at      int
+	written texts
+	serial  int
 }
+
+func (s *session) isFolder() bool { return len(s.templates) > 1 }
+
+func (s *session) expected() texts { return s.now().fill(s.templates) }
+
+func (s *session) isEdited() bool { return !maps.Equal(s.expected(), s.written) }
 
 func (s *session) now() slots { return s.steps[s.at] }
 
@@ -118,7 +152,11 @@ func (s *session) rename(slot, taken string, reach func() (input string)) {
 
 // leave goes back to the form of the main tree, by way of another.
 func (s *session) leave() {
-	s.click(query("#trail button"))
+	if s.isFolder() {
+		s.click(listed("tree.json"))
+	} else {
+		s.click(query("#trail button"))
+	}
 }
 
 func (s *session) travel(direction int, key string) {
@@ -131,9 +169,26 @@ func (s *session) travel(direction int, key string) {
 }
 
 func (s *session) save() {
-	if s.now().text() != s.onDisk {
-		s.onDisk = s.saved()
-		require.Equal(s.t, s.now().text(), s.onDisk)
+	if s.isEdited() {
+		s.editor.save(filepath.Join(s.folder, "tree.json"))
+		s.written = s.expected()
+	}
+	require.Equal(s.t, s.written, textsIn(s.t, s.folder))
+}
+
+func (s *session) folderActions() []func() {
+	in := func(file, input string) func() string {
+		return func() string {
+			s.click(listed(file))
+			return input
+		}
+	}
+	return []func(){
+		func() { s.rename("far", s.now()["main"], in("lib/far.json", named("tree name"))) },
+		func() { s.rename("span", s.now()["Gap"], in("lib/far.json", variable(0))) },
+		func() { s.rename("Gap", s.now()["Odds"], in("tuning.json", constant(0))) },
+		func() { s.rename("Odds", s.now()["Gap"], in("tuning.json", constant(1))) },
+		func() { s.retype("cell", in("tuning.json", named(s.now()["Odds"]+".0.At.X"))(), "") },
 	}
 }
 
@@ -189,7 +244,7 @@ func (s *session) actions() []func() {
 		s.save, s.save, s.server.restart,
 		func() {
 			// The page is closed with its work unsaved, and the command is started again.
-			isDraft := s.now().text() != s.onDisk
+			isDraft := s.isEdited()
 			require.NoError(s.t, s.navigate("about:blank"))
 			s.server.restart()
 			s.open(s.server.url)
@@ -206,19 +261,30 @@ func TestRandomEditsChangeNothingElse(t *testing.T) {
 	for seed := range uint64(*seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			first := slots{"pause": "2", "laps": "3", "text": "007", "extra": ""}
-			for _, name := range []string{"main", "first", "second", "sub", "own", "walk", "rest"} {
+			first := slots{"pause": "2", "laps": "3", "text": "007", "cell": "4", "extra": ""}
+			for _, name := range []string{"main", "first", "second", "sub", "own", "walk", "rest", "far", "span", "Gap", "Odds"} {
 				first[name] = name
 			}
-			s := &session{editor: editText(t, first.text()), random: rand.New(rand.NewPCG(seed, 0)), steps: []slots{first}, onDisk: first.text()}
-			actions := s.actions()
+			s := &session{templates: texts{"tree.json": template}, steps: []slots{first}}
+			if seed%2 == 1 {
+				s.templates = folderTemplates
+			}
+			s.written = s.expected()
+			s.folder = newFolder(t, s.written)
+			path, more := filepath.Join(s.folder, "tree.json"), []func(){}
+			if s.isFolder() {
+				path, more = s.folder, s.folderActions()
+			}
+			s.editor = edit(t, inChromium(t), path)
+			s.leave()
+			actions := append(s.actions(), more...)
 			// Each action comes once, in any order, and then some come again.
-			for _, i := range s.random.Perm(3 * len(actions) / 2) {
+			for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(3 * len(actions) / 2) {
 				actions[i%len(actions)]()
 				s.leave()
 				_, text := s.download(command("download"))
-				require.Equal(t, s.now().text(), text, "after action %d", i%len(actions))
-				require.Equal(t, s.onDisk, read(t, s.path))
+				require.Equal(t, s.expected()["tree.json"], text, "after action %d", i%len(actions))
+				require.Equal(t, s.written, textsIn(t, s.folder))
 			}
 			s.save()
 		})

@@ -5,10 +5,10 @@ import { call, explain, isUnanswered, sleep } from '../api.js';
 import { hasContents } from '../model/files.js';
 import { announceAll, isAtRisk, relink, startHistory } from '../model/history.js';
 import { identify } from '../model/identity.js';
-import { foldToSize, routes } from '../model/navigation.js';
+import { foldToSize, routes, show } from '../model/navigation.js';
 import { relativePath, resolvePath } from '../model/paths.js';
 import { banner, closeBanners, connection } from '../notice.js';
-import { allTrees, announce, state } from '../state.js';
+import { allFiles, allTrees, announce, state } from '../state.js';
 import { reconcile } from './conflicts.js';
 import { keepDraft, offerDrafts, startDraft } from './drafts.js';
 import { baseOf, emptyTree, fileName } from './folder.js';
@@ -25,6 +25,8 @@ function report(error) {
   if (isUnanswered(error)) connection(`Reconnecting: ${explain(error)}`);
   else banner('reading', `Cannot read the tree: ${explain(error)}`, state.document.name ? { 'Download mine': downloadEdited } : {});
 }
+
+const showInAddress = () => history.replaceState(null, '', `#${encodeURIComponent(state.document.name)}`);
 
 /** @param {Document} opened */
 async function adopt(opened) {
@@ -49,7 +51,7 @@ async function adopt(opened) {
   startHistory();
   const tree = allTrees().find(({ name }) => name === shown);
   if (tree) Object.assign(state, { shown: tree.uid, calls: routes().get(tree) ?? [] });
-  if (state.setup.live) history.replaceState(null, '', `#${encodeURIComponent(opened.name)}`);
+  if (state.setup.live) showInAddress();
   closeBanners();
   reconcile([[file, theirs]]);
   announce('trees', 'view', 'form');
@@ -116,12 +118,28 @@ async function lookAtFiles() {
 /** Catches up with the server: with new trees and leaves, and with changes to the open document. */
 export const refresh = () => inTurn(catchUp, report);
 
+/**
+ * Turns to another of a game's trees in the open folder, whose edits and history stay. Returns whether it is one.
+ * @param {Document} opened
+ */
+function turnTo(opened) {
+  const isOpen = opened.folder && opened.folder.origin === state.document.folder?.origin;
+  const file = isOpen && allFiles().find(({ path, trees }) => path === opened.file.path && trees.length > 0);
+  if (!file) return false;
+  Object.assign(state, { document: { ...opened, file }, others: allFiles().filter((other) => other !== file) });
+  showInAddress();
+  announce('trees');
+  show(file.trees[0]);
+  return true;
+}
+
 /** @param {string} name */
 export const open = (name) =>
   inTurn(
     async () => {
-      const mayLeave = !isAtRisk() || (await keepDraft()) || confirm(`Discard the unsaved changes to ${fileName(state.document)}?`);
-      if (mayLeave) await adopt(await call('open', { name }));
+      const mayLeave = async () => !isAtRisk() || (await keepDraft()) || confirm(`Discard the unsaved changes to ${fileName(state.document)}?`);
+      const opened = await call('open', { name });
+      if (!turnTo(opened) && (await mayLeave())) await adopt(opened);
       announce('setup');
     },
     (error) => banner('reading', `Cannot open ${name}: ${explain(error)}`),

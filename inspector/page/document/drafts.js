@@ -6,8 +6,9 @@
 import { call } from '../api.js';
 import { contentsOf } from '../model/files.js';
 import { currentText, isAtRisk, written } from '../model/history.js';
+import { settledFiles } from '../model/names.js';
 import { banner } from '../notice.js';
-import { on, ownFiles, state } from '../state.js';
+import { isOwn, on, ownFiles, state } from '../state.js';
 import { replaceContents } from './conflicts.js';
 import { fileAt, ownPath } from './folder.js';
 
@@ -65,9 +66,10 @@ export async function keepDraft() {
   clearTimeout(timer);
   exists ||= isAtRisk();
   if (!exists) return true;
-  const files = ownFiles()
-    .filter((file) => isAtRisk([file]))
-    .map((file) => ({ path: ownPath(file), version: file.version, contents: contentsOf(file) }));
+  // Restoring joins the files by their names.
+  const files = [...settledFiles()]
+    .filter(([file, settled]) => isOwn(file) && (isAtRisk([file]) || (settled !== file && written(settled).text !== currentText(file))))
+    .map(([file, settled]) => ({ path: ownPath(file), version: file.version, contents: contentsOf(settled) }));
   const draft = { format, id, time: Date.now(), files };
   const isKept = (await store(id, isAtRisk() ? draft : undefined)) || !isAtRisk();
   banner('no draft', isKept ? '' : 'No draft of your changes could be kept. Save or download them before you close the page.');

@@ -5,6 +5,7 @@ import { call, explain, Refusal } from '../api.js';
 import { html } from '../dom.js';
 import { hasContents, ownConstants } from '../model/files.js';
 import { currentText, editFiles, isAtRisk, isDirty, isEdited, markDownloaded, markSaved, written } from '../model/history.js';
+import { ownClashes, settledFiles } from '../model/names.js';
 import { clashesIn, hiding, separateNames } from '../model/references.js';
 import { walk } from '../model/tree.js';
 import { banner, toast } from '../notice.js';
@@ -24,8 +25,8 @@ export const isSaving = () => savesUnderWay > 0;
 
 /** Makes the page's names those that the files will have, and returns a sentence for each that has changed. */
 function settleNames() {
-  const clashes = ownFiles().flatMap(clashesIn);
-  if (clashes.length > 0 || hiding(ownFiles(), allFiles()).length > 0) editFiles(() => separateNames(ownFiles(), allFiles()));
+  const clashes = ownClashes();
+  if (clashes.length > 0 || hiding(ownFiles(), allFiles(), clashes).length > 0) editFiles(() => separateNames(ownFiles(), allFiles(), clashes));
   return clashes.map(({ thing, what }) => `A ${what} had another’s name, and is now ${thing.name}.`);
 }
 
@@ -100,7 +101,7 @@ export function download(file = isOwn(shownFile()) ? shownFile() : state.documen
   const { origin, writable, running } = state.document;
   if (!file || !hasContents(file)) return;
   const name = nameOf(file).split('/').at(-1) ?? '';
-  const href = URL.createObjectURL(new Blob([currentText(file)], { type: 'application/json' }));
+  const href = URL.createObjectURL(new Blob([written(settledFiles().get(file) ?? file).text], { type: 'application/json' }));
   html('a', { href, download: `${origin ? name.replace(/\.[^.]*$/, '') : nameOf(file)}.json` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
   if (!writable) markDownloaded(file);

@@ -13,19 +13,43 @@ import { bind } from '../model/references.js';
 import { freeName, newUID } from '../model/tree.js';
 import { allFiles, on, shownFile, shownTable, state } from '../state.js';
 import { focusThing, row, textInput } from './fields.js';
+import { gridInput } from './grid-field.js';
 import { literalInput } from './values.js';
+
+/** @param {Constant} constant */
+const asText = (constant) => literalInput('value', { type: anyType }, constant.value, (value) => (constant.value = value));
+
+/**
+ * Shows a list or an object as cells, or else as text, in which its shape can be changed.
+ * @param {Constant} constant
+ */
+function asCellsOrText(constant) {
+  const box = html('div', { class: 'value' });
+  /** @param {boolean} wantsCells */
+  function turn(wantsCells) {
+    const take = (/** @type {string} */ json) => (constant.value = { ...constant.value, json });
+    const grid = wantsCells && gridInput(constant.name, constant.value?.json ?? '', take);
+    const title = grid ? 'Edit as JSON, to add or rename members' : 'Edit as a table';
+    const toggle = html('button', { class: 'bind', name: 'cells', title, 'aria-pressed': String(Boolean(grid)), onclick: () => turn(!grid) }, icon('table'));
+    const offer = () => toggle.toggleAttribute('hidden', !/^[[{]/.test(constant.value?.json ?? ''));
+    offer();
+    fill(box, [grid || asText(constant), toggle]).oninput = offer;
+  }
+  turn(true);
+  return box;
+}
 
 /**
  * @param {Constant} constant
  * @param {() => void} remove
- * @param {Element} [uses]
+ * @param {Element} [uses] in a file of constants, which has the room for tables
  */
 const constantRow = (constant, remove, uses) =>
   html(
     'div',
     { class: 'constant', 'data-thing': constant.uid },
     textInput('constant', constant.name, (name) => (constant.name = name)),
-    literalInput('value', { type: anyType }, constant.value, (value) => (constant.value = value)),
+    uses ? asCellsOrText(constant) : asText(constant),
     uses,
     html('button', { title: 'Delete the constant', onclick: () => edit(remove) }, icon('bin')),
     html('div', { class: 'faults' }),

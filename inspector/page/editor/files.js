@@ -1,24 +1,34 @@
 // The list of a folder's files, above the palette.
 
-/** @import { File } from '../types.js' */
+/** @import { File, Tree } from '../types.js' */
+import { open } from '../document/documents.js';
 import { createFile, nameOf } from '../document/folder.js';
 import { byID, html, inputByID, refill } from '../dom.js';
 import { icon } from '../icons.js';
 import { hasContents } from '../model/files.js';
 import { isDirty } from '../model/history.js';
-import { show } from '../model/navigation.js';
+import { routes, show } from '../model/navigation.js';
 import { toast } from '../notice.js';
-import { on, ownFiles, shownFile, state } from '../state.js';
+import { mainTree, on, ownFiles, shownFile, state } from '../state.js';
 import { owners } from './problems.js';
 
 const input = inputByID('new-file');
 /** @type {'tree' | 'constants'} */
 let sort = 'tree';
 
+/**
+ * Returns whether a game has figures of a tree that the open one does not lead to.
+ * @param {Tree} tree
+ */
+function runsApart(tree) {
+  const top = state.places.get(routes().get(tree)?.[0] ?? 0)?.tree ?? tree;
+  return state.setup.live && top !== mainTree() && state.setup.documents.includes(tree.name);
+}
+
 /** @param {File} file */
-function open({ table, trees, fault }) {
-  const first = table ?? trees.at(0);
-  if (first) show(first);
+function choose({ table, trees: [tree], fault }) {
+  if (tree && runsApart(tree)) open(tree.name);
+  else if (table ?? tree) show(table ?? tree);
   else toast(fault ?? '');
   byID('canvas').focus();
 }
@@ -43,7 +53,7 @@ function render() {
   }));
   refill(byID('files'), rows, () =>
     rows.map(({ name, isTable, isShown, isUnsaved, hasError }) => {
-      const onclick = () => ownFiles().forEach((file) => nameOf(file) === name && open(file));
+      const onclick = () => ownFiles().forEach((file) => nameOf(file) === name && choose(file));
       return html(
         'button',
         { class: hasError && 'error', 'data-file': name, 'aria-current': isShown && 'true', title: name, onclick },

@@ -8,11 +8,12 @@ import { byID, fill, html } from '../dom.js';
 import { folderTrees, hasContents, ownConstants } from '../model/files.js';
 import { written } from '../model/history.js';
 import { labelOf } from '../model/label.js';
+import { ownClashes, settledFiles } from '../model/names.js';
 import { reveal, select, show } from '../model/navigation.js';
 import { resolvePath } from '../model/paths.js';
 import { clashesIn, hiding, unspeakable } from '../model/references.js';
 import { connection } from '../notice.js';
-import { allFiles, announce, on, ownFiles, state } from '../state.js';
+import { allFiles, announce, isOwn, on, ownFiles, state } from '../state.js';
 import { causeOf } from './expression-field.js';
 
 const maxListed = 200;
@@ -45,7 +46,7 @@ async function check() {
 
 /** @returns {Promise<{problems: Problem[], version: string} | undefined>} */
 async function ask() {
-  const files = allFiles().flatMap((file) => (hasContents(file) ? [{ path: file.path, ...written(file, true) }] : []));
+  const files = [...settledFiles().values()].filter(hasContents).map((file) => ({ path: file.path, ...written(file, true) }));
   try {
     const request = { name: state.document.name, files: files.map(({ path, text }) => ({ path, text })) };
     /** @type {{problems: {file: string, line: number, message: string}[], version: string}} */
@@ -81,9 +82,9 @@ function nameProblems() {
   const { running, writable } = state.document;
   /** @param {{what: string}} clash */
   const isFault = ({ what }) => what !== 'tree' || writable || !running; // Go code may build one subtree twice
-  const clashes = allFiles().flatMap(clashesIn).filter(isFault);
+  const clashes = [...ownClashes(), ...state.others.filter((file) => !isOwn(file)).flatMap(clashesIn)];
   return [
-    ...clashes.map(({ thing, what }) => ({
+    ...clashes.filter(isFault).map(({ thing, what }) => ({
       uid: thing.uid,
       message: `another ${what} is named "${thing.name ?? ''}" too; saving would number this one`,
     })),
@@ -91,7 +92,7 @@ function nameProblems() {
       uid,
       message: 'an expression uses it, so its name may have only letters, digits and _, and no digit first',
     })),
-    ...hiding(ownFiles(), allFiles()).map(({ uid, name }) => ({
+    ...hiding(ownFiles(), allFiles(), clashes).map(({ uid, name }) => ({
       uid,
       message: `some nodes mean something else by "${name}"; once saved, they will mean this`,
       warning: true,

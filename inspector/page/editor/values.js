@@ -32,7 +32,7 @@ function typeOfTag(tag) {
  * @param {(json: string | undefined) => void} change
  * @returns {Element}
  */
-function jsonInput(name, { type, choices, default: fallback, suggestions }, json, change) {
+export function jsonInput(name, { type, choices, default: fallback, suggestions }, json, change) {
   const parts = type.fields && members(json ?? '{}');
   if (type.fields && parts) return structInput(name, type.fields, parts, members(fallback ?? ''), change);
   const text = plain({ json });
@@ -42,7 +42,14 @@ function jsonInput(name, { type, choices, default: fallback, suggestions }, json
   if (offered) return selectInput(name, text, ['', ...offered], take, fallback);
   // Where the type is open, the quotes tell the string "1" from the number.
   const isQuoted = json !== undefined && type.form === 'json' && typedJSON(text, type) !== json;
-  return textInput(name, isQuoted ? json : text, take, { placeholder: fallback ?? examples[type.form], suggestions });
+  const options = { placeholder: fallback ?? examples[type.form], suggestions };
+  if (type.form !== 'json') return textInput(name, text, take, options);
+  const input = textInput(name, isQuoted ? json : text, take, options);
+  /** @param {string} typed */
+  const mark = (typed) => input.classList.toggle('unparsed', /^\s*(\[|\{\s*")/.test(typed) && typedJSON(typed, type).startsWith('"'));
+  input.addEventListener('input', ({ target }) => mark(/** @type {HTMLInputElement} */ (target).value));
+  mark(isQuoted ? json : text);
+  return input;
 }
 
 /**

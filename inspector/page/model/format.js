@@ -2,6 +2,7 @@
 // work never depends on a server. How a kind is written follows from the grammar; see blueprint/form.go.
 
 /** @import { Constant, Entry, File, Node, Tree, Value } from '../types.js' */
+import { rowsOf } from './grid.js';
 import { byName, isEdge, portOf } from './tree.js';
 import { keyIn, members, plain } from './value.js';
 
@@ -138,12 +139,25 @@ function writeNode(node, level, style) {
 }
 
 /**
+ * Gives each row of a table in a file of constants a line, so that a diff shows which was edited.
+ * @param {Value} value
+ * @param {Style} style
+ */
+function writeRows(value, style) {
+  const text = writeValue(value, style);
+  const rows = text.startsWith('{"$') ? [] : (rowsOf(text) ?? []);
+  if (rows.length === 0 || !rows.every(({ json }) => /^[[{]/.test(json))) return text;
+  const lines = rows.map(({ name, json }) => (name === undefined ? json : `${quote(name)}: ${json}`));
+  return block(text.startsWith('[') ? '[]' : '{}', lines, 2, style);
+}
+
+/**
  * @param {Constant[]} constants
  * @param {number} level
  * @param {Style} style
  */
-function writeConstants(constants, level, style) {
-  const fields = constants.map(({ uid, name, value = {} }) => `${lineOf(uid, style)}${quote(name)}: ${writeValue(value, style)}`);
+function writeConstants(constants, level, style, write = writeValue) {
+  const fields = constants.map(({ uid, name, value = {} }) => `${lineOf(uid, style)}${quote(name)}: ${write(value, style)}`);
   return block('{}', fields, level, style);
 }
 
@@ -188,7 +202,7 @@ export function writeFile({ schema, trees, table }, style) {
   const main = table ?? trees.at(0);
   if (!main) return { text: '', uids: [] };
   const own = table
-    ? [...optional('note', table.note), ...field('constants', writeConstants(table.values, 1, style))]
+    ? [...optional('note', table.note), ...field('constants', writeConstants(table.values, 1, style, writeRows))]
     : treesFields(trees, style);
   const fields = [...optional('$schema', schema), ...field('version', '1'), ...own];
   const parts = `${block('{}', fields, 0, style)}\n`.split(mark);

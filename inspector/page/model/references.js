@@ -188,13 +188,14 @@ export function retarget(root, successors, otherwise = (target) => target) {
  * Returns the things that have a name by which some reference means something else, such as a component or another file's tree.
  * @param {File[]} some
  * @param {File[]} files
+ * @param {Clash[]} clashes which saving settles
  */
-export function hiding(some, files) {
+export function hiding(some, files, clashes) {
   const inUse = inUseIn(some);
-  const clashing = new Set(some.flatMap(clashesIn).map(({ thing }) => thing.uid));
+  const clashing = new Set(clashes.map(({ thing }) => thing.uid));
   const things = [...referencesIn(some, files)].flatMap(({ holder: { target }, scope, name }) => {
     const thing = scope.byName.get(name);
-    if (!thing || thing.uid === target || clashing.has(target ?? 0)) return [];
+    if (!thing || thing.uid === target || clashing.has(target ?? 0) || clashing.has(thing.uid)) return [];
     return scope.byUID.has(target) || (target === 0 && inUse.has(thing.uid)) ? [thing] : [];
   });
   return [...new Map(things.map((thing) => [thing.uid, thing])).values()];
@@ -242,9 +243,8 @@ export function clashesIn(file) {
  * @param {File[]} some
  * @param {File[]} files
  */
-export function separateNames(some, files) {
+export function separateNames(some, files, clashes = some.flatMap(clashesIn)) {
   bind(some, files, true);
-  const clashes = some.flatMap(clashesIn);
   for (const { thing, what, peers } of clashes) thing.name = freeName(thing.name || what, peers);
   respell(some, files);
   bindByName(some, files);

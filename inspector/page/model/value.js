@@ -70,27 +70,41 @@ export function withUnit(json) {
 }
 
 /**
+ * Returns the texts between the brackets, commas and colons of a JSON list or object.
+ * @param {string} json
+ */
+function piecesOf(json) {
+  const pieces = [];
+  let depth = 0;
+  let start = 1;
+  for (const { 0: token, index } of json.matchAll(/"(?:[^"\\]|\\.)*"|[{}[\],:]/g)) {
+    if (token === '{' || token === '[') depth++;
+    if (token === '}' || token === ']') depth--;
+    if (depth === 0 || (depth === 1 && (token === ',' || token === ':'))) {
+      pieces.push(json.slice(start, index).trim());
+      start = index + 1;
+    }
+  }
+  return pieces.filter(Boolean);
+}
+
+/**
+ * Splits a JSON list into the text of its items.
+ * @param {string} json
+ * @returns {string[] | undefined} undefined if it is no list
+ */
+export const items = (json) => (json.startsWith('[') ? piecesOf(json) : undefined);
+
+/**
  * Splits a JSON object into the text of its members.
  * @param {string} json
  * @returns {Map<string, string> | undefined} undefined if it is no object
  */
 export function members(json) {
   if (!json.startsWith('{')) return undefined;
+  const pieces = piecesOf(json);
   const found = new Map();
-  let depth = 0;
-  let name = '';
-  let start = 0;
-  for (const { 0: token, index } of json.matchAll(/"(?:[^"\\]|\\.)*"|[{}[\],:]/g)) {
-    if (depth === 1 && start > 0 && (token === ',' || token === '}')) {
-      found.set(name, json.slice(start, index).trim());
-      start = 0;
-    } else if (depth === 1 && start === 0) {
-      if (token === ':') start = index + 1;
-      else if (token.startsWith('"')) name = JSON.parse(token);
-    }
-    if (token === '{' || token === '[') depth++;
-    if (token === '}' || token === ']') depth--;
-  }
+  for (let i = 1; i < pieces.length; i += 2) found.set(JSON.parse(pieces[i - 1]), pieces[i]);
   return found;
 }
 
