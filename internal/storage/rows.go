@@ -124,7 +124,7 @@ func (r *Rows) Runner(row int) Entity {
 func (r *Rows) AllAlive(allWanted bool) bool {
 	cursors, world := r.Cursors(), r.world
 	if a, b := r.again[0], r.again[1]; a != nil && allWanted {
-		if !gatherAlive(r.Lists[a.Index], r.Lists[b.Index], cursors, world, a.ID, b.ID) {
+		if !r.store.gatherAlive(r.Lists[a.Index], r.Lists[b.Index], cursors, a.ID, b.ID) {
 			return false
 		}
 		r.Gathered[a.Index], r.Gathered[b.Index] = a, b
@@ -248,25 +248,7 @@ func (r *Rows) fill(column *Column) {
 		r.Lists[i] = new(List)
 	}
 	r.Gathered[i], r.again = column, [2]*Column{cmp.Or(r.again[0], column), column}
-	gather(r.Lists[i], r.picked, r.first, r.world, column.ID)
-}
-
-// gather is so tight a loop that its cache misses overlap, wherever the agents lie.
-func gather(list *List, rows []uint8, first *components.TaskTree, world *ecs.World, id ID) {
-	for _, row := range rows {
-		list[row] = world.GetUnchecked(cursorAt(first, row).Agent, id)
-	}
-}
-
-func gatherAlive(as, bs *List, cursors []components.TaskTree, world *ecs.World, a, b ID) bool {
-	for row := range cursors {
-		agent := cursors[row].Agent
-		if !world.Alive(agent) {
-			return false
-		}
-		as[uint8(row)], bs[uint8(row)] = world.GetUnchecked(agent, a), world.GetUnchecked(agent, b)
-	}
-	return true
+	r.store.gather(r.Lists[i], r.picked, r.first, column.ID)
 }
 
 func cursorAt(first *components.TaskTree, row uint8) *components.TaskTree {
