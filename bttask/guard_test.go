@@ -85,6 +85,9 @@ func TestUninterruptible(t *testing.T) {
 		"0 +A | 2 A:success | 4 =failure")
 	plays(t, "in a loop lets a guard in between rounds", bp.While(before(1), bp.Forever(bp.Uninterruptible(job("A", 2)))),
 		"0 +A | 2 A:success =failure")
+	outOfStep := bp.Parallel(bp.Forever(bp.Uninterruptible(job("A", 2))), bp.Forever(bp.Uninterruptible(job("B", 3))))
+	plays(t, "does not begin again while a guard waits", bp.While(before(1), outOfStep), "0 +A +B | 2 A:success | 3 B:success =failure")
+	plays(t, "nor while a timeout does", bp.Timeout(sec, outOfStep), "0 +A +B | 2 A:success | 3 B:success =failure")
 	plays(t, "does not hold off a stop", bp.Uninterruptible(endless("A")), "0 +A | 2 -A", stopAt(2))
 }
 

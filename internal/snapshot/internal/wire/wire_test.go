@@ -7,6 +7,8 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/require"
+
+	"github.com/archebt/arche-bt/internal/tools/budget"
 )
 
 type (
@@ -35,6 +37,7 @@ func FuzzAgainstEncodingJSON(f *testing.F) {
 	}
 	form := FormOf(reflect.TypeFor[sample]())
 	f.Fuzz(func(t *testing.T, text []byte) {
+		defer budget.Start(t, len(text))()
 		s := Scanner{Text: text}
 		s.Value()
 		require.Equal(t, json.Valid(text), s.Finish() == nil, "%v", s.Err)
