@@ -55,7 +55,7 @@ func Utility(children ...Node) Node { return node(KindUtility, children...) }
 // Margin makes a [Utility] score again while a child runs, and change to another that scores more than this much higher.
 func (n Node) Margin(margin float64) Node { return n.Set("margin", margin) }
 
-// Scored pairs a child of [Utility] with the leaf that scores it.
+// Scored pairs a child of [Utility] with the leaf or [Expr] that scores it.
 func Scored(score, child Node) Node { return node(KindScored, score, child) }
 
 // ReactiveSequence is a [Sequence] that runs its earlier children again at

@@ -4,16 +4,16 @@
 //
 // # By task
 //
-//   - Name a tree and give it variables: [NewTree], [Var], [Call].
-//   - Do things in turn: [Sequence], [Selector], [If], [ResumingSequence].
+//   - Name a tree and give it variables: [NewTree], [Var], [Call], [Run].
+//   - Do things in turn: [Sequence], [Selector], [If], [ResumingSequence], [ForEach].
 //   - React: [While], [ReactiveSelector], [ReactiveSequence], [ReactiveIf],
-//     [WaitUntil], [Event], [Uninterruptible].
+//     [WaitUntil], [Event], [Raise], [Uninterruptible], [OnHalt].
 //   - Do things at once: [Parallel], [ParallelAny], [ParallelN], [Race].
 //   - Loop: [Forever], [Repeat], [Retry], [UntilFailure], [UntilSuccess].
-//   - Keep time: [Wait], [Timeout], [TimeBox], [Delay], [Cooldown].
-//   - Choose: [Random], [Chance], [Utility], [ShuffledSelector].
+//   - Keep time: [Wait], [Timeout], [TimeBox], [Delay], [Cooldown], [Limit], [Reset].
+//   - Choose: [Switch], [Random], [Chance], [Utility], [ShuffledSelector].
 //   - Build a state machine: [Machine], [State], [On], [When], [Final].
-//   - Pass data: [Node.With], [Node.Set], [Node.Bind], [Compare], [Assign].
+//   - Pass data: [Node.With], [Node.Set], [Node.Bind], [Expr], [Expression], [Live], [Assign].
 //   - Read and write files: [Load], [Marshal], [Watch], [LoadFolder], [Constants].
 //
 // Builders never fail. Compiling a tree reports its faults as [Problems].

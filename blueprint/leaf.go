@@ -34,10 +34,10 @@ func Event(name string) Node { return Node{Kind: KindEvent, Name: name} }
 func Raise(name string) Node { return Node{Kind: KindRaise, Name: name} }
 
 // Compare is a condition on a key. The operator is one of == != < <= > >=,
-// and right is a literal or another [Key] of the same type.
+// and right is a literal, an [Expression] or another [Key] of the same type.
 func Compare(left Key, operator string, right any) Node {
 	return node(KindCompare).Bind("left", left).Set("operator", operator).Set("right", right)
 }
 
-// Assign writes a literal, or the value of another [Key], to a key.
+// Assign writes a literal, or the value of an [Expression] or another [Key], to a key.
 func Assign(key Key, value any) Node { return node(KindAssign).Bind("key", key).Set("value", value) }

@@ -57,8 +57,8 @@ type Optional[T any] struct {
 // Some returns an [Optional] that is given.
 func Some[T any](v T) Optional[T] { return Optional[T]{Value: v, Given: true} }
 
-// Set gives a port a literal. Each agent gets its own copy of the slices and
-// maps in it; what a pointer refers to is shared.
+// Set gives a port a literal, an [Expression] or a [Live] one. Each agent gets its own
+// copy of a literal's slices and maps; what a pointer refers to is shared.
 func (n Node) Set(port string, literal any) Node {
 	ports := make(map[string]any, len(n.Ports)+1)
 	maps.Copy(ports, n.Ports)

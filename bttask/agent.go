@@ -18,8 +18,8 @@ import (
 func (p *Plugin) Stop(agent ecs.Entity) { p.order(engine.Order{Entity: agent, Kind: engine.Stop}) }
 
 // Remove stops an entity's tree, if it has one, and removes the entity. It is an order,
-// and a final one. Unlike [ecs.World.RemoveEntity], it runs the stop hooks and
-// is safe for components that hold pointers; see [Component].
+// and a final one. Unlike [ecs.World.RemoveEntity], it runs the stop hooks while the agent
+// still has its components, and is safe for components that hold pointers; see [Component].
 func (p *Plugin) Remove(entity ecs.Entity) {
 	p.order(engine.Order{Entity: entity, Kind: engine.Remove})
 }

@@ -88,7 +88,7 @@ func ScoreWith[P any](p *Plugin, name string, rate func(Run, *P) float64, option
 // If enter returns false, the node fails. If not, its outputs are written, the
 // child runs, and exit is called exactly once, however the child or the agent
 // ends. After a plain RemoveEntity the agent's components are gone by then,
-// so keep what exit needs in T.
+// so keep what exit needs in T. A reset of the world, or a [Plugin.Restore], calls no exits.
 func Scope[T any](p *Plugin, name string, enter func(Run, *T) bool, exit func(Run, *T), options ...LeafOption) blueprint.Node {
 	leaf := withPorts(blueprint.KindScope, name, enter)
 	leaf.Stop = func(view *exec.View, data unsafe.Pointer, _ exec.End) {

@@ -110,6 +110,6 @@ func (p *Plugin) Tree(name string) *Tree {
 // Trees returns the compiled trees, oldest first.
 func (p *Plugin) Trees() []*Tree { return slices.Clone(p.trees) }
 
-// Catalogue describes the registered leaves and the world's components.
+// Catalogue describes all that trees can name: leaves, events, components, resources, functions, constants and trees.
 // Marshalled as JSON, it lets tools check and edit trees without the game.
 func (p *Plugin) Catalogue() *blueprint.Catalogue { return p.state().Catalogue() }

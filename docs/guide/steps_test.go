@@ -175,13 +175,14 @@ func Example_data() {
 	s.start(blueprint.NewTree("gatherer", blueprint.Sequence(
 		findBerries.Bind("found", "bush"), // writes a variable
 		s.walk.Bind("to", "bush"),         // reads it
-		s.walk.Bind("to", "Home.X"),       // reads a component
+		blueprint.Expr("bush > Home.X"),   // compares it with a component
+		s.walk.Bind("to", "Home.X").Set("speed", blueprint.Expression("bush - Home.X")),
 	), blueprint.Var("bush", 0.0)))
 	s.play(5 * time.Second)
 	// Output:
 	// 0s, at 0: Walk
 	// 1.5s, at 3: Walk
-	// 3.5s, at -1: success
+	// 2.5s, at -1: success
 }
 
 func Example_subtree() {
@@ -285,14 +286,13 @@ func Example_sleepingBlock() {
 		}
 	})
 	obey := func(word string, deed blueprint.Node) blueprint.Node {
-		return blueprint.While(blueprint.Compare("Order.Word", "==", word),
-			blueprint.Sequence(deed, blueprint.Assign("Order.Word", "stop")))
+		return blueprint.Case(word, blueprint.Sequence(deed, blueprint.Assign("Order.Word", "stop")))
 	}
-	s.start(blueprint.NewTree("block", blueprint.Forever(blueprint.ReactiveSelector(
+	s.start(blueprint.NewTree("block", blueprint.Forever(blueprint.Switch(blueprint.Key("Order.Word"),
 		obey("move", move),
 		obey("sleep", blueprint.Uninterruptible(blueprint.TimeBox(2*time.Second, sleep))),
 		stand,
-	))))
+	).Reactive())))
 
 	say := func(word string, pause time.Duration) {
 		fmt.Printf("%v: %q\n", s.ai.Now(), word)
@@ -341,4 +341,36 @@ func Example_machine() {
 	// 6s, at 4: Walk
 	// 8s, at 8: Walk
 	// 12s, at 0: Sleep
+}
+
+type (
+	Vitals struct{ HP int }
+	Hit    struct {
+		Damage int `bt:"damage"`
+	}
+)
+
+func Example_events() {
+	s := newStage()
+	vitals := bttask.Access[Vitals](s.ai)
+	vitals.Set(s.hero, Vitals{HP: 100})
+	hit := bttask.EventOf[Hit](s.ai, "hit")
+
+	s.start(blueprint.NewTree("scout", blueprint.Race(
+		blueprint.Forever(blueprint.Sequence(
+			blueprint.WaitUntil(hit.Node().Bind("damage", "damage")),
+			blueprint.Assign("Vitals.HP", blueprint.Expression("Vitals.HP - damage")),
+		)),
+		blueprint.ReactiveIf(blueprint.Expr("Vitals.HP < 50"), s.walk.With(Walk{To: 0}), s.walk.With(Walk{To: 9})),
+	), blueprint.Var("damage", 0)))
+	s.play(time.Second)
+	hit.Raise(s.hero, Hit{Damage: 25})
+	hit.Raise(s.hero, Hit{Damage: 35})
+	s.play(2 * time.Second)
+	fmt.Println(*vitals.Get(s.hero))
+	// Output:
+	// 0s, at 0: Walk
+	// 1s, at 2: Walk
+	// 2s, at 0: success
+	// {40}
 }
