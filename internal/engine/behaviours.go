@@ -14,6 +14,7 @@ import (
 	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/exec"
 	"github.com/archebt/arche-bt/internal/program"
+	"github.com/archebt/arche-bt/internal/recording"
 	"github.com/archebt/arche-bt/internal/storage"
 )
 
@@ -149,7 +150,7 @@ func (b *Behaviours) reattach() {
 
 // Clear forgets every agent, without touching the world.
 func (b *Behaviours) Clear() {
-	b.probes.epoch++
+	b.beginEpoch(recording.Mark{})
 	b.table.Clear(b.settings.Seed)
 	b.store.DisownAll()
 	b.orders.dropTransient()

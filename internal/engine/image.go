@@ -6,6 +6,7 @@ import (
 
 	"github.com/archebt/arche-bt/internal/agents"
 	"github.com/archebt/arche-bt/internal/exec"
+	"github.com/archebt/arche-bt/internal/recording"
 	"github.com/archebt/arche-bt/internal/storage"
 )
 
@@ -22,6 +23,7 @@ type Image struct {
 	raised           []exec.Raised
 	hasEnded         [256]bool
 	suspect, inFrame bool
+	recorded         recording.Mark
 }
 
 // Copy fills an image that is new, or of this resource. No order may be queued. See [storage.Store.Copy] for whole.
@@ -31,6 +33,7 @@ func (b *Behaviours) Copy(image *Image, whole bool) {
 	image.trees, image.events = append(image.trees[:0], b.env.Trees...), append(image.events[:0], b.env.Events...)
 	image.raised, image.Posted = append(image.raised[:0], b.env.Raised...), b.tickets.copy(image.Posted[:0])
 	image.Tasks, image.hasEnded, image.suspect, image.inFrame = len(b.tasks), b.hasEnded, b.alone.suspect, b.inFrame
+	image.recorded = b.markRing()
 }
 
 // Restore puts back a whole image, and drops the orders and results that have come since.
@@ -50,7 +53,7 @@ func (b *Behaviours) Restore(image *Image) (reloaded []*exec.Tree) {
 	if b.HasOrders() {
 		b.orders.dropTransient()
 	}
-	b.probes.epoch++
+	b.beginEpoch(image.recorded)
 	b.MovedQuietly()
 	return reloaded
 }

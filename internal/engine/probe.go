@@ -22,9 +22,7 @@ func (o *Observer) watches(agent agents.Entity) bool { return o.Agent.IsZero() |
 type probes struct {
 	observers []*Observer
 	censuses  []*Census
-	// ring has the notes of the epoch ringEpoch.
 	ring      *recording.Ring
-	ringEpoch int
 	// nodes and notes are room for those that are made outside a step.
 	nodes []program.Index
 	notes []exec.Note
@@ -87,7 +85,7 @@ func (b *Behaviours) keep(agent agents.Entity, tree *exec.Tree, notes []exec.Not
 		}
 	}
 	if b.probes.ring != nil {
-		b.ringOfEpoch().Write(agent, tree, notes)
+		b.probes.ring.Write(agent, tree, notes)
 	}
 }
 

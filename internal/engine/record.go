@@ -12,24 +12,29 @@ import (
 // Ring returns the one that all notes go into, or nil.
 func (b *Behaviours) Ring() *recording.Ring {
 	if ring := b.probes.ring; ring != nil {
-		b.ringOfEpoch().Follow(b.env.Trees)
+		ring.Follow(b.env.Trees)
 	}
 	return b.probes.ring
 }
 
-// ringOfEpoch empties the ring if its agents and frames are no longer those of the world.
-func (b *Behaviours) ringOfEpoch() *recording.Ring {
-	p := &b.probes
-	if p.ringEpoch != p.epoch {
-		p.ring.Restart(b.env.Trees)
-		p.ringEpoch = p.epoch
+func (b *Behaviours) markRing() (mark recording.Mark) {
+	if ring := b.Ring(); ring != nil {
+		mark = ring.Mark()
 	}
-	return p.ring
+	return mark
+}
+
+// beginEpoch is for when the agents and frames are no longer those that were noted. The ring keeps the frames that led to a mark, if it has them.
+func (b *Behaviours) beginEpoch(at recording.Mark) {
+	b.probes.epoch++
+	if ring := b.Ring(); ring != nil && !ring.Rewind(at) {
+		ring.Restart(b.env.Trees)
+	}
 }
 
 // SetRing starts recording into one, or stops if it is nil.
 func (b *Behaviours) SetRing(ring *recording.Ring) {
-	b.probes.ring, b.probes.ringEpoch = ring, b.probes.epoch
+	b.probes.ring = ring
 	b.traceAsAsked()
 }
 
@@ -69,7 +74,7 @@ func (b *Behaviours) recordStep(m *exec.Machine) bool {
 	if !b.env.Terse || m.Tree().Runs {
 		return false
 	}
-	b.ringOfEpoch().Write(m.Agent().Entity(), m.Tree(), m.TakeNotes())
+	b.probes.ring.Write(m.Agent().Entity(), m.Tree(), m.TakeNotes())
 	return true
 }
 

@@ -154,6 +154,7 @@ func TestALoadBeginsAfreshAndAnImportIsAnArrival(t *testing.T) {
 		g.ai.Stop(agent)
 	}
 	require.NoError(t, g.ai.Load(save))
+	require.NoError(t, g.ai.Reload(day(bp.Wait(time.Hour)))) // its notes name the version that was loaded
 	rec = read(t, g.run(2).file(t))
 	assert.Equal(t, []int64{12, 13}, []int64{rec.First(), rec.Last()})
 	assert.Len(t, inside(rec, "root", 12), 3)

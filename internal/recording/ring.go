@@ -16,12 +16,14 @@ const MinSize, MaxSize = 64 << 10, 1 << 30
 // Ring holds as many of the latest frames as fit. Writing takes no notice of what it overwrites: readers work that out.
 type Ring struct {
 	words []uint32
-	// written counts all words since the start, and at is the place of the next.
-	written int64
-	at      int
 	// ends is a ring too, with an entry for each frame that has ended.
-	ends  []frameEnd
-	ended int64
+	ends []frameEnd
+	// at is the place of the next word.
+	extent
+	at int
+	// reached is the furthest extent before any rewind. history is nil until a mark is made.
+	reached extent
+	history *history
 	// versions are those that a frame in the ring may name, oldest first. current are by the index of their tree.
 	versions, current []*version
 	// spill is room for a record that wraps round.
@@ -33,7 +35,7 @@ type frameEnd struct {
 	time    time.Duration
 }
 
-// version is a tree with the frames in which it was current, counted as by [Ring.ended].
+// version is a tree with the frames in which it was current, counted from the start.
 type version struct {
 	compiled *exec.Tree
 	Span
@@ -52,7 +54,7 @@ func NewRing(size int, trees []*exec.Tree) *Ring {
 
 // Restart forgets all that was recorded.
 func (r *Ring) Restart(trees []*exec.Tree) {
-	r.written, r.at, r.ended, r.versions, r.current = 0, 0, 0, nil, nil
+	*r = Ring{words: r.words, ends: r.ends, spill: r.spill}
 	r.Follow(trees)
 }
 
@@ -73,7 +75,7 @@ func (r *Ring) Meet(tree *exec.Tree) {
 	} else if old != nil {
 		old.Until, old.IsReplaced = r.ended, true
 	}
-	r.current[tree.Index] = &version{compiled: tree, Span: Span{From: r.ended}}
+	r.current[tree.Index], r.history = &version{compiled: tree, Span: Span{From: r.ended}}, nil
 	r.versions = append(slices.DeleteFunc(r.versions, r.isForgotten), r.current[tree.Index])
 }
 
@@ -117,7 +119,8 @@ func (r *Ring) start(frame int64) int64 {
 
 // holds reports whether all of a frame is still there.
 func (r *Ring) holds(frame int64) bool {
-	return frame >= 0 && r.ended-frame < int64(len(r.ends)) && r.written-r.start(frame) <= int64(len(r.words))
+	furthest := r.furthest()
+	return frame >= 0 && furthest.ended-frame < int64(len(r.ends)) && furthest.written-r.start(frame) <= int64(len(r.words))
 }
 
 // newest returns the last frame that has ended, or the next if anything has happened since.
