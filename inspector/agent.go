@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/archebt/arche-bt/bttask"
 	"github.com/archebt/arche-bt/internal/base/value"
 )
@@ -54,7 +56,7 @@ func (g *game) describe(id agentID) *wireAgent {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(status.Variables)) {
-		agent.Variables = append(agent.Variables, field(name, status.Variables[name]))
+		agent.Variables = append(agent.Variables, field(name, reflect.ValueOf(status.Variables[name])))
 	}
 	return agent
 }
@@ -83,6 +85,9 @@ func taskFields(task any) []wireField {
 	return fields
 }
 
-func field(name string, v any) wireField {
+func field(name string, v reflect.Value) wireField {
+	if v.IsValid() && v.Type() == reflect.TypeFor[ecs.Entity]() { // by reflection, as the field may be unexported
+		return wireField{name, wordsForEntity(uint32(v.Field(0).Uint()), uint32(v.Field(1).Uint()))}
+	}
 	return wireField{name, fmt.Sprintf("%.300s", fmt.Sprintf("%+v", v))}
 }

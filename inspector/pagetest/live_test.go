@@ -86,7 +86,7 @@ func TestHitABreakpointAndStep(t *testing.T) {
 	p.decode(`(({w, h, shapes}) => shapes.filter((s) => s.agent).map((s) => ({x: s.x / w, y: s.y / h, agent: Number(s.agent.split(':')[1])}))[7])(live.snapshot.arena)`, &at)
 	p.clickAt(p.within(query("#arena canvas"), at.X, at.Y))
 	p.awaitText("#agent", fmt.Sprintf("Agent %vruns sailor", at.Agent))
-	p.awaitText("#agent", "foe")
+	p.await(`$('#agent').textContent.match(/foe(no entity|entity \d)/)`)
 
 	p.fill("agent", "3"+kb.Enter)
 	p.awaitText("#agent", "Agent 3runs sailor")

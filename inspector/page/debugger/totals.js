@@ -10,7 +10,8 @@ import { runsAnother, shownCensus } from './shown.js';
 
 /** @param {Totals} totals */
 function account({ here, elsewhere, outside, treeless, calls = 0 }) {
-  if (live.recalled) return `After frame ${whole(live.recalled.frame)}: ${whole(here)} in this tree`;
+  const { recalled } = live;
+  if (recalled) return `After frame ${whole(recalled.frame)}: ${whole(here)} in this tree · runs counted from frame ${whole(recalled.span.first)}`;
   const all = here + elsewhere + outside + treeless;
   const parts = [
     `${whole(here)} in this tree`,
@@ -38,10 +39,7 @@ function whyNoFigures() {
 
 export function startTotals() {
   const totals = html('span', { id: 'totals' });
-  const key = [
-    html('span', { class: 'swatch' }, 'agents now'),
-    ...endings.map((ending) => html('span', { class: `swatch ${ending}` }, ending)),
-  ];
+  const key = [html('span', { class: 'swatch' }, 'agents'), ...endings.map((ending) => html('span', { class: `swatch ${ending}` }, ending))];
   fill(byID('legend'), [totals, ...key]).hidden = false;
   on(['live', 'trees', 'status'], () => {
     const census = shownCensus();
