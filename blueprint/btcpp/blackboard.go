@@ -136,7 +136,8 @@ func (s *conversion) flow(ports map[string]any, port string, to entry) {
 	}
 	text, _ := ports[port].(blueprint.Text)
 	into.texts, s.literals = append(into.texts, string(text)), append(s.literals, literal{ports, port, to, s.source})
-	if _, isMember := s.enum(string(text)); isMember && into.typing.class&numbers != 0 {
+	s.noteEnum(string(text))
+	if _, isMember := s.enum(string(text)); (isMember || s.looksLikeEnum(string(text))) && into.typing.class&numbers != 0 {
 		ports[port] = blueprint.Key(text)
 	} else if holds, isTruth := map[blueprint.Text]int{"false": 0, "true": 1}[text]; isTruth && into.typing.class&numbers != 0 {
 		ports[port] = holds

@@ -23,9 +23,20 @@ func (s *conversion) takeConditions() conditions {
 		}
 	}
 	c.onSuccess, c.onFailure, c.onHalted = s.statements("_onSuccess"), s.statements("_onFailure"), s.statements("_onHalted")
+	if c.onHalted != nil {
+		s.refuseHaltAfterSkip("_onHalted")
+	}
 	post := s.statements("_post")
 	c.onSuccess, c.onFailure = slices.Concat(c.onSuccess, post), slices.Concat(c.onFailure, post)
 	return c
+}
+
+// refuseHaltAfterSkip is for what runs on a halt. BehaviorTree.CPP leaves a node running when it is skipped from within.
+func (s *conversion) refuseHaltAfterSkip(attribute string) {
+	if s.skipsWithin(s.element) {
+		s.doubt(s.source, "%s would also act some time after a skip from below this node, which is not supported; "+
+			"put the child that can be skipped in a Sequence before an AlwaysSuccess", attribute)
+	}
 }
 
 func (c conditions) succeed() blueprint.Node { return inTurn(c.onSuccess...) }

@@ -97,6 +97,7 @@ func tryCatch(s *conversion, k skip) blueprint.Node {
 		}
 		try, catch := inTurn(steps...), s.child(last, skip{})
 		if s.flag("catch_on_halt", false) {
+			s.refuseHaltAfterSkip("catch_on_halt")
 			try = blueprint.OnHalt(try, catch)
 		}
 		return blueprint.Selector(try, blueprint.ForceFailure(catch))

@@ -100,6 +100,18 @@ func (l *loader) looksLikeEnum(name string) bool {
 	return capitals.MatchString(name) && !isKept && l.names[name]&(pointedAt|written) == 0
 }
 
+func (l *loader) noteEnum(text string) {
+	if _, isMember := l.enum(text); isMember {
+		l.members[text] = true
+	}
+}
+
+// isNumber reports whether a text that is written to an entry can be read as a number.
+func (l *loader) isNumber(text string, u *uses) bool {
+	_, found := l.numberIn(text)
+	return found || u.wanted == numeric && l.looksLikeEnum(text)
+}
+
 // numberIn reads a text as a script does where it meets a number.
 func (l *loader) numberIn(text string) (_ float64, found bool) {
 	if number, isMember := l.enum(text); isMember {

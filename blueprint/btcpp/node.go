@@ -119,11 +119,7 @@ func (s *conversion) convert(k skip, note string) blueprint.Node {
 // leaf returns the element as something that is registered with the plugin.
 func (s *conversion) leaf() blueprint.Node {
 	if i := slices.IndexFunc(s.children, s.canBeSkipped); i >= 0 {
-		report := s.Errorf
-		if s.Trust {
-			report = s.Warnf
-		}
-		report(s.children[i].source, "this node can be skipped, which its parent %s would take for success; "+
+		s.doubt(s.children[i].source, "this node can be skipped, which its parent %s would take for success; "+
 			"to say that it is, put it in a Sequence before an AlwaysSuccess", s.name())
 	}
 	n := blueprint.Leaf(s.name()).Over(s.all(skip{})...)
@@ -136,6 +132,15 @@ func (s *conversion) leaf() blueprint.Node {
 		}
 	}
 	return n
+}
+
+// doubt refuses what would not run faithfully, but lets a tool show it.
+func (s *conversion) doubt(at blueprint.Source, format string, args ...any) {
+	if s.Trust {
+		s.Warnf(at, format, args...)
+	} else {
+		s.Errorf(at, format, args...)
+	}
 }
 
 func (s *conversion) has(attribute string) bool {

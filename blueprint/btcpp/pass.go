@@ -1,6 +1,9 @@
 package btcpp
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/archebt/arche-bt/blueprint"
 )
 
@@ -36,6 +39,9 @@ type draft struct {
 type pass struct {
 	// isDraft: it is only to learn from, and its problems are forgotten.
 	isDraft, isFirst bool
+	// members are those of enums that it has met, and mentioned those that the pass before it did.
+	members   map[string]bool
+	mentioned []string
 	// merged: two values have been found to be one.
 	merged      bool
 	literals    []literal
@@ -77,6 +83,7 @@ func (l *loader) run(p pass) {
 	for _, d := range l.trees {
 		d.draft = draft{tree: &blueprint.Tree{Name: d.id(), Note: d.attributes["_description"], Source: d.source}}
 	}
+	p.members, p.mentioned = map[string]bool{}, slices.Sorted(maps.Keys(l.members))
 	l.pass = p
 	l.build(l.main)
 }

@@ -95,6 +95,7 @@ func (t *translation) term(n *script.Node) term {
 func (t *translation) literal(n *script.Node) term {
 	switch digits, isHex := strings.CutPrefix(strings.ToLower(n.Text), "0x"); n.Kind {
 	case script.String:
+		t.noteEnum(n.Text)
 		return constant(n.Text)
 	case script.Integer:
 		if number, err := strconv.ParseInt(digits, map[bool]int{false: 10, true: 16}[isHex], strconv.IntSize); err == nil {
@@ -112,9 +113,11 @@ func (t *translation) named(name string) term {
 	if name == "true" || name == "false" {
 		return constant(name == "true")
 	}
+	t.noteEnum(name)
 	if _, isMember := t.enums.Values[name]; isMember {
 		return term{code: name, precedence: primary, class: whole, isReal: true}
 	} else if t.looksLikeEnum(name) {
+		t.members[name] = true
 		return term{code: name, precedence: primary, class: numeric, isReal: true}
 	}
 	return t.read(name)
@@ -224,7 +227,7 @@ func (t *translation) assignment(n *script.Node) term {
 	}
 	key := t.spell(name)
 	v := t.valueOf(key)
-	v.noteWrite(x, n.Text == ":=")
+	v.noteWrite(x, n.Text == ":=" && !n.Args[1].Mentions(name)) // n := n + 1 cannot be the first to write n
 	t.emit(blueprint.Assign(key, t.fit(x, name, v.typing)))
 
 	wasRead := v.isRead // the value of an assignment is seldom used

@@ -21,6 +21,7 @@ func (s *conversion) operand(attribute string) (*translation, term) {
 		s.names[name] |= pointedAt
 		return t, t.read(name)
 	}
+	s.noteEnum(text)
 	return t, constant(text)
 }
 
@@ -64,8 +65,7 @@ func (t *translation) matches(variable, against term) (test term, equals any) {
 	case !isLiteral:
 		return t.compare(variable, "==", against), nil
 	case variable.class == textual && isNumber && t.format != "3":
-		asNumber := function(fractional, "number", variable)
-		return infix(boolean, t.compare(variable, "==", against), "||", t.compare(asNumber, "==", constant(number))), nil
+		return infix(boolean, t.compare(variable, "==", against), "||", t.compare(t.numberOf(variable), "==", constant(number))), nil
 	case variable.class == textual:
 		return t.compare(variable, "==", against), text
 	case variable.class == whole && isNumber && plainest(number).class == whole:

@@ -147,7 +147,7 @@ func (t *translation) parseNumber(x term) term {
 	if x.class != textual {
 		return t.toNumber(x)
 	} else if x.want(numeric); !isLiteral {
-		return function(fractional, "number", x)
+		return t.numberOf(x)
 	}
 	if number, found := t.numberIn(text); found {
 		return plainest(number)
@@ -155,6 +155,18 @@ func (t *translation) parseNumber(x term) term {
 		return term{code: text, precedence: primary, class: numeric}
 	}
 	return t.refuse("%.60q is not a number", text)
+}
+
+// numberOf reads a text that is not known until the tree runs. It may name any member of an enum that the trees mention.
+func (t *translation) numberOf(text term) term {
+	number := function(fractional, "number", text)
+	for _, name := range t.mentioned {
+		if t.failed {
+			break
+		}
+		number = t.checked(function(fractional, "cond", infix(boolean, text, "==", constant(name)), term{code: name}, number))
+	}
+	return number
 }
 
 func (t *translation) toWhole(x term) term {

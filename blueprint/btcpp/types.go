@@ -74,7 +74,7 @@ type typing struct {
 	isRead, isForeign bool
 }
 
-func (u *uses) typing(isLast bool, numberIn func(string) (float64, bool)) typing {
+func (u *uses) typing(isLast bool, isNumber func(string, *uses) bool) typing {
 	t := typing{items: u.items, isRead: u.isRead, isForeign: u.isForeign}
 	switch {
 	case u.declared&(u.declared-1) == 0 && u.declared != unknown:
@@ -83,7 +83,7 @@ func (u *uses) typing(isLast bool, numberIn func(string) (float64, bool)) typing
 		t.class = other
 	case !u.isComputed:
 	default:
-		t.class = u.guess(numberIn)
+		t.class = u.guess(isNumber)
 		if t.class == unknown && isLast && !u.isForeign {
 			t.class = fractional
 		} else if t.class&numbers != 0 && u.isForeign {
@@ -93,12 +93,9 @@ func (u *uses) typing(isLast bool, numberIn func(string) (float64, bool)) typing
 	return t
 }
 
-func (u *uses) guess(numberIn func(string) (float64, bool)) class {
+func (u *uses) guess(isNumber func(string, *uses) bool) class {
 	written := u.created | u.assigned
-	hasWords := slices.ContainsFunc(u.texts, func(text string) bool {
-		_, isNumber := numberIn(text)
-		return !isNumber
-	})
+	hasWords := slices.ContainsFunc(u.texts, func(text string) bool { return !isNumber(text, u) })
 	hasFractions := slices.ContainsFunc(u.texts, func(text string) bool {
 		_, err := strconv.Atoi(text)
 		return err != nil
@@ -130,7 +127,7 @@ func (l *loader) settle(isLast bool) (changed bool) {
 	for _, v := range l.entries {
 		if v.same == nil {
 			before := v.typing
-			v.typing = v.uses.typing(isLast, l.numberIn)
+			v.typing = v.uses.typing(isLast, l.isNumber)
 			changed = changed || v.typing != before
 		}
 	}

@@ -39,6 +39,11 @@ type Node struct {
 	depth int
 }
 
+// Mentions reports whether a name stands anywhere in an expression.
+func (n *Node) Mentions(name string) bool {
+	return n.Kind == Name && n.Text == name || slices.ContainsFunc(n.Args, func(arg *Node) bool { return arg.Mentions(name) })
+}
+
 // levels holds the operators that take two operands, loosest first.
 var levels = [][]string{{"||"}, {"&&"}, {"==", "!=", "<", "<=", ">", ">="}, {"|", "^"}, {"&"}, {"+", "-", ".."}, {"*", "/"}}
 
