@@ -12,7 +12,7 @@ import (
 func defineConvert(flags *flag.FlagSet) action {
 	options := treeFlags(flags)
 	return func(paths []string, stdout, stderr io.Writer) error {
-		if slices.ContainsFunc(paths, isFolder) {
+		if slices.ContainsFunc(expandFolders(paths), isFolder) {
 			return wrongCall("name a tree file, not a folder")
 		}
 		file, err := openSound(paths, options)

@@ -116,6 +116,24 @@ func TestOwnControlNodes(t *testing.T) {
 	assert.Contains(t, call("convert", "-registered", "Other, RoundRobin", "own.xml").stdout, `"RoundRobin", "do": [`)
 }
 
+func TestXMLFilesLoadTogether(t *testing.T) {
+	inScratch(t)
+	require.NoError(t, os.MkdirAll("robot/more", 0o755))
+	xml := func(id, body string) string {
+		return `<root BTCPP_format="4"><BehaviorTree ID="` + id + `">` + body + `</BehaviorTree></root>`
+	}
+	main := writeFile(t, "robot/tour.xml", xml("Tour", `<SubTree ID="Errand"/>`))
+	errand := writeFile(t, "robot/more/errand.xml", xml("Errand", `<Patrol/>`))
+	writeFile(t, "robot/package.xml", `<package format="3"/>`)
+	assert.Contains(t, call("check", main).stderr, `there is no tree "Errand"`)
+	for _, args := range [][]string{{main, errand}, {errand, main}, {"robot"}, {"-root", "robot", main}} {
+		assert.Equal(t, result{0, "tree Tour\n  subtree Errand\ntree Errand\n  leaf Patrol\n", ""}, call(append([]string{"show"}, args...)...), args)
+		assert.Equal(t, result{}, call(append([]string{"check", "-catalogue", "catalogue.json"}, args...)...), args)
+		assert.Contains(t, call(append([]string{"sim"}, args...)...).stdout, "started Patrol", args)
+		assert.Contains(t, call(append([]string{"convert"}, args...)...).stdout, `"Patrol"`, args)
+	}
+}
+
 func TestShow(t *testing.T) {
 	inScratch(t)
 	writeFile(t, "-two.json", native(`{"idle": []}, "subtrees": [{"name": "spare", "root": {"wait": "1s"}}]`))

@@ -75,7 +75,7 @@ func openSound(paths []string, options *treefile.Options) (source, error) {
 	switch paths = expandFolders(paths); {
 	case len(paths) == 0:
 		return source{}, errNoTree
-	case len(paths) > 1 && slices.ContainsFunc(paths, func(path string) bool { return !isXML(path) }):
+	case len(paths) > 1 && slices.ContainsFunc(paths, func(path string) bool { return !treefile.IsXML(path) }):
 		return source{}, wrongCall(fmt.Sprintf("name one tree file, not %d", len(paths)))
 	}
 	s, err := open(paths[0], together(options, paths[1:]), nil)

@@ -2,19 +2,14 @@ package main
 
 import (
 	"errors"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/tools/treefile"
 )
 
 // A program registers the files of BehaviorTree.CPP one by one, and the trees of each may call those of the others.
-
-func isXML(path string) bool { return strings.EqualFold(filepath.Ext(path), ".xml") }
 
 // expandFolders puts its files in the place of each folder whose trees are all XML.
 func expandFolders(paths []string) (expanded []string) {
@@ -33,13 +28,7 @@ func xmlBelow(folder string) (files []string) {
 	if !isFolder(folder) {
 		return nil
 	}
-	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && isXML(name) {
-			files = append(files, filepath.Join(folder, name))
-		}
-		return nil // reading the files tells of errors
-	})
-	if files != nil {
+	if files = treefile.XMLBelow(folder); files != nil {
 		if native, err := blueprint.LoadFolder(os.DirFS(folder), "."); err == nil && len(native) > 0 {
 			return nil
 		}
@@ -50,14 +39,14 @@ func xmlBelow(folder string) (files []string) {
 // together returns the options that read a file with all the XML among some paths.
 func together(options *treefile.Options, paths []string) *treefile.Options {
 	joint := *options
-	joint.With = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !isXML(path) })
+	joint.With = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !treefile.IsXML(path) })
 	return &joint
 }
 
 // openAmong reads a file alone or, if it cannot stand alone, with the others.
 func openAmong(path string, paths []string, options *treefile.Options, catalogue *blueprint.Catalogue) (source, error) {
 	s, alone := open(path, options, catalogue)
-	if alone == nil || !isXML(path) || len(paths) == 1 {
+	if alone == nil || !treefile.IsXML(path) || len(paths) == 1 {
 		return s, alone
 	}
 	s, err := open(path, together(options, paths), catalogue)

@@ -13,7 +13,6 @@ import (
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/blueprint/behavior3"
-	"github.com/archebt/arche-bt/blueprint/btcpp"
 	"github.com/archebt/arche-bt/internal/base/jsonfile"
 	"github.com/archebt/arche-bt/internal/base/suggest"
 )
@@ -78,23 +77,11 @@ func Open(path string, options Options) (*File, error) {
 	}
 	// The path may be a pipe, which can be read only once.
 	fsys := Overlay(f.FS, map[string][]byte{f.Name: data})
-	warn := func(warning blueprint.Problem) { f.Warnings = append(f.Warnings, warning) }
 	switch f.Format {
 	case BTCPP:
-		given := []btcpp.Option{btcpp.Main(options.Main), btcpp.Registered(options.Registered...), btcpp.Warnings(warn), btcpp.Catalogue(options.catalogue)}
-		for _, path := range options.With {
-			other, err := Find(path, f.root)
-			if err != nil {
-				return nil, err
-			}
-			given = append(given, btcpp.With(other.Name))
-		}
-		if options.trust {
-			given = append(given, btcpp.Trust())
-		}
-		f.Tree, err = btcpp.Load(fsys, f.Name, given...)
+		f.Tree, err = f.loadXML(fsys, options)
 	case Behavior3:
-		given := []behavior3.Option{behavior3.Main(options.Main), behavior3.Registered(options.Registered...), behavior3.Warnings(warn)}
+		given := []behavior3.Option{behavior3.Main(options.Main), behavior3.Registered(options.Registered...), behavior3.Warnings(f.warn)}
 		if options.trust {
 			given = append(given, behavior3.Trust())
 		}
@@ -109,6 +96,8 @@ func Open(path string, options Options) (*File, error) {
 	}
 	return f, nil
 }
+
+func (f *File) warn(warning blueprint.Problem) { f.Warnings = append(f.Warnings, warning) }
 
 // ReadFile returns the bytes of a file that the user named, up to one more than
 // any reader accepts. The error is a [blueprint.Problems].
