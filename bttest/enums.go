@@ -13,12 +13,12 @@ import (
 var capitals = regexp.MustCompile(`^[A-Z][A-Z0-9_]*$`)
 
 // numberEnums takes each unknown name in capitals for a member of an enum, and gives it a whole number of its own.
-func numberEnums(given []program.Given) {
-	enums, numbered := &blueprint.Constants{Values: map[string]any{}}, map[*blueprint.Tree]bool{}
+func (p *player) numberEnums(given []program.Given) {
+	enums, numbered := &p.enums, map[*blueprint.Tree]bool{}
 	var visit func(*syntax.Node)
 	visit = func(n *syntax.Node) {
 		if n.Kind == syntax.Name && capitals.MatchString(n.Text) && enums.Values[n.Text] == nil {
-			enums.Values[n.Text] = len(enums.Values) + 1
+			put(&enums.Values, n.Text, any(len(enums.Values)+1))
 		}
 		for _, arg := range n.Args {
 			if n.Kind != syntax.Field {

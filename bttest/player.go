@@ -22,6 +22,8 @@ type player struct {
 	warn func(error)
 	// pulsed are the events that the script has as conditions.
 	pulsed []string
+	// enums are the names that a simulation has numbered.
+	enums blueprint.Constants
 
 	// frame is the one that is being played, or is next.
 	frame   Frame

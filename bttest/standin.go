@@ -282,7 +282,7 @@ func (r *rewriter) prepare(roots []*blueprint.Tree) error {
 		given = append(given, ports...)
 	}
 	if r.declareEvents(given); r.withoutGame {
-		numberEnums(given)
+		r.numberEnums(given)
 	}
 	return nil
 }

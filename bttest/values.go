@@ -46,6 +46,9 @@ func (p *player) set(s setting) {
 		}
 		place = place.FieldByName(field)
 	}
+	if name, isText := s.value.(string); isText && p.enums.Values[name] != nil && place.Kind() != reflect.String {
+		s.value = p.enums.Values[name]
+	}
 	if v, err := program.Convert(s.value, place.Type()); err != nil {
 		p.failf("%.60q has type %v: %w", s.key, place.Type(), err)
 	} else {

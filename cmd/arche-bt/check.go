@@ -4,6 +4,8 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/archebt/arche-bt/blueprint"
@@ -39,7 +41,9 @@ func defineCheck(flags *flag.FlagSet) action {
 // checkPath prints the problems of a file or folder, and reports whether they are only warnings.
 func checkPath(path string, all []string, options *treefile.Options, catalogue *blueprint.Catalogue, stderr io.Writer) (isSound bool) {
 	s, err := openAmong(path, all, options, catalogue)
-	if err != nil {
+	if err != nil && holdsConstants(path) {
+		return true
+	} else if err != nil {
 		fmt.Fprintln(stderr, err)
 		return false
 	}
@@ -55,4 +59,10 @@ func checkPath(path string, all []string, options *treefile.Options, catalogue *
 	}
 	s.print(stderr, problems)
 	return !slices.ContainsFunc(problems, func(p blueprint.Problem) bool { return !p.Warning })
+}
+
+// holdsConstants reports whether a file is a sound one of those, as a pattern such as trees/*.json may name.
+func holdsConstants(path string) bool {
+	_, err := blueprint.LoadConstants(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+	return err == nil
 }

@@ -162,6 +162,7 @@ func TestFolders(t *testing.T) {
 	writeFile(t, "trees/jobs/dig.json", named("dig", `"root": {"task": "Patrol"}`))
 
 	assert.Equal(t, result{}, call("check", "trees"))
+	assert.Equal(t, result{}, call("check", "trees/tuning.json"))
 	assert.Equal(t, result{}, call("check", "-catalogue", "catalogue.json", "trees"))
 	assert.Contains(t, call("check", "trees/main.json").stderr, `warning: main/sequence/eat[0]: there is no tree "eat" here`)
 	assert.Equal(t, result{}, call("check", "-root", "trees", "trees/main.json"))

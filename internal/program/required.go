@@ -21,7 +21,7 @@ func (n Need) Name() string { return n.name }
 func (p *Program) Explain(need Need, advice string) blueprint.Problem {
 	var written []string
 	for _, v := range p.Variables {
-		if v.Written {
+		if v.Written && v != need.Variable {
 			written = append(written, v.name)
 		}
 	}
