@@ -178,5 +178,5 @@ func TestNamesInCapitalsAreDistinctNumbers(t *testing.T) {
 	assert.Equal(t, "failure", play(t, `{"values": {"0": {"RED": 7, "GREEN": 7}}}`, lights, untyped("light")...))
 
 	green := bp.Sequence(bp.Expr("light == RED"), bp.WaitUntil(bp.Expr("light == GREEN")), bp.Leaf("Go"))
-	assert.Equal(t, "Go@2 success", play(t, `{"values": {"0": {"light": "RED"}, "2": {"light": "GREEN"}}}`, green, bp.Var("light", 0)))
+	assert.Equal(t, "  Go@2 success", play(t, `{"values": {"0": {"light": "RED"}, "2": {"light": "GREEN"}}}`, green, bp.Var("light", 0)))
 }

@@ -123,10 +123,10 @@ func (r scriptReader) taskResult(item *jsonfile.Value) Result {
 
 func (r scriptReader) answer(item *jsonfile.Value) Result {
 	reason, _ := item.Token.(string)
-	switch {
-	case item.Token == true:
+	switch item.Token {
+	case true:
 		return Succeed()
-	case item.Token == false:
+	case false:
 		return Fail()
 	}
 	r.Expect(item, isNamed(blueprint.Outcome(reason)) && strings.Trim(reason, "01") != "", "true, false or the name of a failure")

@@ -76,7 +76,7 @@ func (s *conversion) standard(r rule) blueprint.Node {
 	switch {
 	case r.most > 1 && s.Child != "":
 		s.Errorf(s.source, `%s is a composite, which takes "children", not "child"`, s.Name)
-	case r.most == 1 && len(s.spec.Children) > 0:
+	case r.most == 1 && len(s.Children) > 0:
 		s.Errorf(s.source, `%s is a decorator, which takes "child", not "children"`, s.Name)
 	case s.Import.Children(s.source, s.Name, len(s.nodes), r.least, r.most):
 		return r.convert(s, number)

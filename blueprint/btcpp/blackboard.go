@@ -57,7 +57,7 @@ func (s *conversion) keyOnTrust(name string) blueprint.Key {
 	}
 	if kept, isKept := s.keptByGame(plain, s.within == s.main); isKept {
 		v := s.valueOf(kept.key)
-		v.uses.isForeign, v.declared = true, v.declared|kept.class
+		v.isForeign, v.declared = true, v.declared|kept.class
 		return kept.key
 	}
 	s.names[name] |= mentioned

@@ -94,7 +94,7 @@ func (l *loader) build(d *definition) {
 		return
 	}
 	d.built, d.declared, d.globals, d.rounds = true, map[string]bool{}, map[string]string{}, 1
-	if l.pass.built = append(l.pass.built, d); len(l.enums.Values) > 0 {
+	if l.built = append(l.built, d); len(l.enums.Values) > 0 {
 		d.tree.Constants = []*blueprint.Constants{&l.enums}
 	}
 	if d.rival != nil {
