@@ -115,7 +115,7 @@ func (in *Inspector) unmarshal(ctx context.Context, request checkRequest) ([]*bl
 	var fsys fs.FS
 	switch {
 	case f != nil && f.folder != nil:
-		return f.folder.load(texts)
+		return treefile.LoadFolder(f.folder.with(texts), f.folder.Name)
 	case len(request.Files) == 0:
 		return nil, refuse(http.StatusBadRequest, "there is no file to check")
 	case f != nil && !f.imported:

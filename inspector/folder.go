@@ -13,7 +13,7 @@ import (
 	"sync"
 	"testing/fstest"
 
-	"github.com/archebt/arche-bt/blueprint"
+	"github.com/archebt/arche-bt/bttask"
 	"github.com/archebt/arche-bt/internal/base/jsonfile"
 	"github.com/archebt/arche-bt/internal/tools/treefile"
 )
@@ -51,7 +51,7 @@ func newFolder(path, root string) (d *folder, err error) {
 
 func (d *folder) prefix() string { return strings.TrimPrefix(d.Name+"/", "./") }
 
-// isPassedOver follows [blueprint.LoadFolder].
+// isPassedOver follows blueprint.LoadFolder.
 func isPassedOver(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
 }
@@ -153,7 +153,18 @@ type relisted struct {
 
 func (r relisted) ReadDir(name string) ([]fs.DirEntry, error) { return r.listing.ReadDir(name) }
 
-// load returns the trees as they would be if some files were written, with their calls by name linked.
-func (d *folder) load(texts map[string][]byte) ([]*blueprint.Tree, error) {
-	return treefile.LoadFolder(d.with(texts), d.Name)
+// asLoadedBy splits the folder's path where a game's own file system begins.
+// A tree knows the name of its file, so one that was read from another root would count as changed.
+func (d *folder) asLoadedBy(ai *bttask.Plugin) (root, name string) {
+	for _, tree := range ai.Trees() {
+		f := d.fileOf(tree.Name())
+		if f == nil {
+			continue
+		}
+		above, isTail := strings.CutSuffix("/"+f.Name, "/"+tree.Blueprint().Source.File)
+		if rest, isAbove := strings.CutPrefix("/"+d.prefix(), above+"/"); isTail && isAbove {
+			return path.Clean("./" + above), path.Clean(rest)
+		}
+	}
+	return ".", d.Name
 }

@@ -139,6 +139,26 @@ func TestSavingAFolderInAGameInstallsIt(t *testing.T) {
 	})
 }
 
+func TestSavingAFolderReloadsOnlyWhatChanged(t *testing.T) {
+	for _, name := range []string{".", "trees"} {
+		synctest.Test(t, func(t *testing.T) {
+			folder, g := newFolderOfTrees(t), newTestGame()
+			writeFile(t, folder, "other.json", strings.Replace(nap, "nap", "other", 1))
+			root := os.DirFS(strings.TrimSuffix(folder, name))
+			require.NoError(t, g.ai.LoadFolder(root, name))
+			other := g.ai.Tree("other").Blueprint()
+			g.run(t, Files(folder))
+			call[[]string](t, g, "save", saveRequest{"day", []fileEdit{editOf("tuning.json", tuning(`"1s"`), tuning(`"7s"`))}})
+			g.between(t, func() {
+				saved := g.ai.Tree("day").Blueprint()
+				assert.NoError(t, g.ai.LoadFolder(root, name))
+				assert.Same(t, saved, g.ai.Tree("day").Blueprint(), "a watcher finds nothing left to do")
+				assert.Same(t, other, g.ai.Tree("other").Blueprint())
+			})
+		})
+	}
+}
+
 func TestAFileThatCallsAGamesTreeHasItsVersion(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		folder, g := newFolderOfTrees(t), newTestGame()

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -85,7 +86,15 @@ func (in *Inspector) saveFolder(ctx context.Context, request saveRequest, d *fol
 	if in.game == nil {
 		return writeFiles(files, request.Files)
 	}
-	trees, err := d.load(texts)
+	root, name := ".", d.Name
+	if err := in.inGame(ctx, func(g *game) error {
+		root, name = d.asLoadedBy(g.ai)
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	fsys, _ := fs.Sub(d.with(texts), root) // the root is a valid path
+	trees, err := treefile.LoadFolder(fsys, name)
 	if err == nil {
 		err = in.refuseErrors(ctx, request.Name, trees...)
 	}
@@ -97,7 +106,8 @@ func (in *Inspector) saveFolder(ctx context.Context, request saveRequest, d *fol
 		return nil, err
 	}
 	// They are read as a watcher reads them, which then finds nothing left to do.
-	if trees, err = blueprint.LoadFolder(d.FS, d.Name); err == nil {
+	fsys, _ = fs.Sub(d.FS, root)
+	if trees, err = blueprint.LoadFolder(fsys, name); err == nil {
 		err = in.inGame(ctx, func(g *game) error { return g.ai.Install(trees...) })
 	}
 	if err != nil {

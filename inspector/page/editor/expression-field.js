@@ -65,7 +65,8 @@ export function expressionInput(name, text, change, { placeholder, keyType }) {
         html('span', {}, [word.type, word.hint].filter(Boolean).join(' ')),
       ),
     );
-    fill(list, rows).children[cursor]?.scrollIntoView({ block: 'nearest' });
+    fill(list, rows);
+    if (rows.length > 0) (rows[cursor] ?? list).scrollIntoView({ block: 'nearest' });
   }
   /** @param {boolean} isAsked if not, there must be the start of a name, or nothing at all */
   function offer(isAsked) {

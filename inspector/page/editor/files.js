@@ -86,4 +86,5 @@ export function startFiles() {
     else byID('canvas').focus();
   });
   on(['trees', 'status', 'view', 'marks'], render);
+  on(['view'], () => byID('files').querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' }));
 }
