@@ -133,8 +133,8 @@ func (in *Inspector) standIn(ctx context.Context, f *treeFile) (*wireFile, error
 type readRequest struct {
 	Name  string
 	Files []fileVersion
-	// Folder asks for the rest of the document's folder too.
-	Folder bool
+	// Folder asks for the rest of the document's folder too. It is the path that the page knows it by.
+	Folder *string
 }
 
 type fileVersion struct{ Path, Version string }
@@ -149,7 +149,10 @@ func (in *Inspector) read(_ context.Context, request readRequest) ([]wireFile, e
 	case len(request.Files) > maxFilesRead:
 		return nil, refuse(http.StatusBadRequest, "a tree may be read from at most %d files", maxFilesRead)
 	}
-	if request.Folder && f.folder != nil {
+	if request.Folder != nil && f.folder != nil {
+		if *request.Folder != f.folder.prefix() { // else every file would seem to be gone
+			return nil, refuse(http.StatusServiceUnavailable, "the editor was started again with another root")
+		}
 		names, err := f.folder.list()
 		if err != nil {
 			return nil, err

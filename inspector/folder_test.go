@@ -42,7 +42,7 @@ func TestAFolderListsWhatAGameWouldLoad(t *testing.T) {
 	writeFile(t, folder, "typo.json", `{"version": 1, "constants": {}, "notes": ""}`)
 	in, d := edit(t, folder)
 	sorts := map[string]string{}
-	for _, file := range call[[]wireFile](t, in, "read", readRequest{Name: d.Name, Folder: true}) {
+	for _, file := range call[[]wireFile](t, in, "read", readRequest{Name: d.Name, Folder: &d.Folder.Path}) {
 		sorts[file.Path] = fmt.Sprint(len(file.Trees), file.Table != nil, file.Fault != "")
 	}
 	assert.Equal(t, map[string]string{

@@ -150,6 +150,19 @@ func TestAFolderGrowsFromNothing(t *testing.T) {
 	}, p.onDisk())
 }
 
+func TestAFileOfSubtreesOffersThemToItsFolder(t *testing.T) {
+	t.Parallel()
+	p := editFolder(t, inChromium(t), texts{
+		"day.json":     file("null"),
+		"lib/all.json": `{"version": 1, "name": "all", "root": null, "subtrees": [{"name": "nap", "root": {"wait": "1s"}}]}`,
+	})
+	p.click(entry("nap"))
+	p.await(isSound)
+	assert.Equal(t, file(`{"subtree": "nap", "file": "lib/all.json"}`), p.savedFolder()["day.json"])
+	p.click(listed("lib/all.json"))
+	p.await(card("Wait 1s"))
+}
+
 func TestWorkInAFolderIsNeverLost(t *testing.T) {
 	t.Parallel()
 	p := editFolder(t, inChromium(t), routine)
@@ -161,7 +174,11 @@ func TestWorkInAFolderIsNeverLost(t *testing.T) {
 	p.server.start("-root", p.path) // which gives every file another path
 	p.open(p.server.url)
 	p.click(choice("Restore it"))
+	// A hidden page does not see the command go, or come back with the first paths.
+	p.eval(`Object.defineProperty(document, 'hidden', {value: true, configurable: true}), 0`)
+	p.settle()
 	p.server.restart()
+	p.eval(`delete document.hidden`)
 
 	// One file's conflict holds back the rest of the renaming.
 	theirs := maps.Clone(routine)

@@ -85,6 +85,7 @@ function follow({ writable, running, folder, file }) {
   for (const other of folder ? state.others : []) other.path = resolvePath(folder?.path ?? '', relativePath(from, other.path));
   // A choice that is still open is offered again.
   for (const other of state.others) if (other.seen !== other.version) other.seen &&= '';
+  if (from !== baseOf(state.document)) announce('trees');
 }
 
 async function catchUp() {

@@ -49,7 +49,7 @@ export async function readOthers({ name, file, writable, folder }, known) {
     if (paths.length === 0 && !lists) break;
     const files = paths.map((path) => earlier.get(path) ?? { path, version: '', trees: [] });
     /** @type {File[]} */
-    const changed = await call('read', { name, files: files.map(stamp), folder: lists });
+    const changed = await call('read', { name, files: files.map(stamp), folder: lists ? folder?.path : undefined });
     const round = new Map([...files, ...changed.map(receive)].map((each) => [each.path, each]));
     for (const [path, each] of round) found.set(path, each);
     wanted = [...round.values()].flatMap(pathsUsedBy);

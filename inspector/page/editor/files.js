@@ -5,7 +5,7 @@ import { open } from '../document/documents.js';
 import { createFile, nameOf } from '../document/folder.js';
 import { byID, html, inputByID, refill } from '../dom.js';
 import { icon } from '../icons.js';
-import { hasContents } from '../model/files.js';
+import { hasContents, isLibrary } from '../model/files.js';
 import { isDirty } from '../model/history.js';
 import { routes, show } from '../model/navigation.js';
 import { toast } from '../notice.js';
@@ -26,7 +26,9 @@ function runsApart(tree) {
 }
 
 /** @param {File} file */
-function choose({ table, trees: [tree], fault }) {
+function choose(file) {
+  const { table, trees, fault } = file;
+  const tree = trees[isLibrary(file) ? 1 : 0];
   if (tree && runsApart(tree)) open(tree.name);
   else if (table ?? tree) show(table ?? tree);
   else toast(fault ?? '');

@@ -5,7 +5,7 @@ import { call, explain, Refusal, sleep } from '../api.js';
 import { followSelection } from '../canvas/canvas.js';
 import { nameOf } from '../document/folder.js';
 import { byID, fill, html } from '../dom.js';
-import { folderTrees, hasContents, ownConstants } from '../model/files.js';
+import { folderTrees, hasContents, isLibrary, ownConstants } from '../model/files.js';
 import { written } from '../model/history.js';
 import { labelOf } from '../model/label.js';
 import { ownClashes, settledFiles } from '../model/names.js';
@@ -97,7 +97,7 @@ function nameProblems() {
       message: `some nodes mean something else by "${name}"; once saved, they will mean this`,
       warning: true,
     })),
-    ...folderTrees(allFiles())
+    ...folderTrees(allFiles().filter((file) => !isLibrary(file)))
       .filter(({ root }) => !root)
       .map(({ uid }) => ({ uid, message: 'it is empty, so a game passes over its file', warning: true })),
   ];

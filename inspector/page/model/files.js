@@ -17,6 +17,9 @@ export const hasContents = ({ trees, table }) => trees.length > 0 || table !== u
  */
 export const folderTrees = (files) => files.flatMap(({ writable, trees }) => (writable ? trees.slice(0, 1) : []));
 
+/** @param {File} file is one whose first tree is empty, and which holds the rest for other files to call */
+export const isLibrary = ({ trees }) => trees.length > 1 && !trees[0].root;
+
 /** @param {Tree} tree */
 export const ownConstants = ({ constants = [] }) => constants.flatMap(({ values }) => values);
 

@@ -1,5 +1,6 @@
 /** @import { Entry, Node, Port, Tree, Type } from '../types.js' */
 import { allFiles, allTrees, calleeOf, shownFile, shownTree, state } from '../state.js';
+import { isLibrary } from './files.js';
 import { relativePath } from './paths.js';
 import { isEdge, keepPorts, newUID, portOf, setPort, walk } from './tree.js';
 import { plain, stringValue } from './value.js';
@@ -37,8 +38,11 @@ export function callEntry(tree) {
 export function callEntries() {
   const trees = allTrees();
   const here = shownFile();
-  // The other files of a folder keep their subtrees to themselves.
-  const callable = allFiles().flatMap((file) => file.trees.slice(Number(file === here), file !== here && file.writable ? 1 : undefined));
+  const callable = allFiles().flatMap((file) => {
+    if (file === here || isLibrary(file)) return file.trees.slice(1);
+    // The other files of a folder keep their subtrees to themselves.
+    return file.writable ? file.trees.slice(0, 1) : file.trees;
+  });
   const compiled = state.setup.trees.filter(({ name }) => !trees.some((tree) => tree.name === name));
   return [
     ...callable.filter((tree) => tree !== shownTree()).map(callEntry),
