@@ -153,7 +153,7 @@ func TestAShuffledOrderDependsOnlyOnTheSeedAndTheFrame(t *testing.T) {
 
 func TestASheepIsEatenOnce(t *testing.T) {
 	for _, asks := range []string{"call", "alive(prey)", "has(prey.vigour)", "prey.vigour.Points == 0"} {
-		inEveryMode(t, func(t *testing.T, s *stage) {
+		inEveryMode(t, func(_ *testing.T, s *stage) {
 			sheep := s.world.NewEntity(bttask.Access[vigour](s.Plugin).ID())
 			isThere := bp.Expr(asks)
 			if asks == "call" {

@@ -118,7 +118,7 @@ func TestAPaceChangesNoTimeOfACycle(t *testing.T) {
 }
 
 func TestAWaitAfterATicketIsTimedFromItsResult(t *testing.T) {
-	inEveryMode(t, func(t *testing.T, s *stage) {
+	inEveryMode(t, func(_ *testing.T, s *stage) {
 		var ticket bttask.Ticket
 		errand := bttask.Task[probe](s.Plugin, "Errand", nil, bttask.OnStart(func(run bttask.Run, _ *probe) { ticket = run.Ticket() }))
 		s.start(bp.Sequence(errand, bp.Wait(2*sec), s.do("Time", func(run bttask.Run) { s.note("%v", run.Now()) })))
