@@ -83,8 +83,8 @@ function writePorts(node, kind, style) {
   const own = kind.ports.flatMap(({ name }) => {
     const value = rest.get(name);
     const json = value && writeValue(value, style);
-    // In a head, null means omitted, and a list would be taken for children.
-    if (name === headPort && (!json || json === 'null' || json.startsWith('['))) return field(head, 'null');
+    // In a head, null means omitted, and the list of a node without children would be taken for them.
+    if (name === headPort && (!json || json === 'null' || (json.startsWith('[') && node.children.length === 0))) return field(head, 'null');
     rest.delete(name);
     return field(name === headPort ? head : name, json);
   });
