@@ -65,16 +65,18 @@ func (p *Plugin) copies(sources ...*blueprint.Tree) (own []*blueprint.Tree, _ er
 		}
 		own = append(own, tree)
 	}
-	names := make([]string, len(p.trees))
-	for i, tree := range p.trees {
-		names[i] = tree.latest.Name
+	known := func() (names []string) {
+		for _, tree := range p.trees {
+			names = append(names, tree.latest.Name)
+		}
+		return names
 	}
 	problems := program.Link(own, func(name string) *blueprint.Tree {
 		if tree := p.Tree(name); tree != nil {
 			return tree.latest
 		}
 		return nil
-	}, names...)
+	}, known)
 	if problems != nil {
 		return nil, problems
 	}

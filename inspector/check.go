@@ -98,7 +98,7 @@ func (in *Inspector) versionInGame(ctx context.Context, name string, trees []*bl
 			}
 			return nil
 		}
-		if program.Link(trees[i:i+1], compiled) == nil {
+		if program.Link(trees[i:i+1], compiled, nil) == nil {
 			key = keyOf(trees[i])
 		}
 		return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/base/suggest"
@@ -19,11 +20,11 @@ func Copy(tree *blueprint.Tree) (*blueprint.Tree, blueprint.Problems) {
 }
 
 // Link gives a tree to each call in some copies that has only a name: one of the copies, or else one that is compiled.
-// The names of those that are compiled serve to suggest one.
-func Link(own []*blueprint.Tree, compiled func(name string) *blueprint.Tree, known ...string) blueprint.Problems {
+// Known, if not nil, lists the names of those that are compiled, and is called only to suggest one.
+func Link(own []*blueprint.Tree, compiled func(name string) *blueprint.Tree, known func() []string) blueprint.Problems {
 	named, calls := map[string]*blueprint.Tree{}, []*blueprint.Node{}
 	for _, tree := range own {
-		named[tree.Name], known = tree, append(known, tree.Name)
+		named[tree.Name] = tree
 		for _, used := range tree.Trees() {
 			calls = slices.AppendSeq(calls, used.Nodes())
 		}
@@ -38,11 +39,20 @@ func Link(own []*blueprint.Tree, compiled func(name string) *blueprint.Tree, kno
 			earlier = append(earlier, n.Tree)
 		}
 	}
+	all := sync.OnceValue(func() (names []string) {
+		if known != nil {
+			names = known()
+		}
+		for _, tree := range own {
+			names = append(names, tree.Name)
+		}
+		return names
+	})
 	for _, tree := range own {
 		if problems := measure(tree); problems != nil {
 			return problems
 		}
-		if problems := misspeltCalls(tree, known); problems != nil {
+		if problems := misspeltCalls(tree, all); problems != nil {
 			return problems
 		}
 		// A compiled tree may hold an earlier version of its new caller.
@@ -57,17 +67,14 @@ func Link(own []*blueprint.Tree, compiled func(name string) *blueprint.Tree, kno
 }
 
 // misspeltCalls reports those that come near the name of another tree. [Compile] reports the rest, but knows only the caller's file.
-func misspeltCalls(tree *blueprint.Tree, others []string) (problems blueprint.Problems) {
-	if len(others) == 1 {
-		return nil
-	}
+func misspeltCalls(tree *blueprint.Tree, names func() []string) (problems blueprint.Problems) {
 	const most = 10 // each hint costs a search
 	searches := 0
 	for id, n := range tree.Walk() {
-		if n.Kind != blueprint.KindSubtree || n.Tree != nil {
+		if n.Kind != blueprint.KindSubtree || n.Tree != nil || len(names()) == 1 {
 			continue
 		}
-		if hint := suggest.Hint(n.Name, others); hint != "" {
+		if hint := suggest.Hint(n.Name, names()); hint != "" {
 			message := fmt.Sprintf("there is no tree %q to call%s", n.Name, hint)
 			problems = append(problems, blueprint.Problem{Source: n.Source, Tree: tree.Name, Node: id, Path: tree.Name, Message: message})
 		}

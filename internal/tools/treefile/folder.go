@@ -59,7 +59,7 @@ func needsOthers(main *blueprint.Tree) bool {
 }
 
 func link(trees []*blueprint.Tree) ([]*blueprint.Tree, error) {
-	if problems := program.Link(trees, func(string) *blueprint.Tree { return nil }); problems != nil {
+	if problems := program.Link(trees, func(string) *blueprint.Tree { return nil }, nil); problems != nil {
 		return nil, problems
 	}
 	return trees, nil
