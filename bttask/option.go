@@ -39,7 +39,7 @@ func OnStart[T any](hook func(Run, *T)) LeafOption {
 }
 
 // OnStop gives a task a hook that runs once for each start, before any successor's
-// start hook. If the agent or the task was removed with arche's own calls, it gets the task as [OnStart] left it.
+// start hook. If arche's own calls have removed the task, or its entity, it gets the task as [OnStart] left it.
 // Given to a [Scope], it runs just before the exit, and learns how the child ended.
 func OnStop[T any](hook func(Run, *T, End)) LeafOption {
 	return LeafOption{func(leaf *exec.Leaf) {

@@ -5,7 +5,7 @@
 //
 //	go test ./internal/proof -timeout 0 -cases 5000 -rapid.seed 0
 //	go test ./internal/proof -timeout 0 -run Soak -soak 60 -v
-//	go test ./internal/proof -run - -fuzz FuzzLoad
+//	go test ./internal/proof -run - -fuzz FuzzLoad -fuzzminimizetime 1x
 //	go test ./internal/proof -run - -bench Growth
 package proof
 

@@ -238,7 +238,9 @@ func (n *node) start() {
 
 func (n *node) stopTask(outcome blueprint.Outcome) {
 	if r := n.run; r != nil && r.started && !r.over && n.Name != "Nap" {
-		if r.over = true; r.dropped || n.isLost || n.m.gone {
+		if r.over = true; n.m.gone {
+			r.In = unknownIn
+		} else if r.dropped || n.isLost {
 			r.In = n.firstIn
 		}
 		n.m.close("task", &r.ports, outcome)

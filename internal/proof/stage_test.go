@@ -157,6 +157,9 @@ func system[T task](s *stage) func(bttask.Running[T]) {
 	}
 }
 
+// unknownIn stands for the input of a task whose agent was removed by hand. A live one is the latest only if the task was on a sub-entity.
+const unknownIn = -1
+
 func hooks[T task](s *stage, more ...bttask.LeafOption) []bttask.LeafOption {
 	return append(append(more, s.t.leafOptions...),
 		bttask.OnStart(func(run bttask.Run, t *T) {
@@ -165,8 +168,12 @@ func hooks[T task](s *stage, more ...bttask.LeafOption) []bttask.LeafOption {
 			}
 			drive(run, t, s.of(run).start)
 		}),
-		bttask.OnStop(func(_ bttask.Run, t *T, end bttask.End) {
-			s.players[ports(*t).Who].close("task", new(ports(*t)), end.Outcome)
+		bttask.OnStop(func(run bttask.Run, t *T, end bttask.End) {
+			p := ports(*t)
+			if !s.world.Alive(run.Agent()) {
+				p.In = unknownIn
+			}
+			s.players[p.Who].close("task", &p, end.Outcome)
 		}))
 }
 
