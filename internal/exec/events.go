@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"math/bits"
 	"reflect"
 	"slices"
 	"time"
@@ -45,6 +46,15 @@ type eventSet [agents.MaxQueued / 64]uint64
 func (s *eventSet) has(k int) bool { return s[k/64]&(1<<(k%64)) != 0 }
 func (s *eventSet) add(k int)      { s[k/64] |= 1 << (k % 64) }
 
+func (s *eventSet) firstMissing() int {
+	for word, set := range s {
+		if ^set != 0 {
+			return 64*word + bits.TrailingZeros64(^set)
+		}
+	}
+	return agents.MaxQueued
+}
+
 // taken is what waits and edges have used up in one lane.
 type taken struct {
 	all eventSet
@@ -65,8 +75,9 @@ type firing struct {
 	node  index
 	// path is that of the node's context.
 	path uint64
-	// previous is the node's firing before this one, or -1.
+	// previous is the node's firing before this one, or -1. spent has the events of all so far that have its path.
 	previous int
+	spent    eventSet
 }
 
 // fire notes that node i has held for an event.
@@ -74,7 +85,9 @@ func (m *Machine) fire(i index, k int) {
 	if len(m.latest) <= int(i) {
 		m.latest = append(m.latest, make([]int, len(m.insts)-len(m.latest))...)
 	}
-	m.fired = append(m.fired, firing{m.lane, k, i, m.path, m.latestFiring(i)})
+	spent := m.firedFor(i)
+	spent.add(k)
+	m.fired = append(m.fired, firing{m.lane, k, i, m.path, m.latestFiring(i), spent})
 	m.latest[i] = len(m.fired) - 1
 }
 
@@ -115,7 +128,7 @@ func (m *Machine) hear(i index) bool {
 // pick returns the event that node i would hold for, or -1: the one for which it is being read, else one that has just been taken, else the oldest.
 func (m *Machine) pick(i index) int {
 	best, spent := -1, m.firedFor(i)
-	for k := 0; k <= m.horizon && k < len(m.events); k++ {
+	for k := spent.firstMissing(); k <= m.horizon && k < len(m.events); k++ {
 		if spent.has(k) || m.bitOf(k) != 1<<m.insts[i].Arg {
 			continue
 		}
@@ -137,13 +150,13 @@ func (m *Machine) pick(i index) int {
 func (m *Machine) bitOf(k int) uint64 { return m.tree.eventBit(m.events[k].Type) }
 
 // firedFor returns the events that node i has held for.
-func (m *Machine) firedFor(i index) (events eventSet) {
+func (m *Machine) firedFor(i index) eventSet {
 	for f := m.latestFiring(i); f >= 0; f = m.fired[f].previous {
 		if m.fired[f].path == m.path {
-			events.add(m.fired[f].event)
+			return m.fired[f].spent
 		}
 	}
-	return events
+	return eventSet{}
 }
 
 // isFor reports whether node i may see an event, while the guards of a node, or none, are being read.

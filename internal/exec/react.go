@@ -44,8 +44,8 @@ func (m *Machine) forget(before bookmark) {
 }
 
 func (m *Machine) beginReactive(i index, n *program.Inst) result {
-	if n.Is(program.Contested) {
-		*m.mem.Word(n, program.Refused) = 0
+	if n.Is(program.Contested) { // without an interval it has no deadline, but a save keeps both words, and an edit may add one
+		*m.mem.Word(n, program.Deadline), *m.mem.Word(n, program.Refused) = 0, 0
 	}
 	return m.descendIf(m.Prime(i), i, i+1)
 }
@@ -98,7 +98,7 @@ func (m *Machine) beginWaitUntil(i index) result {
 		return failure
 	}
 	read := false
-	for k := 0; k <= m.horizon && k < len(m.events); k++ {
+	for k := m.lane.taken.all.firstMissing(); k <= m.horizon && k < len(m.events); k++ {
 		if m.tree.Info[i].Events.Has(m.bitOf(k)) && m.isFor(k, i, m.reading) && !m.lane.taken.all.has(k) {
 			if read = true; m.take(i+1, k) {
 				return success

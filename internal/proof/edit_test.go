@@ -171,3 +171,14 @@ func TestADetachedAgentRefusesAnEditThatWouldHangIt(t *testing.T) {
 	assert.ErrorContains(t, next.ai.Load(d.save()), "OnBranches")
 	assert.ErrorContains(t, d.ai.Reload(bp.NewTree("clerk", outside)), "OnBranches")
 }
+
+// The timeout has left a deadline in the memory that the selector takes over.
+func TestAnIntervalThatAnEditAddsFindsNoOldDeadline(t *testing.T) {
+	d := newLoggedGame(t)
+	tree := func(selector bp.Node) bp.Node { return bp.Sequence(bp.Timeout(1000*step, say("x")), selector) }
+	selector := bp.ReactiveSelector(bp.Sequence(bp.Expr("now() > 0"), hold("ha", job("a", 0))), hold("hb", job("b", 0)))
+	d.spawn(d.compile(tree(selector)))
+	d.run(1)
+	require.NoError(t, d.ai.Reload(bp.NewTree("clerk", tree(selector.Every(step)))))
+	assert.Contains(t, d.run(3), "start a")
+}
