@@ -80,9 +80,10 @@ func computed(operator string, t reflect.Type, args ...*Operand) *Operand {
 }
 
 func (o *Operand) markWritten() {
-	if o.Source == InVariable {
+	switch o.Source {
+	case InVariable:
 		o.Variable.Written = true
-	} else if o.Source == Element || o.Source == Behind {
+	case Element, Behind:
 		o.Args[0].markWritten()
 	}
 }

@@ -97,7 +97,8 @@ const (
 	// Contested: more than one child of a reactive node has a scope. No such node has the flag whose bit this is.
 	Contested = Join
 	// OnSuccess is for a cooldown or limit, and Reactive for a switch, as in the blueprint. They share bits likewise.
-	OnSuccess, Reactive = Join, Restart
+	OnSuccess = Join
+	Reactive  = Restart
 	// Rewind is for a resuming sequence.
 	Rewind = Restart
 )
