@@ -19,7 +19,7 @@ func defineReplay(flags *flag.FlagSet) action {
 			return err
 		}
 		if lost := debugger.Lost(); lost > 0 {
-			fmt.Fprintf(stderr, "%s: the recording is cut short, and lacks its first %d frames\n", paths[0], lost)
+			fmt.Fprintf(stderr, "%s: the recording is cut short, and lacks %d of its earliest frames\n", paths[0], lost)
 		}
 		return serve(debugger, *address, paths[0], func() {
 			fmt.Fprintf(stdout, "Open %s to look through %s. Ctrl-C stops it.\n", debugger.URL(), paths[0])

@@ -1,6 +1,7 @@
 package pagetest
 
 import (
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -48,6 +49,7 @@ func TestTheTimelineSaysWhatWasRead(t *testing.T) {
 			bp.Scored(bp.Expr("half(Foe.Distance)"), bp.Run("job")),
 			bp.Scored(bp.Expr("0.25"), called("Sleep", bp.Idle()))),
 	), bp.Var("job", "errand"))))
+	recorder := c.ai.Record(1 << 20)
 	c.runUntil(0)
 	p := visitGame(t, c.serve(t, ":0").url)
 	p.follow(1)
@@ -69,4 +71,16 @@ func TestTheTimelineSaysWhatWasRead(t *testing.T) {
 	p.awaitText("#steps", "droppedEvent hornno node acted on it")
 	p.awaitText("#totals", "events dropped: horn 1")
 	assert.NotContains(t, p.eval(`$('#agent').textContent`), "Queued")
+
+	// A replay says the same, and in the other browser.
+	const rows = `$$('#steps button').map((row) => row.textContent)`
+	said, path := p.eval(rows), filepath.Join(t.TempDir(), "camp.rec")
+	c.between(func() { require.NoError(t, recorder.WriteFile(path)) })
+	p = visit(t, inFirefox(t), start(t, "arche-bt", "replay", path).url)
+	p.awaitText("#totals", "After frame 69")
+	p.follow(1)
+	p.awaitText("#steps", "droppedEvent horn")
+	assert.JSONEq(t, said, p.eval(rows))
+	p.lookAt(1)
+	p.awaitText("#agent", "Branch 2 · tree errandFetch")
 }

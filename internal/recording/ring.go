@@ -11,7 +11,10 @@ import (
 )
 
 // The bounds of a ring's size, in bytes.
-const MinSize, MaxSize = 64 << 10, 1 << 30
+const (
+	MinSize = 64 << 10
+	MaxSize = 1 << 30
+)
 
 // Ring holds as many of the latest frames as fit. Writing takes no notice of what it overwrites: readers work that out.
 type Ring struct {

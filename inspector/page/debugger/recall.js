@@ -112,7 +112,7 @@ function introduceReplay() {
   introduced = run;
   Object.assign(live, { frame: recorded.last, recalled: undefined });
   banner('panic', replay.panic ? `The game wrote this recording when it panicked: ${replay.panic}` : '');
-  banner('cut', replay.lost ? `${replay.file} is cut short. It lacks the ${whole(replay.lost)} frames before frame ${whole(recorded.first)}.` : '');
+  banner('cut', replay.lost ? `${replay.file} is cut short. It has nothing before frame ${whole(recorded.first)}.` : '');
 }
 
 export function startRecall() {

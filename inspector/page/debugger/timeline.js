@@ -150,6 +150,12 @@ function sections(steps, index) {
   return all;
 }
 
+function scrollToCurrent() {
+  const list = byID('steps');
+  list.scrollTop = live.past ? list.scrollTop : list.scrollHeight;
+  (list.querySelector('[aria-current]') ?? list.querySelector('.hit'))?.scrollIntoView({ block: 'nearest' });
+}
+
 function render() {
   const { steps, index } = live.past ?? { steps: stepsNow(), index: stepsNow().length - 1 };
   slider.max = String(Math.max(0, steps.length - 1));
@@ -157,10 +163,7 @@ function render() {
   byID('now').toggleAttribute('disabled', !live.past);
   const list = byID('steps');
   refill(list, [live.agent, steps.at(-1)?.serial, steps.at(-1)?.frame, !live.recalled, index, Boolean(live.past), live.snapshot?.pause], () => {
-    queueMicrotask(() => {
-      list.scrollTop = live.past ? list.scrollTop : list.scrollHeight;
-      (list.querySelector('[aria-current]') ?? list.querySelector('.hit'))?.scrollIntoView({ block: 'nearest' });
-    });
+    queueMicrotask(scrollToCurrent);
     return sections(steps, index);
   });
 }
@@ -168,5 +171,6 @@ function render() {
 export function startTimeline() {
   slider.addEventListener('input', () => scrub(() => slider.valueAsNumber));
   byID('now').addEventListener('click', stopScrubbing);
+  new ResizeObserver(scrollToCurrent).observe(byID('steps'));
   on(['live'], render);
 }
