@@ -26,13 +26,24 @@ type firefoxTab struct {
 
 type object = map[string]any
 
+// inFirefox tries again if Firefox does not open its first session, which happens on a loaded machine.
 func inFirefox(t *testing.T) tab {
+	f, err := startFirefox(t)
+	if err != nil {
+		t.Log("starting Firefox again:", err)
+		f, err = startFirefox(t)
+	}
+	require.NoError(t, err)
+	require.NoError(t, f.send("WebDriver:SetWindowRect", object{"width": 1500, "height": 1000}, nil))
+	return f
+}
+
+func startFirefox(t *testing.T) (f firefoxTab, err error) {
 	program, profile := lookFor(t, "firefox-esr", "firefox"), t.TempDir()
 	write(t, filepath.Join(profile, "user.js"), `user_pref("marionette.port", 0);`)
 	cmd := exec.Command(program, "--headless", "--marionette", "--no-remote", "--profile", profile, "--window-size=1500,1000")
 	cmd.Env = append(os.Environ(), "HOME="+profile)
 	require.NoError(t, cmd.Start())
-	var f firefoxTab
 	t.Cleanup(func() {
 		if f.conn == nil || f.send("Marionette:Quit", object{"flags": []string{"eForceQuit"}}, nil) != nil {
 			_ = cmd.Process.Kill()
@@ -48,9 +59,10 @@ func inFirefox(t *testing.T) tab {
 	}, patience, 50*time.Millisecond)
 	f.replies = bufio.NewReader(f.conn)
 	require.NoError(t, f.receive(new(any)), "the greeting")
-	require.NoError(t, f.send("WebDriver:NewSession", object{}, nil))
-	require.NoError(t, f.send("WebDriver:SetWindowRect", object{"width": 1500, "height": 1000}, nil))
-	return f
+	if err = f.send("WebDriver:NewSession", object{}, nil); err != nil {
+		_ = cmd.Process.Kill()
+	}
+	return f, err
 }
 
 func (f firefoxTab) receive(into any) error {
