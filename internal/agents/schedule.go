@@ -223,9 +223,6 @@ func (t *Table) NextUnsignalled(store *storage.Store) (_ Agent, found bool) {
 	return t.At(id), true
 }
 
-// Unsignalled reports whether the agent with an ID has a result that is no TaskTransition.
-func (t *Table) Unsignalled(id uint32) bool { return t.unsignalled.has(id) }
-
 // Unplaced calls visit for each agent that waits for its first step but does not think. It has nothing in the world to count.
 func (t *Table) Unplaced(visit func(Agent)) {
 	for i, resting := range t.resting {
