@@ -205,7 +205,7 @@ func (m *model) collect(stopping bool) {
 	for _, n := range slices.Collect(m.root.active()) {
 		if n.dropped && !stopping {
 			n.halt()
-			n.isActive, n.waiting = true, failure
+			n.isActive, n.hasEnded, n.waiting = true, true, failure
 		}
 	}
 }
