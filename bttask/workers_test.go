@@ -197,10 +197,38 @@ func TestWorkersStepOnlyTheAgentsThatCannotMeet(t *testing.T) {
 		}, false},
 	} {
 		c := sameForAnyWorkers(t, func(c *throng) {
-			act := bttask.Action(c.Plugin, "Act", func(run bttask.Run) bool { c.write(run, c.members.Of(run).Score); return true }, bttask.Concurrent())
-			c.play(bp.Forever(bp.Sequence(act, game.node(c))), 3)
+			note := bttask.Condition(c.Plugin, "Note", func(run bttask.Run) bool { c.write(run, c.members.Of(run).Score); return true }, bttask.Concurrent())
+			c.play(bp.Forever(bp.Sequence(note, game.node(c))), 3)
 		})
 		assert.Equal(t, game.shared, c.shared.Load() > 0, name)
+	}
+}
+
+func TestAKeyReadsInOrderWhatTheLeavesOfOthersWrite(t *testing.T) {
+	for name, leaf := range map[string]func(c *throng, score func(bttask.Run) bool) bp.Node{
+		"action": func(c *throng, score func(bttask.Run) bool) bp.Node {
+			return bttask.Action(c.Plugin, "Score", score, bttask.Concurrent())
+		},
+		"hook": func(c *throng, score func(bttask.Run) bool) bp.Node {
+			return bttask.Task[toil](c.Plugin, "Score", nil, bttask.Concurrent(), bttask.OnStart(func(run bttask.Run, _ *toil) { score(run); run.Succeed() }))
+		},
+		"scope": func(c *throng, score func(bttask.Run) bool) bp.Node {
+			scope := bttask.Scope(c.Plugin, "Score", func(run bttask.Run, _ *toil) bool { return score(run) }, func(bttask.Run, *toil) {}, bttask.Concurrent())
+			scope.Children = []bp.Node{bp.Succeed()}
+			return scope
+		},
+	} {
+		c := sameForAnyWorkers(t, func(c *throng) {
+			score := leaf(c, func(run bttask.Run) bool {
+				c.members.Of(run).Score++
+				c.write(run, run.Now())
+				return true
+			})
+			c.play(bp.Forever(bp.Sequence(bp.Expr("Member.Next.Member.Score == 0"), score)), 3)
+		})
+		assert.Len(t, c.diaries[149], 3, name)
+		assert.Empty(t, c.diaries[150], "%s: agent 0 has scored by then", name)
+		assert.Zero(t, c.shared.Load(), name)
 	}
 }
 

@@ -3,6 +3,7 @@ package exec
 import (
 	"slices"
 
+	"github.com/archebt/arche-bt/blueprint"
 	"github.com/archebt/arche-bt/internal/program"
 	"github.com/archebt/arche-bt/internal/storage"
 )
@@ -20,16 +21,18 @@ type Concurrency struct {
 func ConcurrencyOf(trees []*Tree) Concurrency {
 	c := Concurrency{Trees: make([]bool, len(trees))}
 	accesses, written := make([]program.Access, len(trees)), map[storage.ID]bool{}
+	acts := false // a leaf may write to any component of its agent
 	for k, t := range trees {
 		accesses[k] = t.Access()
 		c.Trees[k] = !accesses[k].Shared && !slices.ContainsFunc(t.links, func(l link) bool { return l.leaf != nil && l.leaf.holdsUpSteps() })
 		for _, entry := range accesses[k].Own {
 			written[t.components[entry]] = written[t.components[entry]] || c.Trees[k]
 		}
+		acts = acts || c.Trees[k] && slices.ContainsFunc(t.links, func(l link) bool { return l.leaf != nil && l.leaf.writesInSteps() })
 		t.tasksBelow(root, &c.doubled)
 	}
 	for k, t := range trees {
-		c.Trees[k] = c.Trees[k] && !slices.ContainsFunc(accesses[k].Others, func(entry int) bool { return written[t.components[entry]] })
+		c.Trees[k] = c.Trees[k] && !slices.ContainsFunc(accesses[k].Others, func(entry int) bool { return acts || written[t.components[entry]] })
 	}
 	c.All = !slices.Contains(c.Trees, false)
 	for k, t := range trees {
@@ -45,7 +48,16 @@ func (c *Concurrency) Allows(task *Leaf) bool {
 
 // holdsUpSteps reports whether a step calls code of the leaf's that has made no promise.
 func (l *Leaf) holdsUpSteps() bool {
-	return !l.Concurrent && (l.Call != nil || l.Start != nil || l.Stop != nil || l.Score != nil || l.Control != nil)
+	return !l.Concurrent && l.runsInSteps()
+}
+
+// writesInSteps reports whether a step calls code of the leaf's that may change its agent.
+func (l *Leaf) writesInSteps() bool {
+	return l.runsInSteps() && l.Kind != blueprint.KindCondition && l.Kind != blueprint.KindScore
+}
+
+func (l *Leaf) runsInSteps() bool {
+	return l.Call != nil || l.Start != nil || l.Stop != nil || l.Score != nil || l.Control != nil
 }
 
 type taskSet [4]uint64
