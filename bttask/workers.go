@@ -17,7 +17,7 @@ func Workers(n int) PluginOption {
 
 // Concurrent is your promise that a leaf and its hooks write only to their own agent and value, and read nothing of another agent
 // that a leaf or a tree writes at the same time. A condition or score writes nothing. A leaf may still give orders and raise events.
-// Under the race detector, [Workers] checks the promise.
+// But [Component.Set] of a component that is there is a write. Under the race detector, [Workers] checks the promise.
 //
 // The system of such a task may be called once on each worker, with a share of the runs.
 // A [Plugin.Remove] from such a leaf shows only when that system, or the stepping of agents, is over.
