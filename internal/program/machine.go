@@ -1,7 +1,6 @@
 package program
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/archebt/arche-bt/internal/base/suggest"
@@ -74,8 +73,7 @@ func (c *compiler) linkEdge(edge Index, states map[string]Index) {
 	if target, found := states[to.String()]; found {
 		c.Insts[edge].Arg = uint16(target)
 	} else {
-		c.errorf(edge, "the edge leads to %q, which is no state of this machine%s", to.String(),
-			suggest.Hint(to.String(), slices.Collect(maps.Keys(states))))
+		c.errorf(edge, "the edge leads to %q, which is no state of this machine%s", to.String(), suggest.Key(to.String(), states))
 	}
 }
 
