@@ -134,7 +134,7 @@ func (c *compiler) findLeaf(i Index) {
 	name := info.Source.Name
 	index, found := c.leaves[name]
 	if !found {
-		c.errorf(i, "no leaf %q is registered%s", name, suggest.Hint(name, slices.Collect(maps.Keys(c.leaves))))
+		c.errorf(i, "no leaf %q is registered%s", name, suggest.Key(name, c.leaves))
 		return
 	}
 	leaf := &c.catalogue.Leaves[index]

@@ -50,7 +50,7 @@ func (c *compiler) declare(s *scope) {
 	for _, name := range slices.Sorted(maps.Keys(arguments)) {
 		if s.variables[name] == nil {
 			c.errorf(s.call, "tree %q has no variable %q%s", s.tree.Name, name,
-				suggest.Hint(name, slices.Collect(maps.Keys(s.variables))))
+				suggest.Key(name, s.variables))
 		}
 	}
 }
