@@ -6,6 +6,8 @@ type pointerColony struct {
 	ledger
 	colonists []colonist
 	sites     []site
+	// now is the frame as at which an agent is ticked. For a step that it has missed, that is an earlier one.
+	now int
 }
 
 type colonist struct {
@@ -16,6 +18,9 @@ type colonist struct {
 	// The variables of whichever job is running.
 	site          *site
 	rounds, yield int32
+	// deadline is that of the job's timeout, or 0 while there is none. hasResult says that a task is done.
+	deadline  int
+	hasResult bool
 }
 
 type colonyNode interface {
@@ -45,12 +50,27 @@ func (s *pointerColony) warm(frames int) { s.inBatches(frames, len(s.colonists),
 func (s *pointerColony) stepRange(from, to int) {
 	sense(s.frame, to-from, func(agent int, on bool) { s.colonists[from+agent].vitals.Threat = threatOf(on) })
 	for agent := from; agent < to; agent++ {
-		// arche-bt staggers turns by entity ID, and the sites come first.
-		if id := 1 + len(s.sites) + agent; !hasPace(agent) || s.frame == 0 || (s.frame+id)%slowPace == 0 {
-			s.colonists[agent].root.tick(s, &s.colonists[agent])
+		c := &s.colonists[agent]
+		if hasPace(agent) && s.frame > 0 {
+			if id := 1 + len(s.sites) + agent; (s.frame+id)%slowPace != 0 { // arche-bt staggers turns by entity ID, and the sites come first
+				continue
+			}
+			s.catchUp(c)
 		}
+		s.now, c.hasResult = s.frame, false
+		c.root.tick(s, c)
 	}
 	s.frame++
+}
+
+// catchUp takes the steps that an agent has missed since its last turn, so that its timers lose no time.
+func (s *pointerColony) catchUp(c *colonist) {
+	for s.now = max(s.frame-slowPace, 0) + 1; s.now < s.frame; s.now++ {
+		if c.hasResult || c.deadline != 0 && c.deadline <= s.now {
+			c.hasResult = false
+			c.root.tick(s, c)
+		}
+	}
 }
 
 func (s *pointerColony) sum() uint64 {
@@ -106,11 +126,21 @@ func (findNode) halt(*colonist) {}
 type labourNode struct{ job }
 
 func (n *labourNode) tick(s *pointerColony, c *colonist) status {
-	if !n.active && n.number >= firstWork {
-		c.yield = 0
+	if !n.active {
+		if n.active, n.left = true, s.start(int(n.number), c.random.next()); n.number >= firstWork {
+			c.yield = 0
+		}
 	}
-	if n.advance(&s.ledger, &c.actor) {
+	if n.left == 0 {
+		n.active = false
 		return success
+	}
+	if s.now < s.frame {
+		return running
+	}
+	c.position.move(&c.velocity)
+	if n.left--; n.left == 0 {
+		c.hasResult = true
 	}
 	if n.number >= firstWork {
 		c.yield += c.skills[n.number-firstWork]
@@ -168,9 +198,9 @@ type reactiveNode struct {
 
 func (n *reactiveNode) tick(s *pointerColony, c *colonist) status {
 	if n.at < 0 {
-		n.at, n.next = 0, s.frame+guardInterval
-	} else if n.at > 0 && s.frame >= n.next {
-		n.next = s.frame + guardInterval
+		n.at, n.next = 0, s.now+guardInterval
+	} else if n.at > 0 && s.now >= n.next {
+		n.next = s.now + guardInterval
 		for i, earlier := range n.children[:n.at] {
 			if earlier.tick(s, c) == running { // none of them can succeed at once
 				n.children[n.at].halt(c)
@@ -281,29 +311,25 @@ func (n *whileNode) tick(s *pointerColony, c *colonist) status {
 
 func (n *whileNode) halt(c *colonist) { n.child.halt(c) }
 
-// timeoutNode has a deadline of 0 while it does not run.
-type timeoutNode struct {
-	child    colonyNode
-	deadline int
-}
+type timeoutNode struct{ child colonyNode }
 
 func (n *timeoutNode) tick(s *pointerColony, c *colonist) status {
-	if n.deadline == 0 {
-		n.deadline = s.frame + jobTimeout
-	} else if s.frame >= n.deadline {
+	if c.deadline == 0 {
+		c.deadline = s.now + jobTimeout
+	} else if s.now >= c.deadline {
 		n.halt(c)
 		return failure
 	}
 	result := n.child.tick(s, c)
 	if result != running {
-		n.deadline = 0
+		c.deadline = 0
 	}
 	return result
 }
 
 func (n *timeoutNode) halt(c *colonist) {
 	n.child.halt(c)
-	n.deadline = 0
+	c.deadline = 0
 }
 
 // repeatNode counts its agent's rounds down.
