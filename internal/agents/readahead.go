@@ -88,6 +88,9 @@ func (t *Table) ReadAhead(first *components.TaskTree, stride uintptr, count int)
 }
 
 func (t *Table) touchRecords(ids []uint32) (sink uint32) {
+	if n := uint32(len(ids)); n > 0 && ids[n-1]-ids[0] < 2*n {
+		return 0 // neighbours, which the processor reads ahead by itself
+	}
 	for _, id := range ids {
 		if sink += t.records.get(id).generation; t.extras.find(id) != nil {
 			sink += t.extras.get(id).branches.count

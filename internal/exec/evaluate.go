@@ -201,6 +201,15 @@ func (l *linker) integer(o *program.Operand) eval[int64] {
 			return 0, false
 		}
 	}
+	if o.Operator == "%" && o.Args[1].Source == program.Literal { // as in a guard for every nth frame
+		if y, _ := l.integer(o.Args[1])(nil); y > 0 {
+			a := l.integer(o.Args[0])
+			return func(m *Machine) (int64, bool) {
+				x, ok := a(m)
+				return x % y, ok
+			}
+		}
+	}
 	return arithmetic(o, l.integer, integerOperators[o.Operator])
 }
 

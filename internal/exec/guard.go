@@ -1,11 +1,6 @@
 package exec
 
-import (
-	"unsafe"
-
-	"github.com/archebt/arche-bt/internal/program"
-	"github.com/archebt/arche-bt/internal/storage"
-)
+import "github.com/archebt/arche-bt/internal/program"
 
 // guard is the tests of a [program.Site.Sole] watch, laid out for the loop that reads them for a whole crowd in every frame.
 type guard struct {
@@ -15,17 +10,13 @@ type guard struct {
 
 type test struct {
 	next *test
-	call func(*View, unsafe.Pointer) bool
-	data unsafe.Pointer
-	test eval[bool]
+	*link
 	node index
-	id   storage.ID
-	asks askKind
 	want bool
 }
 
 func (t *Tree) linkGuards() {
-	t.guards = make([]guard, len(t.Insts))
+	t.guards = make([]*guard, len(t.Insts))
 	// The tests of one watch often begin with those of another, and then share their memory. So do these.
 	chains := map[*program.Test][]*test{}
 	for i, site := range t.Sites {
@@ -35,13 +26,12 @@ func (t *Tree) linkGuards() {
 		tests := site.Sole.Tests
 		chain := chains[&tests[0]]
 		for k := len(chain); k < len(tests); k++ {
-			link := &t.links[tests[k].Node]
-			chain = append(chain, &test{call: link.call, data: link.template, test: link.test, node: tests[k].Node, id: link.id, asks: link.asks, want: tests[k].Want})
+			chain = append(chain, &test{link: &t.links[tests[k].Node], node: tests[k].Node, want: tests[k].Want})
 			if k > 0 {
 				chain[k-1].next = chain[k]
 			}
 		}
-		chains[&tests[0]], t.guards[i] = chain, guard{chain[0], chain[len(tests)-1], site.Frame}
+		chains[&tests[0]], t.guards[i] = chain, &guard{chain[0], chain[len(tests)-1], site.Frame}
 	}
 }
 
@@ -61,7 +51,11 @@ func (m *Machine) holds(g *guard) bool {
 			answer = holds && ok
 		case askPlainly:
 			m.place.Node = uint16(t.node)
-			answer = t.call(&m.view, t.data)
+			answer = t.call(&m.view, t.template)
+		case askWithInputs:
+			m.place.Node = uint16(t.node)
+			data := m.ports[t.slot]
+			answer = m.fill(t.link, data) && t.call(&m.view, data)
 		default:
 			answer = m.ask(t.node)
 		}

@@ -50,6 +50,20 @@ type wire struct {
 	field    *value.Field
 	variable *program.Variable
 	copy     value.Copier
+	// word has the size 4 or 8 if so many bytes of a variable, free of pointers, are all that the field needs. Most inputs are such.
+	word word
+}
+
+type word struct {
+	size, frame uint16
+	from, to    uintptr
+}
+
+func wordOf(o *program.Operand, field *value.Field) word {
+	if size := field.Type.Size(); o.Source == program.InVariable && !field.Optional && (size == 4 || size == 8) && !value.HasPointers(field.Type) {
+		return word{uint16(size), o.Variable.Frame, o.Variable.Offset + o.Offset, field.Offset}
+	}
+	return word{}
 }
 
 // Catalogue has what stands behind each entry of a [blueprint.Catalogue] in one world.
@@ -138,7 +152,7 @@ func (l *link) wire(of reflect.Type, fields []value.Field, ports []blueprint.Por
 	l.template = template.UnsafePointer()
 	for port := range operands {
 		operand, field := &operands[port], &fields[port]
-		w, literal := wire{operand: operand, field: field, copy: value.Cloner(field.Type)}, reflect.ValueOf(ports[port].Default)
+		w, literal := wire{operand: operand, field: field, copy: value.Cloner(field.Type), word: wordOf(operand, field)}, reflect.ValueOf(ports[port].Default)
 		if operand.Source == program.Literal {
 			literal = value.At(operand.Type, operand.Value)
 		}

@@ -79,10 +79,4 @@ func (t *Tree) Relink() {
 			link.call, link.start = link.leaf.Call, link.leaf.Start
 		}
 	}
-	done := map[*test]bool{} // guards share their tests
-	for _, g := range t.guards {
-		for test := g.first; test != nil && !done[test]; test = test.next {
-			test.call, done[test] = t.links[test.node].call, true
-		}
-	}
 }

@@ -60,15 +60,19 @@ func (m *Machine) reaches(wires []wire) bool {
 // read sets a leaf's inputs from their keys, and reports whether all were there.
 func (m *Machine) read(l *link, data unsafe.Pointer) bool {
 	for i := range l.inputs {
-		w := &l.inputs[i]
-		var from unsafe.Pointer
-		if v := w.operand.Variable; w.operand.Source == program.InVariable {
-			from = m.mem.Address(v.Frame, v.Offset+w.operand.Offset)
-		} else if from = m.address(w.operand); from == nil {
-			return false
+		switch w := &l.inputs[i]; w.word.size {
+		case 8:
+			*(*[8]byte)(unsafe.Add(data, w.word.to)) = *(*[8]byte)(m.mem.Address(w.word.frame, w.word.from))
+		case 4:
+			*(*[4]byte)(unsafe.Add(data, w.word.to)) = *(*[4]byte)(m.mem.Address(w.word.frame, w.word.from))
+		default:
+			from := m.address(w.operand)
+			if from == nil {
+				return false
+			}
+			markGiven(w.field, data)
+			w.copy(unsafe.Add(data, w.field.Offset), from)
 		}
-		markGiven(w.field, data)
-		w.copy(unsafe.Add(data, w.field.Offset), from)
 	}
 	return true
 }

@@ -18,7 +18,7 @@ func (m *Machine) Next(thinkers *agents.Thinkers) bool {
 		}
 		m.turnTo(a)
 		top := a.Root()
-		if guard := &m.guards[top.Node]; !thinkers.Stirred() && guard.first != nil {
+		if guard := m.guards[top.Node]; guard != nil && !thinkers.Stirred() {
 			if top.Frame != 0 {
 				m.mem.Load(guard.frame, top.Frame)
 			}

@@ -29,7 +29,7 @@ type context struct {
 	insts  []program.Inst
 	flow   []program.Flow
 	links  []link
-	guards []guard
+	guards []*guard
 	sites  []program.Site
 
 	mem agents.Memory

@@ -18,7 +18,7 @@ type Tree struct {
 
 	// These are parallel to the instructions.
 	links  []link
-	guards []guard
+	guards []*guard
 	// places are indexed by [program.Operand.Slot].
 	places []place
 	// components are the IDs of the catalogue's components, and leaves its leaves.

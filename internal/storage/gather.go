@@ -1,29 +1,13 @@
 package storage
 
 import (
-	"reflect"
 	"unsafe"
-
-	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archebt/arche-bt/components"
 )
 
 // A task on a sub-entity finds its agent's components for a whole chunk at a time, in loops so tight that their cache misses overlap.
 // They read arche's index as [private] does, since a call of GetUnchecked loads all of its tables again for each row.
-
-// layout is where an archetype has a component. It has one for each ID, in a row.
-type layout struct {
-	pointer  unsafe.Pointer
-	itemSize uint32
-}
-
-func findLayouts(world *ecs.World) (offset uintptr) {
-	archetype := reflect.New(reflect.ValueOf(world).Elem().FieldByName("entities").Type().Elem().Field(0).Type.Elem())
-	data := reflect.New(archetype.Type().Elem().Field(0).Type.Elem())
-	field[[]layout](data.Elem(), "layouts") // which checks the type
-	return uintptr(unsafe.Pointer(field[unsafe.Pointer](archetype.Elem(), "basePointer"))) - archetype.Pointer()
-}
 
 func layoutOffset(id ID) uintptr {
 	return uintptr(*(*uint8)(unsafe.Pointer(&id))) * unsafe.Sizeof(layout{})
@@ -37,7 +21,7 @@ func cell(layouts unsafe.Pointer, offset uintptr, row uint32) unsafe.Pointer {
 
 // gather finds a component of the agents in some rows, which are alive.
 func (s *Store) gather(list *List, rows []uint8, first *components.TaskTree, id ID) {
-	index, layouts, offset := *s.private.index, s.layouts, layoutOffset(id)
+	index, layouts, offset := *s.private.index, s.private.layouts, layoutOffset(id)
 	for _, row := range rows {
 		at := index[cursorAt(first, row).Agent.ID()]
 		list[row] = cell(*(*unsafe.Pointer)(unsafe.Add(at.arch, layouts)), offset, at.index)
@@ -46,7 +30,7 @@ func (s *Store) gather(list *List, rows []uint8, first *components.TaskTree, id 
 
 // gatherAlive finds two for all the rows, and reports whether all their agents are alive.
 func (s *Store) gatherAlive(as, bs *List, cursors []components.TaskTree, a, b ID) bool {
-	handles, layouts, offsetA, offsetB := s.private.pool.entities, s.layouts, layoutOffset(a), layoutOffset(b)
+	handles, layouts, offsetA, offsetB := s.private.pool.entities, s.private.layouts, layoutOffset(a), layoutOffset(b)
 	index := (*s.private.index)[:len(handles)]
 	for row := range cursors {
 		agent := cursors[row].Agent

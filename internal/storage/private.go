@@ -19,8 +19,8 @@ type private struct {
 	components, resources *[]uint8
 	relations             *ecs.Mask
 	listener              *ecs.Listener
-	// length and entities are offsets in an archetype.
-	length, entities uintptr
+	// length, entities and layouts are offsets in an archetype.
+	length, entities, layouts uintptr
 }
 
 // entityPool has the handle of each living entity at its ID. A free entry has the next free ID, and its own next generation.
@@ -36,6 +36,12 @@ type location struct {
 	index uint32
 }
 
+// layout is where an archetype has a component. It has one for each ID, in a row.
+type layout struct {
+	pointer  unsafe.Pointer
+	itemSize uint32
+}
+
 func findPrivate(world *ecs.World) private {
 	w := reflect.ValueOf(world).Elem()
 	p := private{
@@ -46,6 +52,8 @@ func findPrivate(world *ecs.World) private {
 	archetype := reflect.New(w.FieldByName("entities").Type().Elem().Field(0).Type.Elem())
 	p.length = uintptr(unsafe.Pointer(field[uint32](archetype.Elem(), "len"))) - archetype.Pointer()
 	p.entities = uintptr(unsafe.Pointer(field[unsafe.Pointer](archetype.Elem(), "entityPointer"))) - archetype.Pointer()
+	p.layouts = uintptr(unsafe.Pointer(field[unsafe.Pointer](archetype.Elem(), "basePointer"))) - archetype.Pointer()
+	field[[]layout](reflect.New(archetype.Type().Elem().Field(0).Type.Elem()).Elem(), "layouts") // which checks their type
 	return p
 }
 
@@ -84,6 +92,14 @@ func (p *private) lengthOf(archetype unsafe.Pointer) *uint32 {
 // rowsOf returns the entities in an archetype.
 func (p *private) rowsOf(archetype unsafe.Pointer) []Entity {
 	return unsafe.Slice(*(**Entity)(unsafe.Add(archetype, p.entities)), *p.lengthOf(archetype))
+}
+
+// locate returns where any handle is, if it is that of a living entity.
+func (p *private) locate(entity Entity) (at location, exists bool) {
+	if index, id := *p.index, uint(entity.ID()); id < uint(len(index)) && index[id].arch != nil {
+		return index[id], p.pool.entities[id].gen == entity.Generation()
+	}
+	return location{}, false
 }
 
 func (p *private) archetypeOf(entity Entity) unsafe.Pointer { return (*p.index)[entity.ID()].arch }

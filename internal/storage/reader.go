@@ -55,8 +55,8 @@ func (s *Store) ResourceType(id ResourceID) reflect.Type {
 
 // Exists is [Reader.Alive] for any handle. arche panics on one that it has not given out, as from before a reset or in a corrupt save.
 func (r Reader) Exists(entity Entity) bool {
-	index, id := *r.private.index, uint(entity.ID())
-	return id < uint(len(index)) && index[id].arch != nil && r.world.Alive(entity)
+	_, exists := r.private.locate(entity)
+	return exists
 }
 
 // Holders yields every entity that matches a mask, with one of its components. The world is locked meanwhile.

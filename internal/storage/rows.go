@@ -35,10 +35,11 @@ const ZeroColumn = "bttask: this Component is zero; get it from Access"
 
 // Lookup returns the column's component of any handle, or nil, and reports whether the entity exists.
 func (c *Column) Lookup(entity Entity) (found unsafe.Pointer, exists bool) {
-	if !c.Exists(entity) {
+	at, exists := c.private.locate(entity)
+	if !exists {
 		return nil, false
 	}
-	return c.world.GetUnchecked(entity, c.ID), true
+	return cell(*(*unsafe.Pointer)(unsafe.Add(at.arch, c.private.layouts)), layoutOffset(c.ID), at.index), true
 }
 
 // Rows is what user code sees at a time: a chunk of a pass, or the one agent of an instant leaf or hook.

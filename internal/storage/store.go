@@ -36,8 +36,6 @@ type Store struct {
 	marked, withTask, signalled, everything ecs.CachedFilter
 	claimed                                 counts
 
-	// layouts is the offset in an archetype of the pointer to those of its columns.
-	layouts uintptr
 	shapes  shapes
 	held    []unsafe.Pointer
 	touched []*shape
@@ -70,7 +68,7 @@ func (f filter) Matches(mask *ecs.Mask) bool { return f(mask) }
 
 // New registers the library's components with a world.
 func New(world *ecs.World) (*Store, error) {
-	s := &Store{Reader: Reader{world, new(findPrivate(world))}, layouts: findLayouts(world), shapes: newShapes(), columns: []*Column{nil}}
+	s := &Store{Reader: Reader{world, new(findPrivate(world))}, shapes: newShapes(), columns: []*Column{nil}}
 	for _, own := range []struct {
 		id *ID
 		of any
