@@ -38,7 +38,7 @@ func (b *Behaviours) RunSystem(task *exec.Leaf) {
 		return
 	}
 	switch gauge := &t.systems[task.Task]; {
-	case gauge.Workers(1, 2) > 1:
+	case gauge.Workers(1, t.limit) > 1:
 		b.shareSystem(gauge)
 	case gauge.Due():
 		start := time.Now()
@@ -51,7 +51,7 @@ func (b *Behaviours) RunSystem(task *exec.Leaf) {
 
 func (b *Behaviours) shareSystem(gauge *pool.Gauge) {
 	t := &b.team
-	workers := b.prepare(gauge.Workers(1, b.settings.Workers))
+	workers := b.prepare(gauge.Workers(1, t.limit))
 	t.pass.Workers = len(workers)
 	b.openPass(&t.pass, t.task)
 	gauge.Note(1, t.share((*Worker).runSystem))

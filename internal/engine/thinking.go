@@ -21,6 +21,9 @@ type stepping struct {
 func (b *Behaviours) BeginThinking() {
 	t := &b.team
 	t.next, t.joined, t.active, t.blocked = 0, 0, 0, false
+	if b.settings.Workers > 1 {
+		t.limit = pool.Limit(b.settings.Workers, &t.thinking, t.systems[:len(b.tasks)+1])
+	}
 	b.shuffling.listed = false
 	b.findLate()
 }
@@ -56,7 +59,7 @@ func (b *Behaviours) thinkThroughStretch(work func(*Worker)) {
 	}
 	span, left := b.table.Stretch(t.next, allowed)
 	t.next, t.blocked = span.To, span.To < b.table.Words()
-	workers, thinkers := t.thinking.Workers(left, min(b.settings.Workers, span.To-span.From)), left
+	workers, thinkers := t.thinking.Workers(left, min(t.limit, span.To-span.From)), left
 	if workers < 2 || left == 0 {
 		if b.alone.thinkers = b.table.Thinkers(b.store, span); t.thinking.Due() {
 			start := time.Now()

@@ -51,8 +51,10 @@ type team struct {
 	workers []*Worker
 	active  int
 	sharing bool
-	pool    pool.Pool
-	job     func(*Worker)
+	// limit is the most that this frame is worth.
+	limit int
+	pool  pool.Pool
+	job   func(*Worker)
 	// work is the method, bound once.
 	work func(int)
 	// arena guards the blocks that workers borrow, and told the problems.

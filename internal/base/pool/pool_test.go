@@ -65,3 +65,15 @@ func TestOnlyWorkThatPaysIsShared(t *testing.T) {
 	g.Note(10, time.Second)
 	assert.Equal(t, 1, g.Workers(10, 8), "after one interruption")
 }
+
+func TestOnlyAFrameWithMuchWorkIsShared(t *testing.T) {
+	defer func(was bool) { Eager = was }(Eager)
+	Eager = false
+	var steps Gauge
+	systems := make([]Gauge, 2)
+	steps.Note(100, 400*time.Microsecond)
+	systems[0].Note(1, 200*time.Microsecond)
+	assert.Equal(t, 1, Limit(8, &steps, systems))
+	systems[1].Note(1, 200*time.Microsecond)
+	assert.Equal(t, 8, Limit(8, &steps, systems))
+}
