@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/archebt/arche-bt/inspector"
 )
 
 func TestContendersDoTheSameWork(t *testing.T) {
@@ -64,6 +66,19 @@ func TestOneCellPrintsALineOfJSONForEachContender(t *testing.T) {
 		names = append(names, r.Contender)
 	}
 	assert.Equal(t, []string{"arche-bt", "arche-bt-merged", "arche-bt-detached", "arche-bt-workers", "hand-fsm", "pointer-tree", "go-behaviortree"}, names)
+}
+
+func TestTheInspectorAnswersTheBenchmarksPage(t *testing.T) {
+	watched := newArcheBT(workloadNamed("patrol"), 50).(*archeBT)
+	in, err := inspector.New(watched.ai)
+	require.NoError(t, err)
+	defer in.Close()
+	answer := make(chan error, 1)
+	go func() { answer <- poll(t.Context(), in, "patrol") }()
+	for len(answer) == 0 {
+		watched.step()
+	}
+	require.NoError(t, <-answer)
 }
 
 func TestBadFlagsAreExplained(t *testing.T) {

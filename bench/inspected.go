@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -23,7 +22,7 @@ func inspected(w workload, agents int) (float64, error) {
 	ctx, closePage := context.WithCancel(context.Background())
 	defer closePage()
 	failure := make(chan error, 1)
-	go func() { failure <- poll(ctx, in, w.name) }()
+	go func() { failure <- watch(ctx, in, w.name) }()
 
 	results, err := measure(w, agents, []contender{
 		contenders[0], {"arche-bt, inspected", func(workload, int) simulation { return watched }},
@@ -34,16 +33,24 @@ func inspected(w workload, agents int) (float64, error) {
 	return results[1].Nanos / results[0].Nanos, <-failure
 }
 
-// poll asks for a tree's counts as the page does, until the context ends.
-func poll(ctx context.Context, in http.Handler, tree string) error {
-	err := errors.New("the inspector never sent the population view")
+// watch polls until the context ends, and fails if no poll was answered. One that comes while another contender has its turn may time out.
+func watch(ctx context.Context, in http.Handler, tree string) error {
+	err := poll(ctx, in, tree)
 	for ctx.Err() == nil {
-		reply := httptest.NewRecorder()
-		request := fmt.Sprintf(`{"page": "bench", "tree": %q, "node": "root"}`, tree)
-		in.ServeHTTP(reply, httptest.NewRequestWithContext(ctx, http.MethodPost, "http://localhost/api/poll", strings.NewReader(request)))
-		if strings.Contains(reply.Body.String(), `"counts":[{`) {
+		if next := poll(ctx, in, tree); next == nil {
 			err = nil
 		}
 	}
 	return err
+}
+
+// poll asks for a tree's counts as the page does.
+func poll(ctx context.Context, in http.Handler, tree string) error {
+	reply := httptest.NewRecorder()
+	request := fmt.Sprintf(`{"page": "bench", "introduction": {}, "tree": %q, "node": "root"}`, tree)
+	in.ServeHTTP(reply, httptest.NewRequestWithContext(ctx, http.MethodPost, "http://localhost/api/poll", strings.NewReader(request)))
+	if !strings.Contains(reply.Body.String(), `"counts":[{`) {
+		return fmt.Errorf("the inspector did not send the population view: %.200s", reply.Body)
+	}
+	return nil
 }
