@@ -42,7 +42,7 @@ func (s *Store) archetypes() []unsafe.Pointer {
 	s.occupied = s.occupied[:0]
 	query := s.world.Query(&s.everything)
 	for length := 1; query.Step(length); {
-		archetype := s.private.archetypeOf(query.Entity())
+		archetype := s.private.locationOf(query.Entity()).arch
 		s.occupied, length = append(s.occupied, archetype), len(s.private.rowsOf(archetype))
 	}
 	return s.occupied

@@ -87,15 +87,17 @@ func (s *Store) hold(entity Entity, shape *shape) {
 	if len(shape.pointers) == 0 {
 		return
 	}
-	s.holdRow(entity, shape)
-	if last := s.lastBeside(entity, shape); last != entity {
-		s.holdRow(last, shape)
+	at := s.private.locationOf(entity)
+	layouts := s.private.layoutsOf(at.arch)
+	s.holdRow(layouts, at.index, shape)
+	if last := *s.private.lengthOf(at.arch) - 1; last != at.index {
+		s.holdRow(layouts, last, shape)
 	}
 }
 
-func (s *Store) holdRow(entity Entity, shape *shape) {
+func (s *Store) holdRow(layouts unsafe.Pointer, row uint32, shape *shape) {
 	for _, p := range shape.pointers {
-		s.held = append(s.held, *(*unsafe.Pointer)(unsafe.Add(s.world.GetUnchecked(entity, p.component), p.offset)))
+		s.held = append(s.held, *(*unsafe.Pointer)(unsafe.Add(cell(layouts, layoutOffset(p.component), row), p.offset)))
 	}
 }
 
@@ -104,38 +106,4 @@ func (s *Store) release() {
 		clear(s.held)
 		s.held = s.held[:0]
 	}
-}
-
-// lastBeside returns the last entity in the archetype of another.
-func (s *Store) lastBeside(entity Entity, shape *shape) Entity {
-	if !shape.hasRelation {
-		rows := shape.rows
-		return rows.EntityAt(rows.Count() - 1)
-	}
-	shape.related.Target = s.world.Relations().Get(entity, shape.relation)
-	rows := s.world.Query(&shape.related)
-	last := rows.EntityAt(rows.Count() - 1)
-	rows.Close()
-	return last
-}
-
-// Widest returns the size of the biggest row that has been seen.
-func (s *Store) Widest() int { return int(s.shapes.widest) }
-
-// Touch brings the rows of some entities that are about to move into the cache. It returns any number.
-func (s *Store) Touch(entities []Entity) (sink byte) {
-	world, shapes := s.world, s.touched[:0]
-	for _, e := range entities {
-		if shapes = append(shapes, nil); world.Alive(e) {
-			mask := world.Mask(e)
-			shapes[len(shapes)-1] = s.shapeOf(&mask)
-		}
-	}
-	for i, shape := range shapes {
-		for k := 0; shape != nil && k < len(shape.columns); k++ {
-			sink += *(*byte)(world.GetUnchecked(entities[i], shape.columns[k]))
-		}
-	}
-	s.touched = shapes
-	return sink
 }

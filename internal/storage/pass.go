@@ -80,7 +80,7 @@ func (s *Store) plan(p *Pass, task *taskType) {
 	for length := 1; query.Step(length); {
 		mask := query.Mask()
 		shape := s.shapeOf(&mask)
-		entities := s.entitiesAt(&query, shape)
+		entities := s.entitiesAt(&query)
 		if length, sum = len(entities), sum+checksums(entities); mask.Get(s.transition) {
 			continue
 		}

@@ -19,8 +19,8 @@ type private struct {
 	components, resources *[]uint8
 	relations             *ecs.Mask
 	listener              *ecs.Listener
-	// length, entities and layouts are offsets in an archetype.
-	length, entities, layouts uintptr
+	// These are offsets in an archetype.
+	length, entities, layouts, mask uintptr
 }
 
 // entityPool has the handle of each living entity at its ID. A free entry has the next free ID, and its own next generation.
@@ -53,6 +53,7 @@ func findPrivate(world *ecs.World) private {
 	p.length = uintptr(unsafe.Pointer(field[uint32](archetype.Elem(), "len"))) - archetype.Pointer()
 	p.entities = uintptr(unsafe.Pointer(field[unsafe.Pointer](archetype.Elem(), "entityPointer"))) - archetype.Pointer()
 	p.layouts = uintptr(unsafe.Pointer(field[unsafe.Pointer](archetype.Elem(), "basePointer"))) - archetype.Pointer()
+	p.mask = uintptr(unsafe.Pointer(field[ecs.Mask](archetype.Elem(), "Mask"))) - archetype.Pointer()
 	field[[]layout](reflect.New(archetype.Type().Elem().Field(0).Type.Elem()).Elem(), "layouts") // which checks their type
 	return p
 }
@@ -102,7 +103,16 @@ func (p *private) locate(entity Entity) (at location, exists bool) {
 	return location{}, false
 }
 
-func (p *private) archetypeOf(entity Entity) unsafe.Pointer { return (*p.index)[entity.ID()].arch }
+// locationOf is [private.locate] for an entity that is known to be alive.
+func (p *private) locationOf(entity Entity) location { return (*p.index)[entity.ID()] }
+
+func (p *private) layoutsOf(archetype unsafe.Pointer) unsafe.Pointer {
+	return *(*unsafe.Pointer)(unsafe.Add(archetype, p.layouts))
+}
+
+func (p *private) maskOf(archetype unsafe.Pointer) *ecs.Mask {
+	return (*ecs.Mask)(unsafe.Add(archetype, p.mask))
+}
 
 // Registered counts the types of components and resources that the world knows.
 func (s *Store) Registered() int { return len(*s.private.components) + len(*s.private.resources) }

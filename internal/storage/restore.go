@@ -83,7 +83,7 @@ func (s *Store) relate(t *table) (archetype unsafe.Pointer) {
 	// The target may be gone, and the entities that make the room must leave no trace in the pool.
 	p.pool.available, p.pool.entities[t.target.ID()].gen = 0, t.target.Generation()
 	for row, entity := range t.entities {
-		archetype = p.archetypeOf(t.builder.New(t.target))
+		archetype = p.locationOf(t.builder.New(t.target)).arch
 		p.pool.entities, (*p.index)[entity.ID()] = p.pool.entities[:issued], location{archetype, uint32(row)}
 	}
 	p.pool.available, p.pool.entities[t.target.ID()] = available, target

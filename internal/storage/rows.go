@@ -39,7 +39,7 @@ func (c *Column) Lookup(entity Entity) (found unsafe.Pointer, exists bool) {
 	if !exists {
 		return nil, false
 	}
-	return cell(*(*unsafe.Pointer)(unsafe.Add(at.arch, c.private.layouts)), layoutOffset(c.ID), at.index), true
+	return cell(c.private.layoutsOf(at.arch), layoutOffset(c.ID), at.index), true
 }
 
 // Rows is what user code sees at a time: a chunk of a pass, or the one agent of an instant leaf or hook.

@@ -196,8 +196,7 @@ func (s *Store) TaskOn(runner Runner) unsafe.Pointer {
 func (s *Store) Signalled(visit func([]Entity, []components.TaskTree, []components.TaskTransition)) {
 	query := s.world.Query(&s.signalled)
 	for length := 1; query.Step(length); {
-		mask := query.Mask()
-		entities := s.entitiesAt(&query, s.shapeOf(&mask))
+		entities := s.entitiesAt(&query)
 		length = len(entities)
 		visit(entities, unsafe.Slice((*components.TaskTree)(query.Get(s.cursor)), length), unsafe.Slice((*components.TaskTransition)(query.Get(s.transition)), length))
 	}

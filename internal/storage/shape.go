@@ -17,16 +17,9 @@ type shape struct {
 	columns []ID
 	// rank orders shapes by the names of their components, and so alike in every process.
 	rank uint64
-	// rows is a closed query over the one archetype of a shape without a
-	// relation. arche never drops such an archetype, and a copy of the query
-	// counts and indexes it afresh, without the cost of a lock or a lookup.
-	rows ecs.Query
-	// archetype is that one, once a query has stood in it.
-	archetype unsafe.Pointer
 
 	hasRelation bool
 	relation    ID
-	related     ecs.RelationFilter
 }
 
 // pointer locates one pointer in a row.
@@ -83,15 +76,6 @@ func (s *Store) study(mask ecs.Mask) *shape {
 			found.hasRelation, found.relation = true, id
 		}
 	}
-	exactly := mask.Exclusive()
-	if found.hasRelation {
-		found.related.Filter = &exactly
-		return found
-	}
-	cached := s.world.Cache().Register(&exactly)
-	found.rows = s.world.Query(&cached)
-	found.rows.Close()
-	s.world.Cache().Unregister(&cached)
 	return found
 }
 
@@ -119,19 +103,10 @@ func (s *Store) factsOf(id ID) facts {
 	return f
 }
 
-// entitiesAt returns the entities from the first row of a query's archetype on. If
-// that has a relation, arche does not tell where it ends, and they come one at a time.
-//
-// arche's calls give entities only one at a time, which would make the check for copies (see [Pass]) cost half as much as a small task.
-func (s *Store) entitiesAt(query *ecs.Query, shape *shape) []Entity {
-	if shape.hasRelation {
-		s.one[0] = query.Entity()
-		return s.one[:]
-	}
-	if shape.archetype == nil {
-		shape.archetype = s.private.archetypeOf(query.Entity())
-	}
-	return s.private.rowsOf(shape.archetype)
+// entitiesAt returns those of the archetype on whose first row a query stands.
+// arche's calls give them one at a time, which would make the check for copies (see [Pass]) cost half as much as a small task.
+func (s *Store) entitiesAt(query *ecs.Query) []Entity {
+	return s.private.rowsOf(s.private.locationOf(query.Entity()).arch)
 }
 
 func mix(x uint64) uint64 {

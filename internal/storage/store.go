@@ -38,10 +38,12 @@ type Store struct {
 
 	shapes  shapes
 	held    []unsafe.Pointer
-	touched []*shape
+	touched struct {
+		locations []location
+		rows      []row
+	}
 	// add and remove are room for the lists of an exchange.
 	add, remove [5]ID
-	one         [1]Entity
 	// locks holds a query for each of the world's first lock bits.
 	locks   [16]ecs.Query
 	columns []*Column
