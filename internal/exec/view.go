@@ -24,20 +24,10 @@ type View struct {
 	// agent is that of a machine's view, which saves looking for it.
 	agent   *agents.Agent
 	reports []Report
+	endings []ending
 	// reason is the named failure of the instant leaf that is being called.
 	reason     blueprint.Outcome
 	generators [8]generator
-}
-
-// Report is a result that a task has given, with the cursor of its run.
-type Report struct {
-	components.TaskTree
-	Outcome components.Code
-	// Ticket: it is no result, but says that the run has given out its ticket, with a Stamp.
-	Stamp  uint32
-	Ticket bool
-	// Task is for whoever takes the report.
-	Task storage.Task
 }
 
 // Init prepares a view that will not be copied.
@@ -88,27 +78,12 @@ func (v *View) Leaf(round storage.Round) *Leaf {
 	return nil
 }
 
-// Report ends the task of a round, once the reports are taken.
-func (v *View) Report(round storage.Round, outcome components.Code) {
-	v.reports = append(v.reports, Report{TaskTree: *v.Running(round), Outcome: outcome})
-}
-
 // Refuse gives the reason for the failure of an instant leaf.
 func (v *View) Refuse(round storage.Round, reason blueprint.Outcome) {
 	if v.Cursor(round).Run != 0 {
 		panic("bttask: a task says why it has failed with End")
 	}
 	v.reason = reason
-}
-
-// HasReports reports whether there are any to take.
-func (v *View) HasReports() bool { return len(v.reports) > 0 }
-
-// TakeReports returns those since it was last called. They are good until the next.
-func (v *View) TakeReports() []Report {
-	reports := v.reports
-	v.reports = v.reports[:0]
-	return reports
 }
 
 // generator draws from an agent's stream, for the length of one round.

@@ -96,6 +96,9 @@ func (r *Rows) Expire() { r.Round = (r.Round | math.MaxUint8) + 1 }
 // Only returns the cursor of the one row that there is outside a pass.
 func (r *Rows) Only() *components.TaskTree { return &r.copies[0] }
 
+// InPass reports whether the rows are a chunk of one.
+func (r *Rows) InPass() bool { return r.pass != nil }
+
 // Check panics unless a round is the one at hand.
 func (r *Rows) Check(round Round) {
 	if round != r.Round {
