@@ -88,16 +88,16 @@ func (s *Store) hold(entity Entity, shape *shape) {
 		return
 	}
 	at := s.private.locationOf(entity)
-	layouts := s.private.layoutsOf(at.arch)
-	s.holdRow(layouts, at.index, shape)
+	s.holdRow(at, shape)
 	if last := *s.private.lengthOf(at.arch) - 1; last != at.index {
-		s.holdRow(layouts, last, shape)
+		s.holdRow(location{at.arch, last}, shape)
 	}
 }
 
-func (s *Store) holdRow(layouts unsafe.Pointer, row uint32, shape *shape) {
+func (s *Store) holdRow(at location, shape *shape) {
+	layouts := s.private.layoutsOf(at.arch)
 	for _, p := range shape.pointers {
-		s.held = append(s.held, *(*unsafe.Pointer)(unsafe.Add(cell(layouts, layoutOffset(p.component), row), p.offset)))
+		s.held = append(s.held, *(*unsafe.Pointer)(unsafe.Add(cell(layouts, layoutOffset(p.component), at.index), p.offset)))
 	}
 }
 
