@@ -9,8 +9,8 @@ import (
 	"github.com/mlange-42/arche/ecs"
 )
 
-// private reaches the fields of an arche world for which it has no call. Its calls can bring back a removed entity
-// only by resetting the world, and the order of rows only by moving each twice. The fields are found by name and
+// private reaches the fields of an arche world for which it has no call, or only a slow one. Its calls can bring back a removed
+// entity only by resetting the world, and the order of rows only by moving each twice. The fields are found by name and
 // checked against the types below, so a release of arche that has changed them is refused, and not corrupted.
 type private struct {
 	pool *entityPool
